@@ -1,0 +1,133 @@
+"""What actions, fixtures, comparators and filters see of the test that calls them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from ._errors import SymtestError, unknown
+from ._model import Call, Case, Location
+from ._results import NOTHING, Attachment, Comparison, Output, Problem
+from ._session import Session, remove
+
+if TYPE_CHECKING:
+    from ._kinds import Resource
+
+_T = TypeVar("_T")
+_Subject = TypeVar("_Subject", Path, int)
+_REFERENCE = re.compile(r"\$\{([^{}]+)\}")
+
+
+class Context:
+    """One test in progress. With no case, it serves work outside a test, in the workspace."""
+
+    def __init__(self, session: Session, case: Case | None = None) -> None:
+        self.session = session
+        self.case = case or Case("", Location(""), (), folder=str(session.workspace))
+        self.location = self.case.location
+        """Of the call in progress."""
+        self.environment = {
+            **(session.environment if self.case.inherit_environment else {}),
+            **self.case.default_environment,
+            **self.case.environment,
+        }
+        self.variables: dict[str, str] = {}
+        self.resources: dict[str, Resource] = {}
+        self.outputs: list[Output] = []
+        self.warnings: list[Problem] = []
+        self.attachments: list[Attachment] = []
+        self.comparison: Comparison | None = None
+        """Set by a call that compares, so that reports can show the details."""
+        self.progress: Callable[[float], None] = lambda fraction: None
+        """Long comparisons call this with the share that is done."""
+        self.observer: Callable[[Any], Any] = lambda subject: subject
+        self.cleanups: list[Callable[[], object]] = []
+        self._paths: list[Path] = []
+        self._states: dict[object, Any] = {}
+        self.folder = Path(self.case.folder) if self.case.folder else self.new_folder(".work")
+        """Where commands run. Never the process's current folder."""
+
+    def new_path(self, suffix: str = "") -> Path:
+        """An unused scratch name; whatever is there is removed when the test ends."""
+        self._paths.append(path := self.session.new_path(suffix))
+        return path
+
+    def new_folder(self, suffix: str = "") -> Path:
+        (path := self.new_path(suffix)).mkdir()
+        return path
+
+    def defer(self, cleanup: Callable[[], object]) -> None:
+        """Call this when the test ends, in reverse order. If it raises, the test fails."""
+        self.cleanups.append(cleanup)
+
+    def state(self, key: object, make: Callable[[], _T]) -> _T:
+        """A plugin's own value for this test, made on first use."""
+        if key not in self._states:
+            self._states[key] = make()
+        value: _T = self._states[key]
+        return value
+
+    def resource(self, name: str, interface: type[_T]) -> _T:
+        """The test's fixture of that name, which must offer the interface."""
+        if name not in self.resources:
+            raise SymtestError(unknown("fixture", name, self.resources))
+        resource = self.resources[name]
+        if not isinstance(resource, interface):
+            raise SymtestError(f"fixture {name!r} is not a {interface.__name__}")
+        return resource
+
+    def expand(self, text: str) -> str:
+        """Replace each `${name}` that is one of `variables`, and leave the rest."""
+        if not self.variables:
+            return text
+        return _REFERENCE.sub(lambda match: self.variables.get(match[1], match[0]), text)
+
+    def perform(self, call: Call) -> None:
+        """Call another action."""
+        self.session.plugins.hook.symtest_perform(context=self, call=call)
+
+    def emit(self, command: str, stdout: bytes, stderr: bytes = b"", exit_code: int = 0) -> None:
+        """Offer an action's result to the output and exit code checks that follow it."""
+        paths = [self.new_path() if data else NOTHING for data in (stdout, stderr)]
+        for path, data in zip(paths, (stdout, stderr), strict=True):
+            path.write_bytes(data)
+        self.outputs.append(Output(command, exit_code, *paths))
+
+    @property
+    def output(self) -> Output:
+        """Of the latest command."""
+        if not self.outputs:
+            raise SymtestError("there is no command whose output could be checked")
+        return self.outputs[-1]
+
+    def observe(self, subject: _Subject) -> _Subject:
+        """Checks pass each file or status code that they judge through here.
+
+        That lets a tool see what varies between runs, or swap in an altered copy.
+        """
+        observed: _Subject = self.observer(subject)
+        return observed
+
+    def warn(self, message: str) -> None:
+        self.warnings.append(Problem(message, self.location if self.location.path else None))
+
+    def attach(self, name: str, data: bytes, media_type: str = "text/plain") -> None:
+        self.attachments.append(Attachment(name, data, media_type))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Run every cleanup, even after one raises, and remove the scratch files."""
+        if self.cleanups:
+            try:
+                self.cleanups.pop()()
+            finally:
+                self.close()
+        while self._paths:
+            remove(self._paths.pop())

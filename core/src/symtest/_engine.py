@@ -1,0 +1,174 @@
+"""The one engine: it takes a case through its fixtures and steps, and returns a result.
+
+After a failure, the checks directly under the failed call still run, since they have no effects
+and may show that a new baseline would not be enough. Then the test stops, unless it keeps going.
+"""
+
+from __future__ import annotations
+
+import time
+import traceback
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from . import _fixtures
+from ._context import Context
+from ._errors import Cancelled, Failed, Finished, PluginError, Skipped, SymtestError, culprit
+from ._model import Call, Case, Step
+from ._results import Attempt, Failure, Outcome, Result, Status, StepResult
+from ._session import Session
+
+
+def run_case(session: Session, case: Case) -> Result:
+    """Run one test here and now. Only Cancelled escapes: any other trouble is in the result."""
+    started, clock = time.time(), time.monotonic()
+    try:
+        context = Context(session, case)
+    except OSError as error:
+        return errored(case, f"cannot make a working folder: {error}")
+    run = _Run(context)
+    try:
+        run.guard(run.proceed, "hook", "")
+    finally:
+        run.tear_down()
+    return Result(
+        case,
+        run.verdict(),
+        tuple(run.failures),
+        tuple(run.steps),
+        reason=str(run.ending) if isinstance(run.ending, Skipped) else "",
+        warnings=tuple(dict.fromkeys(context.warnings)),
+        attachments=tuple(context.attachments),
+        started=started,
+        duration=time.monotonic() - clock,
+    )
+
+
+def errored(case: Case, message: str) -> Result:
+    """The result of a test that could not be run, or whose worker was lost."""
+    failure = Failure(message, case.location, "execution_error", Status.ERROR, fault=True)
+    return Result(case, Status.ERROR, (failure,), started=time.time())
+
+
+class _Run:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.case = context.case
+        self.session = context.session
+        self.failures: list[Failure] = []
+        self.steps: list[StepResult] = []
+        self.ending: Skipped | Finished | None = None
+
+    def proceed(self) -> None:
+        hook = self.session.plugins.hook
+        self.steps += hook.symtest_recall(context=self.context) or ()
+        if not self.steps:
+            self.failures += _failures(self.perform(self.case.prepare))
+        for index, spec in enumerate(self.case.fixtures):
+            if not self.failures and not self.ending:
+                self.context.location = spec.location
+                enter = partial(_fixtures.enter, self.context, index)
+                self.guard(enter, "fixture", spec.type)
+        if self.failures:
+            return
+        for step in self.case.steps[len(self.steps) :]:
+            if self.ending or self.stops(self.failures):
+                break
+            self.steps.append(self.run_step(step))
+            self.failures += _failures(self.steps[-1].outcomes)
+            hook.symtest_step_finished(context=self.context, steps=self.steps)
+
+    def run_step(self, step: Step) -> StepResult:
+        if step.skip is not None:
+            return StepResult(step.name, Status.SKIPPED)
+        attempts: list[Attempt] = []
+        earlier_outputs = len(self.context.outputs)
+        while True:
+            clock = time.monotonic()
+            outcomes = self.perform(step.calls)
+            failures = _failures(outcomes)
+            status = failures[0].status if failures else Status.PASSED
+            message = failures[0].message if failures else ""
+            attempts.append(Attempt(status, message, time.monotonic() - clock))
+            if not failures or len(attempts) > step.retries or any(f.fault for f in failures):
+                duration = sum(attempt.duration for attempt in attempts)
+                return StepResult(step.name, status, duration, tuple(outcomes), tuple(attempts))
+            del self.context.outputs[earlier_outputs:]
+
+    def perform(self, calls: Iterable[Call]) -> list[Outcome]:
+        context = self.context
+        outcomes: list[Outcome] = []
+        stopping = False
+        for call in calls:
+            if self.session.cancelled.is_set():
+                raise Cancelled
+            if self.ending or (stopping and not (call.check and outcomes[-1].call.check)):
+                break
+            context.location, context.comparison = call.location, None
+            known = len(context.outputs)
+            failure = self.attempt(partial(context.perform, call), "action", call.action)
+            if failure:
+                failure = replace(failure, kind=failure.kind or call.check or call.action)
+                stopping = stopping or self.stops([failure])
+            output = context.output.excerpt() if len(context.outputs) > known else None
+            outcomes.append(Outcome(call, failure, output, context.comparison))
+        return outcomes
+
+    def stops(self, failures: Sequence[Failure]) -> bool:
+        if self.case.keep_going:
+            return False
+        accepting = self.session.accepts_baselines and self.case.expected_failure is None
+        return any(not (accepting and failure.proposals) for failure in failures)
+
+    def attempt(self, work: Callable[[], object], kind: str, name: str) -> Failure | None:
+        """Run a plugin's code, and turn whatever it raises into a failure."""
+        try:
+            work()
+        except (Skipped, Finished) as ending:
+            self.ending = ending
+        except Failed as failed:
+            return replace(
+                failed.failure, location=failed.failure.location or self.context.location
+            )
+        except PluginError as error:
+            return self.trouble(str(error), fault=True)
+        except (SymtestError, OSError) as error:
+            return self.trouble(str(error), fault=False)
+        except (Exception, SystemExit) as error:
+            message = str(self.session.plugins.blame(kind, name or culprit(error), error))
+            return self.trouble(message, fault=True)
+        return None
+
+    def trouble(self, message: str, *, fault: bool) -> Failure:
+        if self.session.option("debug"):
+            self.context.attach("traceback", traceback.format_exc().encode())
+        return Failure(message, self.context.location, "execution_error", Status.ERROR, fault=fault)
+
+    def guard(self, work: Callable[[], object], kind: str, name: str) -> None:
+        """For work around the steps, whose failure is a fault."""
+        if failure := self.attempt(work, kind, name):
+            self.failures.append(replace(failure, kind=failure.kind or kind, fault=True))
+
+    def tear_down(self) -> None:
+        context = self.context
+        context.location = self.case.location
+        if self.failures:
+            for resource in context.resources.values():
+                self.guard(partial(resource.explain, context), "fixture", "")
+        while context.cleanups:
+            self.guard(context.cleanups.pop(), "teardown", "")
+        self.guard(context.close, "teardown", "")
+
+    def verdict(self) -> Status:
+        if not self.failures:
+            if isinstance(self.ending, Skipped):
+                return Status.SKIPPED
+            return Status.PASSED if self.case.expected_failure is None else Status.XPASSED
+        if self.case.expected_failure is None:
+            return self.failures[0].status
+        return Status.ERROR if any(failure.fault for failure in self.failures) else Status.XFAILED
+
+
+def _failures(outcomes: Iterable[Outcome]) -> list[Failure]:
+    return [outcome.failure for outcome in outcomes if outcome.failure]

@@ -1,0 +1,66 @@
+"""Starting a case's fixtures, each in its scope."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from ._context import Context
+from ._errors import Failed, SymtestError
+from ._kinds import Fixture, Resource
+from ._model import Case, FixtureSpec
+from ._options import configure
+from ._session import Session
+
+
+def enter(context: Context, index: int) -> None:
+    """Give a test the fixture at that place in its list."""
+    spec = context.case.fixtures[index]
+    if spec.scope == "run":
+        resource = context.session.share_fixture(context.case, index)
+    else:
+        resource = _start(context, spec)
+    _offer(context, spec.name, resource)
+    resource.enter(context)
+
+
+def start_shared(session: Session, case: Case, index: int) -> Resource:
+    """Start a run-scoped fixture once. If that fails, every test that uses it hears why."""
+    spec = case.fixtures[index]
+
+    def start() -> Resource | SymtestError:
+        context = Context(session, Case(spec.name, spec.location, ()))
+        try:
+            for earlier, other in enumerate(case.fixtures[:index]):
+                if other.scope == "run":
+                    _offer(context, other.name, start_shared(session, case, earlier))
+            return _start(context, spec)
+        except (Failed, SymtestError) as error:
+            return SymtestError(str(error))
+        except (Exception, SystemExit) as error:
+            return session.plugins.blame("fixture", spec.type, error)
+        finally:
+            session.defer(context.close)
+
+    started = session.shared((spec.location, spec.name), start)
+    if isinstance(started, SymtestError):
+        raise SymtestError(str(started))
+    return started
+
+
+def _start(context: Context, spec: FixtureSpec) -> Resource:
+    plugin = context.session.plugins.find(Fixture, spec.type, context)
+    return configure(plugin, _expand(spec.config, context)).start(spec.name, context)
+
+
+def _offer(context: Context, name: str, resource: Resource) -> None:
+    context.resources[name] = resource
+    context.variables |= {f"{name}.{key}": value for key, value in resource.variables().items()}
+
+
+def _expand(value: Any, context: Context) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _expand(item, context) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_expand(item, context) for item in value]
+    return context.expand(value) if isinstance(value, str) else value

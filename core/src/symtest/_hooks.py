@@ -1,0 +1,138 @@
+"""The contract between the kernel and its plugins.
+
+Each kind has a hook that answers "which class has this name?". Entry points give the default
+answer, so only a dynamic source needs to implement one. `context` is the test that asks, or None.
+The other hooks follow a run's life. Implementations come from the `symtest.hooks` entry points.
+"""
+
+# mypy: disable-error-code="empty-body"
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import pluggy
+
+if TYPE_CHECKING:
+    from argparse import ArgumentParser
+    from collections.abc import Iterable, Sequence
+    from pathlib import Path
+
+    from ._context import Context
+    from ._kinds import (
+        Action,
+        Command,
+        Comparator,
+        Executor,
+        Filter,
+        Fixture,
+        Loader,
+        Reporter,
+        Selector,
+    )
+    from ._model import Call, Case
+    from ._results import Problem, Report, Result, StepResult
+    from ._session import Session
+
+hookspec = pluggy.HookspecMarker("symtest")
+hookimpl = pluggy.HookimplMarker("symtest")
+
+
+@hookspec(firstresult=True)
+def symtest_loader(name: str, context: Context | None) -> type[Loader] | None:
+    """A spec format."""
+
+
+@hookspec(firstresult=True)
+def symtest_action(name: str, context: Context | None) -> type[Action] | None:
+    """A verb."""
+
+
+@hookspec(firstresult=True)
+def symtest_comparator(name: str, context: Context | None) -> type[Comparator] | None:
+    """A comparator, by its type or by an extension such as `.csv`."""
+
+
+@hookspec(firstresult=True)
+def symtest_filter(name: str, context: Context | None) -> type[Filter] | None:
+    """A filter."""
+
+
+@hookspec(firstresult=True)
+def symtest_fixture(name: str, context: Context | None) -> type[Fixture] | None:
+    """A fixture type."""
+
+
+@hookspec(firstresult=True)
+def symtest_selector(name: str, context: Context | None) -> type[Selector] | None:
+    """A selector."""
+
+
+@hookspec(firstresult=True)
+def symtest_reporter(name: str, context: Context | None) -> type[Reporter] | None:
+    """A reporter."""
+
+
+@hookspec(firstresult=True)
+def symtest_executor(name: str, context: Context | None) -> type[Executor] | None:
+    """An execution mode."""
+
+
+@hookspec(firstresult=True)
+def symtest_command(name: str, context: Context | None) -> type[Command] | None:
+    """A subcommand."""
+
+
+@hookspec
+def symtest_names(kind: str, context: Context | None) -> Iterable[str]:
+    """The names of that kind which this plugin answers for."""
+
+
+@hookspec
+def symtest_add_arguments(parser: ArgumentParser) -> None:
+    """Add options to every command that runs tests."""
+
+
+@hookspec
+def symtest_configure(session: Session) -> None:
+    """Before tests are loaded: fill in defaults, and refuse options that cannot work."""
+
+
+@hookspec
+def symtest_search(session: Session, path: Path) -> None:
+    """This file or folder is about to be searched for tests."""
+
+
+@hookspec
+def symtest_warning(session: Session, warning: Problem) -> None:
+    """Something outside any one test deserves the user's attention."""
+
+
+@hookspec
+def symtest_plan(session: Session, cases: list[Case]) -> None:
+    """The selected cases, about to run. Change the list in place."""
+
+
+@hookspec(firstresult=True)
+def symtest_recall(context: Context) -> Sequence[StepResult] | None:
+    """The leading steps that need not run again. Put their output in `context.outputs`."""
+
+
+@hookspec(firstresult=True)
+def symtest_perform(context: Context, call: Call) -> bool | None:
+    """Carry out one call and return True. The kernel does so last; wrap it to watch calls."""
+
+
+@hookspec
+def symtest_step_finished(context: Context, steps: Sequence[StepResult]) -> None:
+    """Called where the test runs, with its steps so far."""
+
+
+@hookspec(firstresult=True)
+def symtest_settle(session: Session, result: Result) -> Result | None:
+    """A replacement for a result that no reporter has seen yet. Wrap it to amend one."""
+
+
+@hookspec
+def symtest_finish(session: Session, report: Report) -> None:
+    """All tests are over; reporters finish next."""

@@ -1,0 +1,255 @@
+"""Finding plugins. Entry points are listed once, and imported only when asked for by name."""
+
+from __future__ import annotations
+
+import importlib.metadata
+from collections.abc import Iterable
+from functools import cache
+from importlib.metadata import EntryPoint
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+import pluggy
+import stevedore
+
+from . import _hooks, _kinds
+from ._errors import PluginError, unknown
+from ._hooks import hookimpl
+
+if TYPE_CHECKING:
+    from ._context import Context
+    from ._model import Call
+
+API_VERSION = 1
+"""A plugin's `requires_api` attribute may not be higher."""
+
+KINDS: dict[str, type] = {
+    "loader": _kinds.Loader,
+    "action": _kinds.Action,
+    "comparator": _kinds.Comparator,
+    "filter": _kinds.Filter,
+    "fixture": _kinds.Fixture,
+    "selector": _kinds.Selector,
+    "reporter": _kinds.Reporter,
+    "executor": _kinds.Executor,
+    "command": _kinds.Command,
+}
+_T = TypeVar("_T")
+
+
+class Entry(NamedTuple):
+    """An installed plugin: an entry point in the group `symtest.KINDs`."""
+
+    kind: str
+    point: EntryPoint
+
+    @property
+    def name(self) -> str:
+        return self.point.name
+
+    @property
+    def package(self) -> str:
+        return self.point.dist.name if self.point.dist else self.point.module
+
+    @property
+    def version(self) -> str:
+        return self.point.dist.version if self.point.dist else ""
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.name!r} of package {self.package}"
+
+
+class MissingExtra(PluginError):
+    """A plugin whose optional libraries are not installed."""
+
+
+@cache
+def installed() -> tuple[Entry, ...]:
+    found: dict[tuple[str, str, str], Entry] = {}
+    for package in importlib.metadata.distributions():
+        # Parsing every package's entry points would cost more than all the rest of discovery.
+        if "[symtest." in (package.read_text("entry_points.txt") or ""):
+            for point in package.entry_points:
+                if point.group.startswith("symtest."):
+                    kind = point.group.removeprefix("symtest.").removesuffix("s")
+                    found.setdefault((kind, point.name, point.value), Entry(kind, point))
+    return tuple(found[key] for key in sorted(found))
+
+
+def _reraise(_manager: object, _point: EntryPoint, error: BaseException) -> None:
+    raise error
+
+
+class _Importer(stevedore.ExtensionManager[Any]):
+    """Imports one entry point, bypassing stevedore's on-disk list, which can be stale."""
+
+    def __init__(self, point: EntryPoint) -> None:
+        self._point = point
+        super().__init__(point.group, on_load_failure_callback=_reraise)
+
+    def list_entry_points(self) -> list[EntryPoint]:
+        return [self._point]
+
+
+def load(entry: Entry) -> Any:
+    """Import a plugin and check that it is what its group promises."""
+    try:
+        plugin = _Importer(entry.point).extensions[0].plugin
+    except (Exception, SystemExit) as error:
+        if isinstance(error, ModuleNotFoundError) and entry.point.extras:
+            extra = entry.point.extras[0]
+            raise MissingExtra(
+                f"{entry.kind} {entry.name!r} needs the {extra!r} extra:"
+                f' pip install "PATH_TO_SYMTEST[{extra}]"'
+            ) from error
+        raise PluginError(f"{entry} failed to import: {error!r}") from error
+    if (needed := getattr(plugin, "requires_api", 1)) > API_VERSION:
+        raise PluginError(f"{entry} needs plugin API {needed}, but symtest has {API_VERSION}")
+    base = KINDS.get(entry.kind)
+    if base and not (isinstance(plugin, type) and issubclass(plugin, base)):
+        raise PluginError(f"{entry} is not a subclass of symtest.{base.__name__}")
+    return plugin
+
+
+class Plugins:
+    """The plugins of one session. A disabled name is NAME, KIND:NAME or PACKAGE:KIND:NAME."""
+
+    def __init__(
+        self, disabled: Iterable[str] = (), entries: Iterable[Entry] | None = None
+    ) -> None:
+        self.entries = tuple(installed() if entries is None else entries)
+        self.disabled: list[str] = []
+        self._enabled: dict[str, dict[str, list[Entry]]] = {}
+        for entry in self.entries:
+            self._enabled.setdefault(entry.kind, {}).setdefault(entry.name, []).append(entry)
+        self._loaded: dict[tuple[str, str], Any] = {}
+        self._provided: dict[str, dict[str, type]] = {}
+        self._instances: dict[type, Any] = {}
+        self._manager = pluggy.PluginManager("symtest")
+        self._manager.add_hookspecs(_hooks)
+        self._manager.register(_Defaults(self))
+        self.hook = self._manager.hook
+        for name in disabled:
+            self.disable(name)
+
+    def disable(self, name: str) -> None:
+        *qualifiers, last = name.split(":")
+        matches = [
+            entry
+            for entry in self.entries
+            if entry.name == last and qualifiers in ([], [entry.kind], [entry.package, entry.kind])
+        ]
+        if not matches:
+            raise PluginError(unknown("plugin", name, {entry.name for entry in self.entries}))
+        self.disabled.append(name)
+        for entry in filter(self.is_enabled, matches):
+            self._enabled[entry.kind][last].remove(entry)
+            self._loaded.pop((entry.kind, last), None)
+            if entry.kind == "hook" and self._manager.has_plugin(last):
+                self._manager.unregister(name=last)
+
+    def is_enabled(self, entry: Entry) -> bool:
+        return any(entry is other for other in self._enabled[entry.kind][entry.name])
+
+    def activate(self) -> Plugins:
+        """Register the `symtest.hooks` entry points."""
+        for name in self.names("hook"):
+            if not self._manager.has_plugin(name):
+                self.register(self.load("hook", name), name)
+        return self
+
+    def register(self, hooks: object, name: str | None = None) -> None:
+        """Add hook implementations: a module or an object with `@hookimpl` functions."""
+        try:
+            self._manager.register(hooks, name)
+            self._manager.check_pending()
+        except pluggy.PluginValidationError as error:
+            self._manager.unregister(hooks)
+            owner = self.describe("hook", name or type(hooks).__name__)
+            raise PluginError(f"{owner} is invalid: {error}") from error
+
+    def provide(self, name: str, plugin: type) -> None:
+        """Add a class that has no entry point. It wins over an installed one of that name."""
+        kinds = [kind for kind, base in KINDS.items() if issubclass(plugin, base)]
+        if not kinds:
+            raise PluginError(f"{plugin.__name__} is no kind of plugin")
+        self._provided.setdefault(kinds[0], {})[name] = plugin
+
+    def names(self, kind: str, context: Context | None = None) -> list[str]:
+        answers = self.hook.symtest_names(kind=kind, context=context)
+        return sorted({name for names in answers for name in names})
+
+    def entry(self, kind: str, name: str) -> Entry | None:
+        entries = self._enabled.get(kind, {}).get(name)
+        if entries and len(entries) > 1:
+            packages = [entry.package for entry in entries]
+            raise PluginError(
+                f"{kind} {name!r} is provided by {' and '.join(packages)};"
+                f" switch one off with --disable-plugin {packages[0]}:{kind}:{name}"
+            )
+        return entries[0] if entries else None
+
+    def load(self, kind: str, name: str) -> Any:
+        """What the entry point of that name holds, or None."""
+        if provided := self._provided.get(kind, {}).get(name):
+            return provided
+        if (kind, name) not in self._loaded and (entry := self.entry(kind, name)):
+            self._loaded[kind, name] = load(entry)
+        return self._loaded.get((kind, name))
+
+    def find(self, base: type[_T], name: str, context: Context | None = None) -> type[_T]:
+        """The class that has this name, among the plugins of a kind such as `Comparator`."""
+        kind = base.__name__.lower()
+        found: type[_T] | None = getattr(self.hook, f"symtest_{kind}")(name=name, context=context)
+        if found is None:
+            names = [name for name in self.names(kind, context) if "." not in name]
+            raise PluginError(unknown(kind, name, names))
+        return found
+
+    def get(self, base: type[_T], name: str, context: Context | None = None) -> _T:
+        """The one instance of a plugin that takes no configuration."""
+        found = self.find(base, name, context)
+        if found not in self._instances:
+            try:
+                self._instances[found] = found()
+            except (Exception, SystemExit) as error:
+                owner = self.describe(base.__name__.lower(), name)
+                raise PluginError(f"{owner} could not be created: {error!r}") from error
+        instance: _T = self._instances[found]
+        return instance
+
+    def all(self, base: type[_T]) -> dict[str, _T]:
+        return {name: self.get(base, name) for name in self.names(base.__name__.lower())}
+
+    def describe(self, kind: str, name: str) -> str:
+        entries = self._enabled.get(kind, {}).get(name)
+        local = name in self._provided.get(kind, ())
+        return str(entries[0]) if entries and not local else f"{kind} {name!r}"
+
+    def blame(self, kind: str, name: str, error: BaseException) -> PluginError:
+        """The error to raise for an exception that a plugin did not mean to let out."""
+        return PluginError(f"{self.describe(kind, name)} crashed: {error!r}")
+
+
+class _Defaults:
+    """The kernel's own answers, which come after everyone else's."""
+
+    def __init__(self, plugins: Plugins) -> None:
+        self._plugins = plugins
+        for kind in KINDS:
+            setattr(self, f"symtest_{kind}", self._answer(kind))
+
+    def _answer(self, kind: str) -> object:
+        return hookimpl(trylast=True)(lambda name: self._plugins.load(kind, name))
+
+    @hookimpl
+    def symtest_names(self, kind: str) -> list[str]:
+        enabled = self._plugins._enabled.get(kind, {})
+        return [
+            *(name for name in enabled if enabled[name]),
+            *self._plugins._provided.get(kind, ()),
+        ]
+
+    @hookimpl(trylast=True)
+    def symtest_perform(self, context: Context, call: Call) -> bool:
+        self._plugins.get(_kinds.Action, call.action, context).run(context, call)
+        return True
