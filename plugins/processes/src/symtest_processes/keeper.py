@@ -1,0 +1,256 @@
+"""The keeper: a separate program that is the parent of one command at a time.
+
+As a subreaper it inherits every orphan of that command, so "all descendants" is exact, and costs
+nothing when there are none. Its standard input is a pipe from the runner; end of file means that
+the runner is gone. It starts without `site` and imports little, since every run waits for it.
+
+Messages are marshalled tuples behind a 4-byte length.
+
+    to the keeper     start(program, argv, folder, environment, stdin, stdout, stderr, background)
+                      input(bytes or None)   signal(number)   end(grace)
+    from the keeper   started(pid)   output(stream, bytes, time)   error(errno, text, path)
+                      exit(code, peak KiB, idle)   idle()
+
+A start is answered by exactly one `idle`, or an `exit` whose last field is true.
+"""
+
+import marshal
+import os
+import select
+import sys
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import signal
+    from typing import Any
+else:
+    import _signal as signal  # `signal` imports enum, which would add a third to start-up.
+
+CHUNK = 1 << 20
+PIPED = True
+"""As `stdin`: the runner sends input messages."""
+_SET_CHILD_SUBREAPER = 36
+_RESET = (signal.SIGINT, signal.SIGQUIT, signal.SIGPIPE, signal.SIGXFSZ, signal.SIGHUP)
+
+
+def send(pipe: int, *message: object) -> None:
+    body = marshal.dumps(message)  # type: ignore[arg-type]
+    write_all(pipe, len(body).to_bytes(4) + body)
+
+
+def receive(pipe: int) -> "tuple[Any, ...]":
+    message: tuple[Any, ...] = marshal.loads(_read(pipe, int.from_bytes(_read(pipe, 4))))
+    return message
+
+
+def write_all(descriptor: int, data: bytes) -> None:
+    while data:
+        data = data[os.write(descriptor, data) :]
+
+
+def _read(pipe: int, size: int) -> bytes:
+    data = bytearray()
+    while len(data) < size:
+        if not (more := os.read(pipe, size - len(data))):
+            raise EOFError
+        data += more
+    return bytes(data)
+
+
+class Job:
+    """One command and whatever it leaves behind."""
+
+    def __init__(self, wakeup: int, targets: "list[str]", background: bool) -> None:
+        self.wakeup = wakeup
+        self.targets = targets
+        self.background = background
+        self.pid = 0
+        self.status: tuple[int, int] | None = None
+        self.reported = False
+        self.pipes: dict[int, int] = {}
+        self.files: dict[int, int] = {}
+        self.stdin: int | None = None
+        self.unsent = bytearray()
+        self.input_ends = False
+        self.kill_at: float | None = None
+
+    def spawn(
+        self,
+        program: str,
+        argv: "list[str]",
+        folder: str,
+        env: "dict[str, str]",
+        stdin: "str | bool",
+    ) -> None:
+        ends = []
+        try:
+            os.chdir(folder)
+            if isinstance(stdin, str):
+                ends.append(os.open(stdin, os.O_RDONLY))
+            else:
+                reader, self.stdin = os.pipe()
+                os.set_blocking(self.stdin, False)
+                ends.append(reader)
+            # Pipes, not the files themselves: `echo x >/dev/stderr` would truncate a file.
+            for stream in range(len(self.targets)):
+                reader, writer = os.pipe()
+                os.set_blocking(reader, False)
+                self.pipes[reader] = stream
+                ends.append(writer)
+            links = [(os.POSIX_SPAWN_DUP2, end, n) for n, end in enumerate([*ends, ends[-1]][:3])]
+            self.pid = os.posix_spawn(
+                program, argv, env, file_actions=links, setsid=True, setsigdef=_RESET
+            )
+        finally:
+            for end in ends:
+                os.close(end)
+        send(1, "started", self.pid)
+
+    def supervise(self) -> None:
+        while True:
+            writers = [self.stdin] if self.stdin and (self.unsent or self.input_ends) else []
+            patience = None if self.kill_at is None else max(self.kill_at - time.monotonic(), 0)
+            ready, room, _ = select.select([0, *self.pipes, self.wakeup], writers, [], patience)
+            if room:
+                self.feed(room[0])
+            for pipe in ready:
+                if pipe in self.pipes:
+                    self.copy(pipe)
+            if 0 in ready:
+                self.obey(*receive(0))
+            overdue = self.kill_at is not None and time.monotonic() >= self.kill_at
+            if overdue:
+                self.kill()
+            if self.wakeup in ready:
+                os.read(self.wakeup, 4096)
+            if (overdue or self.wakeup in ready) and self.report():
+                return
+
+    def report(self) -> bool:
+        """Tell the runner of an exit. True once no descendant is left."""
+        idle = self.reap()
+        if self.status and (idle or not self.reported):
+            for pipe in list(self.pipes):
+                self.copy(pipe)
+            send(1, *(("idle",) if self.reported else ("exit", *self.status, idle)))
+            self.reported = True
+        return idle
+
+    def reap(self, options: int = os.WNOHANG) -> bool:
+        try:
+            while (child := os.wait4(-1, options))[0]:
+                if child[0] == self.pid:
+                    self.status = os.waitstatus_to_exitcode(child[1]), child[2].ru_maxrss
+                options = os.WNOHANG
+        except ChildProcessError:
+            # With no subreaper, orphans show only as members of the command's group.
+            return sys.platform == "linux" or not self.signal_group(0)
+        return False
+
+    def copy(self, pipe: int) -> None:
+        try:
+            data = os.read(pipe, CHUNK)
+        except BlockingIOError:
+            return
+        stream = self.pipes[pipe]
+        if not data:
+            del self.pipes[pipe]
+            os.close(pipe)
+        elif self.background or not self.reported:
+            if stream not in self.files:
+                flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND
+                self.files[stream] = os.open(self.targets[stream], flags, 0o666)
+            write_all(self.files[stream], data)
+            if self.background:
+                send(1, "output", stream, data, time.monotonic())
+
+    def feed(self, pipe: int) -> None:
+        try:
+            del self.unsent[: os.write(pipe, self.unsent)]
+        except BrokenPipeError:
+            self.unsent.clear()
+        if self.input_ends and not self.unsent:
+            os.close(pipe)
+            self.stdin = None
+
+    def obey(self, order: str, value: "Any") -> None:
+        if order == "input":
+            self.input_ends = value is None
+            self.unsent += value or b""
+        elif order == "signal" and self.status is None:
+            os.kill(self.pid, value)
+        elif order == "end" and self.kill_at is None:
+            self.signal_all(signal.SIGTERM)
+            self.kill_at = time.monotonic() + value
+
+    def signal_group(self, number: int) -> bool:
+        try:
+            os.killpg(self.pid, number)
+        except OSError:
+            return False
+        return True
+
+    def signal_all(self, number: int) -> bool:
+        """True if the signal reached anyone."""
+        import psutil
+
+        reached = sys.platform != "linux" and self.signal_group(number)
+        for process in psutil.Process().children(recursive=True):
+            try:
+                process.send_signal(number)
+                reached = True
+            except psutil.Error:
+                continue
+        return reached
+
+    def kill(self) -> None:
+        while self.pid and not self.reap():
+            if not self.signal_all(signal.SIGKILL):
+                raise PermissionError(1, "a process of another user could not be ended")
+            self.reap(0)
+
+    def close(self) -> None:
+        for descriptor in (*self.pipes, *self.files.values(), *filter(None, [self.stdin])):
+            os.close(descriptor)
+        self.kill()
+
+
+def serve(wakeup: int) -> None:
+    while True:
+        order, *details = receive(0)
+        if order != "start":
+            continue  # Meant for a job that ended in the meantime.
+        *launch, stdout, stderr, background = details
+        job = Job(wakeup, [stdout, stderr] if stderr else [stdout], background)
+        try:
+            job.spawn(*launch)
+            job.supervise()
+        except (OSError, ValueError) as error:
+            job.kill()
+            known = isinstance(error, OSError)
+            send(1, "error", *((*error.args, error.filename) if known else (22, str(error), None)))  # type: ignore[union-attr]
+            send(1, "idle")
+        finally:
+            job.close()
+
+
+def main() -> None:
+    sys.path += sys.argv[1:]  # Where psutil is.
+    if sys.platform == "linux":
+        import ctypes
+
+        ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    wakeup, alarm = os.pipe()
+    os.set_blocking(alarm, False)
+    signal.set_wakeup_fd(alarm, warn_on_full_buffer=False)
+    signal.signal(signal.SIGCHLD, lambda *_: None)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    try:
+        serve(wakeup)
+    finally:
+        os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,84 @@
+import signal
+import subprocess
+
+import psutil
+import pytest
+
+from symtest import Context, Failed, Status
+from symtest_processes import Launch, run, start
+
+
+def sh(script, **fields):
+    return Launch(["sh", "-c", script], **fields)
+
+
+def test_streams_are_exact_bytes_even_if_reopened(context):
+    output = run(context, sh(r"printf 'a\377' >&2; echo b >/dev/stderr; echo out; exit 3"), 10)
+    assert (output.exit_code, output.stdout.read_bytes()) == (3, b"out\n")
+    assert output.stderr.read_bytes() == b"a\xffb\n"
+
+
+def test_one_stream_keeps_the_order_of_writing(context):
+    output = run(context, sh("echo 1; echo 2 >&2; echo 3", one_stream=True), 10)
+    assert output.stdout.read_text() == "1\n2\n3\n"
+
+
+def test_a_daemon_ends_with_its_own_test_and_no_other(context):
+    daemon = sh("(env -i setsid sleep 60 & echo $!)")
+    with Context(context.session) as other:
+        survivor = int(run(context, daemon, 10).stdout.read_text())
+        victim = int(run(other, daemon, 10).stdout.read_text())
+        assert psutil.pid_exists(victim)
+    assert not psutil.pid_exists(victim)
+    assert psutil.pid_exists(survivor)
+
+
+def test_the_host_programs_own_children_are_left_alone(context):
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as own:
+        with pytest.raises(Failed):
+            run(context, sh("sleep 60"), 0.05)
+        context.session.tear_down()
+        assert own.poll() is None
+
+
+def test_a_timeout_ends_a_command_that_ignores_sigterm(context):
+    with pytest.raises(Failed) as caught:
+        run(context, sh("trap '' TERM; echo $$; while :; do sleep 1; done"), 0.3)
+    assert caught.value.failure.status is Status.TIMEOUT
+    assert not psutil.pid_exists(int(context.output.stdout.read_text()))
+
+
+@pytest.mark.parametrize(
+    ("argv", "cause"),
+    [
+        (["no-such-program"], "no such program"),
+        (["/etc/passwd"], "Permission denied"),
+        (["echo", "a\0"], "null"),
+    ],
+)
+def test_a_command_that_cannot_start_says_why_and_spoils_nothing(context, argv, cause):
+    with pytest.raises(Failed, match=cause):
+        run(context, Launch(argv), 10)
+    assert run(context, Launch(["true"]), 10).exit_code == 0
+
+
+def test_a_killed_keeper_is_that_commands_error(context):
+    with pytest.raises(Failed, match="died"):
+        run(context, sh("sleep 0.1; kill -9 $PPID; sleep 60"), 10)
+    assert run(context, Launch(["true"]), 10).exit_code == 0
+
+
+def test_a_background_process_takes_input_and_signals(context):
+    heard = []
+    process = start(
+        context, Launch(["cat"], stdin=None), on_output=lambda _, data, __: heard.append(data)
+    )
+    process.write(b"x" * 300_000)
+    process.write(None)
+    assert process.wait(10)
+    assert b"".join(heard) == b"x" * 300_000
+    sleeper = start(context, Launch(["sleep", "60"]))
+    assert not sleeper.wait(0.01)
+    sleeper.signal(signal.SIGINT)
+    assert sleeper.wait(10)
+    assert sleeper.exit_code == -signal.SIGINT
