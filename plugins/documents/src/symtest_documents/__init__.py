@@ -1,0 +1,21 @@
+"""Reads JSON, JSONC and YAML specs with line numbers, and checks them against a JSON Schema."""
+
+from ._files import cache_folder, display, read_document, read_text
+from ._json import parse_json
+from ._schema import Violation, violations
+from ._values import Table, as_written, plain
+from ._yaml import parse_yaml
+
+__all__ = [
+    "Table",
+    "Violation",
+    "as_written",
+    "cache_folder",
+    "display",
+    "parse_json",
+    "parse_yaml",
+    "plain",
+    "read_document",
+    "read_text",
+    "violations",
+]

@@ -1,0 +1,71 @@
+"""JSON with line numbers: the standard parser makes the values, and one scan finds the keys."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from symtest import Location, SymtestError
+
+from ._values import MAX_DEPTH, Table, number, repeated, too_deep
+
+_STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'
+# Everything up to the next bracket, colon or line end that is outside a string.
+_NEXT_MARK = re.compile(rf'(?:[^"{{}}\[\]:\n]++|{_STRING})*+([{{}}\[\]:\n]|\Z)')
+
+
+def parse_json(text: str, name: str, *, comments: bool = False) -> Any:
+    if comments:
+        text = _blank(rf"({_STRING})|//.*|/\*(?s:.*?)(?:\*/|\Z)", text)
+        text = _blank(rf"({_STRING})|,(?=\s*[}}\]])", text)
+    objects = iter(list(_objects(text, name)))
+
+    def table(pairs: list[tuple[str, Any]]) -> Table:
+        start, *places = next(objects)
+        made = Table(start)
+        made.update(pairs)
+        for (key, _), place in zip(pairs, places, strict=True):
+            if key in made.places:
+                raise repeated(key, made.places[key], place)
+            made.places[key] = place
+        return made
+
+    try:
+        return json.loads(
+            text, object_pairs_hook=table, parse_float=lambda word: number(float(word), word)
+        )
+    except json.JSONDecodeError as error:
+        lenient = text.startswith(("/", "}", "]"), error.pos) and not comments
+        hint = "; comments and trailing commas need a .jsonc file" if lenient else ""
+        message = f"invalid JSON at column {error.colno}: {error.msg}{hint}"
+        raise SymtestError(message, Location(name, error.lineno)) from None
+    except ValueError as error:
+        raise SymtestError(f"invalid JSON: {error}", Location(name)) from None
+
+
+def _blank(pattern: str, text: str) -> str:
+    """Overwrite each match with spaces, but for strings, so that positions stay true."""
+    return re.sub(pattern, lambda match: match[1] or re.sub(".", " ", match[0]), text)
+
+
+def _objects(text: str, name: str) -> Iterator[list[Location]]:
+    """For each object, in closing order: where it opens, then where each key is."""
+    here = Location(name, 1)
+    open_values: list[list[Location]] = []
+    for mark in _NEXT_MARK.findall(text):
+        if mark == "\n":
+            here = Location(name, here.line + 1)
+        elif mark in ("{", "["):
+            open_values.append([here])
+            if len(open_values) > MAX_DEPTH:
+                raise too_deep(here)
+        elif not open_values or not mark:
+            continue
+        elif mark == ":":
+            open_values[-1].append(here)
+        elif mark == "}":
+            yield open_values.pop()
+        else:
+            open_values.pop()

@@ -1,0 +1,73 @@
+"""Parsed values that remember where and how they were written."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from symtest import Location, SymtestError
+
+MAX_DEPTH = 100
+
+
+class Table(dict[str, Any]):
+    """A mapping, with the location of each key."""
+
+    __slots__ = ("location", "places")
+
+    def __init__(self, location: Location) -> None:
+        self.location = location
+        self.places: dict[str, Location] = {}
+
+    def at(self, key: str) -> Location:
+        return self.places.get(key, self.location)
+
+    def put(self, key: str, value: Any, location: Location) -> None:
+        self[key] = value
+        self.places[key] = location
+
+    def table(self, key: str) -> Table:
+        """The mapping under a key; an empty one if there is none."""
+        value = self.get(key)
+        return value if isinstance(value, Table) else Table(self.at(key))
+
+
+class WrittenFloat(float):
+    text: str
+
+
+class WrittenInt(int):
+    text: str
+
+
+def number(value: float, text: str) -> float:
+    if repr(value) == text:
+        return value
+    written = WrittenInt(value) if isinstance(value, int) else WrittenFloat(value)
+    written.text = text
+    return written
+
+
+def as_written(scalar: object) -> str:
+    """A scalar as text: `1.10` stays `1.10`."""
+    if isinstance(scalar, WrittenFloat | WrittenInt):
+        return scalar.text
+    return str(scalar).lower() if isinstance(scalar, bool) else str(scalar)
+
+
+def plain(value: Any) -> Any:
+    """The same data in built-in types."""
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [plain(item) for item in value]
+    if isinstance(value, WrittenInt):
+        return int(value)
+    return float(value) if isinstance(value, WrittenFloat) else value
+
+
+def repeated(key: str, first: Location, again: Location) -> SymtestError:
+    return SymtestError(f"key {key!r} is given twice (first on line {first.line})", again)
+
+
+def too_deep(location: Location) -> SymtestError:
+    return SymtestError(f"nested more than {MAX_DEPTH} levels deep", location)
