@@ -1,0 +1,122 @@
+"""From paths to cases."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from symtest import Invalid, Loader, Location, Session, Suite, SymtestError
+from symtest_documents import display
+
+from ._dependencies import check_dependencies
+
+_DEFAULT_FILE = "test_cases.json"
+_NEVER_TESTS = ("node_modules", "__pycache__")
+
+
+class _Spec(NamedTuple):
+    loader: str
+    path: Path
+    name: str
+
+
+def load(session: Session, paths: Sequence[str] | None = None) -> Suite:
+    """The tests under these paths, else under the session's. Raises Invalid for any bad spec."""
+    suite = discover(session, paths)
+    for warning in suite.warnings:
+        session.warn(*warning)
+    if suite.errors:
+        raise Invalid(suite.errors)
+    return suite
+
+
+def discover(
+    session: Session, paths: Sequence[str] | None = None, *, thorough: bool = False
+) -> Suite:
+    """Like `load`, but leaves errors and warnings in the suite."""
+    suite = Suite(session, thorough=thorough)
+    if not session.workspace.is_dir():
+        raise SymtestError(f"the workspace {display(session.workspace)} is not a folder")
+    default = _DEFAULT_FILE if (session.workspace / _DEFAULT_FILE).is_file() else "."
+    given = paths or session.option("paths") or [default]
+    roots = [Path(os.path.abspath(session.workspace / path)) for path in given]
+    for root in roots:
+        session.plugins.hook.symtest_search(session=session, path=root)
+    loaders = session.plugins.all(Loader)
+    if not loaders:
+        raise SymtestError("no loader is installed, so no spec can be read")
+    specs: dict[str, _Spec] = {}
+    for root in roots:
+        for spec in _specs(root, loaders, suite):
+            specs.setdefault(os.path.realpath(spec.path), spec)
+    parts = {key: _load(spec, loaders[spec.loader], suite) for key, spec in specs.items()}
+    # A file that another one imports is not also a suite of its own.
+    imported = {os.path.realpath(file) for part in parts.values() for file in part.files[1:]}
+    for key, part in parts.items():
+        if key not in imported or imported.issuperset(parts):
+            suite.cases += part.cases
+            suite.files += part.files
+            suite.errors += part.errors
+            suite.warnings += part.warnings
+    check_dependencies(suite)
+    suite.errors = list(dict.fromkeys(suite.errors))
+    suite.warnings = list(dict.fromkeys(suite.warnings))
+    return suite
+
+
+def _specs(root: Path, loaders: Mapping[str, Loader], suite: Suite) -> Iterator[_Spec]:
+    if not root.exists():
+        suite.error("no such file or folder", Location(display(root)))
+    elif claimant := _claimant(root, loaders, suite):
+        yield _Spec(claimant, root, root.name)
+    elif root.is_dir():
+        yield from _search(root, "", loaders, suite, set())
+    elif fallback := next((name for name in loaders if loaders[name].fallback), None):
+        yield _Spec(fallback, root, root.name)
+    else:
+        suite.error("no installed loader reads this file", Location(display(root)))
+
+
+def _search(
+    folder: Path, prefix: str, loaders: Mapping[str, Loader], suite: Suite, seen: set[str]
+) -> Iterator[_Spec]:
+    seen.add(os.path.realpath(folder))
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except OSError as error:
+        suite.error(f"cannot search it: {error.strerror}", Location(display(folder)))
+        return
+    if prefix and any(entry.name == "pyvenv.cfg" for entry in entries):
+        return
+    for entry in entries:
+        if entry.name.startswith(".") or entry.name in _NEVER_TESTS:
+            continue
+        path = folder / entry.name
+        if claimant := _claimant(path, loaders, suite):
+            yield _Spec(claimant, path, prefix + entry.name)
+        elif entry.is_dir() and os.path.realpath(path) not in seen:
+            yield from _search(path, f"{prefix}{entry.name}/", loaders, suite, seen)
+
+
+def _claimant(path: Path, loaders: Mapping[str, Loader], suite: Suite) -> str | None:
+    claimants = [name for name, loader in loaders.items() if loader.claims(path)]
+    if len(claimants) > 1:
+        suite.error(f"the loaders {' and '.join(claimants)} both claim it", Location(display(path)))
+    return claimants[0] if claimants else None
+
+
+def _load(spec: _Spec, loader: Loader, suite: Suite) -> Suite:
+    part = Suite(suite.session, thorough=suite.thorough)
+    part.files.append(str(spec.path))
+    try:
+        part.cases += loader.load(spec.path, spec.name, part)
+    except SymtestError as error:
+        part.errors += error.problems
+    except (Exception, SystemExit) as error:
+        if suite.session.option("debug"):
+            raise
+        blame = suite.session.plugins.blame("loader", spec.loader, error)
+        part.error(str(blame), Location(display(spec.path)))
+    return part

@@ -1,0 +1,119 @@
+"""`symtest run`, `list`, `validate` and `schema`."""
+
+from __future__ import annotations
+
+import json
+from argparse import ArgumentParser
+
+from symtest import Command, Loader, Plugins, Reporter, Session, SymtestError
+from symtest_documents import display
+
+from ._arguments import add_loading_arguments, add_running_arguments, add_selecting_arguments
+from ._discovery import discover, load
+from ._running import execute, select
+
+
+class Run(Command):
+    """Run tests.
+
+    Exits 0 if all is well, 1 if a test failed, and 2 if nothing could run.
+
+    examples:
+      symtest run tests/ -j 4 --junit-xml report.xml
+      symtest run suite.yaml --tags "smoke and not slow"
+    """
+
+    usage = "symtest run [PATH ...] [OPTIONS]"
+
+    def add_arguments(self, parser: ArgumentParser, plugins: Plugins) -> None:
+        add_running_arguments(parser, plugins)
+
+    def run(self, session: Session) -> int:
+        session.plugins.hook.symtest_configure(session=session)
+        cases = select(load(session))
+        return 0 if execute(session, cases, session.plugins.all(Reporter)).ok else 1
+
+
+class List(Command):
+    """List the tests that `run` would run.
+
+    examples:
+      symtest list tests/ --tags smoke
+      symtest list --output-format json
+    """
+
+    usage = "symtest list [PATH ...] [OPTIONS]"
+
+    def add_arguments(self, parser: ArgumentParser, plugins: Plugins) -> None:
+        add_selecting_arguments(parser, plugins)
+        parser.add_argument("--output-format", choices=("text", "json"), default="text")
+
+    def run(self, session: Session) -> int:
+        cases = select(load(session))
+        if session.options.output_format == "json":
+            fields = ("name", "id", "format", "description", "tags")
+            rows = [
+                {key: getattr(case, key) for key in fields} | {"location": str(case.location)}
+                for case in cases
+            ]
+            print(json.dumps(rows, indent=2))
+            return 0
+        width = min(max((len(case.name) for case in cases), default=0), 60)
+        for case in cases:
+            tags = f"  [{', '.join(case.tags)}]" if case.tags else ""
+            print(f"{case.name:<{width}}  {case.location}{tags}")
+        return 0
+
+
+class Validate(Command):
+    """Check specs without running anything. Exits 1 if one is invalid.
+
+    examples:
+      symtest validate tests/
+      symtest validate suite.yaml --output-format json
+    """
+
+    usage = "symtest validate [PATH ...] [OPTIONS]"
+
+    def add_arguments(self, parser: ArgumentParser, plugins: Plugins) -> None:
+        add_loading_arguments(parser, plugins)
+        parser.add_argument("--output-format", choices=("text", "json"), default="text")
+
+    def run(self, session: Session) -> int:
+        suite = discover(session, thorough=True)
+        if not suite.cases and not suite.errors:
+            suite.error(f"no tests found in {', '.join(session.option('paths') or '.')}")
+        files = [display(file) for file in suite.files]
+        if session.options.output_format == "json":
+            report = {
+                "valid": not suite.errors,
+                "errors": list(map(str, suite.errors)),
+                "warnings": list(map(str, suite.warnings)),
+                "summary": {"files": len(files), "cases": len(suite.cases), "files_loaded": files},
+            }
+            print(json.dumps(report, indent=2))
+        else:
+            for label, problems in (("warning", suite.warnings), ("error", suite.errors)):
+                for problem in problems:
+                    print(f"{label}: {problem}")
+            verdict = "invalid" if suite.errors else "valid"
+            print(f"{verdict}: {len(suite.cases)} test(s) in {len(files)} file(s)")
+        return 1 if suite.errors else 0
+
+
+class Schema(Command):
+    """Print the JSON Schema of a spec format, for editors.
+
+    examples:
+      symtest schema > cases.schema.json
+    """
+
+    def add_arguments(self, parser: ArgumentParser, plugins: Plugins) -> None:
+        parser.add_argument("format", nargs="?", default="cases", help="default: cases")
+
+    def run(self, session: Session) -> int:
+        name = session.options.format
+        if (schema := session.plugins.get(Loader, name).schema()) is None:
+            raise SymtestError(f"the {name} format has no JSON Schema")
+        print(json.dumps(schema, indent=2))
+        return 0

@@ -1,0 +1,6 @@
+"""The scheduler of symtest, with its serial and thread executors."""
+
+from ._capacity import Capacity, cpu_count
+from ._scheduler import schedule
+
+__all__ = ["Capacity", "cpu_count", "schedule"]
