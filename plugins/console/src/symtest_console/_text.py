@@ -1,0 +1,75 @@
+"""What the console says, whether it goes to a terminal, a pipe or a file."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+from symtest import Report, Result, Session, Status
+from symtest_explain import explain, printable, rerun_command, summary
+
+Span = tuple[str, str]
+"""Text, and its style as rich names it."""
+Row = list[Span]
+
+_LABELS = {
+    Status.PASSED: ("PASS", "green"),
+    Status.FAILED: ("FAIL", "bold red"),
+    Status.TIMEOUT: ("TIMEOUT", "bold red"),
+    Status.ERROR: ("ERROR", "bold red"),
+    Status.SKIPPED: ("SKIP", "yellow"),
+    Status.XFAILED: ("XFAIL", "yellow"),
+    Status.XPASSED: ("XPASS", "bold red"),
+}
+_STYLES = {"plain": "", "headline": "bold", "removed": "red", "added": "green", "faint": "dim"}
+
+
+def verdict(result: Result) -> Iterator[Row]:
+    label, style = ("FLAKY", "yellow") if result.flaky else _LABELS[result.status]
+    reason = result.case.expected_failure if result.status is Status.XFAILED else result.reason
+    aside = f"  {result.duration:.2f} s" + (f"  {printable(reason)}" if reason else "")
+    yield [(f"{label:<8}", style), (printable(result.case.name), ""), (aside, "dim")]
+    notes = [f"step {s.name} skipped: {s.skip}" for s in result.case.steps if s.skip is not None]
+    notes += [f"updated {label}" for label in result.updated]
+    notes += [f"warning: {warning}" for warning in result.warnings]
+    for note in notes:
+        yield [(f"        {printable(note)}", "yellow")]
+
+
+def closing(report: Report, session: Session) -> Iterator[Row]:
+    verbose = session.option("verbose")
+    for result in report.results:
+        if result.status.fails_run or (verbose and result.status is Status.XFAILED):
+            label, style = _LABELS[result.status]
+            yield []
+            yield [(f"━━ {label} {printable(result.case.name)}", style)]
+            for line in explain(result, rerun_command(result.case, session)):
+                yield [(line.text, _STYLES[line.style])]
+    if session.option("repeat", 1) > 1:
+        yield from _repeats(report)
+    yield []
+    for error in report.errors:
+        yield [(f"error: {printable(str(error))}", "bold red")]
+    yield [(summary(report), "bold green" if report.ok else "bold red")]
+
+
+def _repeats(report: Report) -> Iterator[Row]:
+    import statistics
+
+    runs: dict[tuple[str, str], list[Result]] = {}
+    for result in report.results:
+        if result.status is not Status.SKIPPED:
+            runs.setdefault((result.case.source, result.case.name), []).append(result)
+    yield []
+    yield [(f"{'pass rate':>17}  {'median':>9}  {'p95':>9}  test", "bold")]
+    for (_, name), results in runs.items():
+        passed = sum(not result.status.fails_run for result in results)
+        times = sorted(result.duration for result in results)
+        rate = f"{passed}/{len(results)} ({100 * passed // len(results)}%)"
+        median, p95 = statistics.median(times), times[math.ceil(0.95 * len(times)) - 1]
+        style = "" if passed == len(results) else "red"
+        yield [(f"{rate:>17}  {median:>7.3f} s  {p95:>7.3f} s  {printable(name)}", style)]
+
+
+def plain(row: Row) -> str:
+    return "".join(text for text, _ in row) + "\n"

@@ -1,0 +1,117 @@
+"""A result as lines of text, each with a style that a reporter may colour."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from symtest import Comparison, Excerpt, Failure, Result
+
+from ._visible import printable, visible
+
+Style = Literal["plain", "headline", "removed", "added", "faint"]
+_TAIL_LINES = 20
+_DIFF_LINES = 80
+_LISTED = 10
+_WIDTH = 400
+
+
+class Line(NamedTuple):
+    text: str
+    style: Style = "plain"
+
+
+def explain_text(result: Result, rerun: str = "") -> str:
+    return "\n".join(line.text for line in explain(result, rerun))
+
+
+def explain(result: Result, rerun: str = "") -> Iterator[Line]:
+    """Why a test did not pass: where, what was run, what differed, and how the output ended."""
+    explained: list[Failure] = []
+    latest: Excerpt | None = None
+    pending = False
+    for step in result.steps:
+        for outcome in step.outcomes:
+            if outcome.output:
+                yield from _output(latest if pending else None, result)
+                latest, pending = outcome.output, False
+            if outcome.failure and outcome.failure in result.failures:
+                explained.append(outcome.failure)
+                yield from _failure(outcome.failure, outcome.comparison)
+                pending = True
+        if len(step.attempts) > 1 and pending:
+            yield Line(f"  tried {len(step.attempts)} times", "faint")
+    yield from _output(latest if pending else None, result)
+    for failure in result.failures:
+        if failure not in explained:
+            yield from _failure(failure, None)
+    if not result.failures:
+        yield Line(f"{result.case.location}: {printable(result.message)}", "headline")
+    for attachment in result.attachments:
+        if attachment.media_type == "text/plain":
+            yield from _tail(attachment.name, attachment.data.decode(errors="replace"))
+        else:
+            yield Line(f"  {printable(attachment.name)}: attached to the HTML report", "faint")
+    if rerun:
+        yield Line(f"  rerun: {printable(rerun)}", "faint")
+
+
+def _failure(failure: Failure, comparison: Comparison | None) -> Iterator[Line]:
+    first, *more = failure.message.split("\n")
+    yield Line(printable(f"{failure.location}: {first}" if failure.location else first), "headline")
+    yield from (Line(f"  {printable(line)}") for line in more)
+    yield from _diff(failure.diff)
+    if comparison:
+        yield from difference_lines(comparison)
+
+
+def difference_lines(comparison: Comparison) -> Iterator[Line]:
+    for line in comparison.summary.splitlines():
+        yield Line(f"  {printable(line)}")
+    if comparison.diff:
+        yield from _diff(comparison.diff)
+    else:
+        for position, expected, actual, kind in comparison.differences[:_LISTED]:
+            sides = f"expected {_value(expected)}, got {_value(actual)}"
+            label = "" if kind in ("content", "cell_mismatch", "value_mismatch") else f" ({kind})"
+            yield Line(printable(f"  {position}: {sides}{label}"))
+        if (hidden := comparison.count - min(len(comparison.differences), _LISTED)) > 0:
+            yield Line(f"  ... and {hidden:,} more", "faint")
+    yield from _tail("comparator output", comparison.details.get("command_output") or "")
+
+
+def _value(value: object) -> str:
+    return "nothing" if value is None else _cut(repr(value))
+
+
+def _diff(diff: str) -> Iterator[Line]:
+    lines = diff.removesuffix("\n").split("\n") if diff else []
+    styles: dict[str, Style] = {"-": "removed", "+": "added", " ": "plain"}
+    for line in lines[:_DIFF_LINES]:
+        style = styles.get(line[:1], "faint")
+        show = visible if style in ("removed", "added") else printable
+        yield Line(f"  {line[:1]}{show(_cut(line[1:]))}", style)
+    if len(lines) > _DIFF_LINES:
+        yield Line(f"  ... and {len(lines) - _DIFF_LINES:,} more lines of diff", "faint")
+
+
+def _output(output: Excerpt | None, result: Result) -> Iterator[Line]:
+    if output:
+        code = "" if output.exit_code is None else f"  (exit code {output.exit_code})"
+        yield Line(f"  $ {printable(_cut(output.command))}{code}")
+        if result.case.expected_failure is None or not result.case.details.get("xfail_quiet"):
+            yield from _tail("stdout" if output.stderr else "output", output.stdout)
+            yield from _tail("stderr", output.stderr)
+
+
+def _tail(title: str, text: str) -> Iterator[Line]:
+    if text:
+        lines = text.replace("\r\n", "\n").removesuffix("\n").split("\n")
+        cut = f", last {_TAIL_LINES} lines" if len(lines) > _TAIL_LINES else ""
+        yield Line(f"  {printable(title)}{cut}:", "faint")
+        for line in lines[-_TAIL_LINES:]:
+            yield Line(f"  | {printable(_cut(line).expandtabs())}")
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _WIDTH else f"{text[: _WIDTH // 2]} [...] {text[-_WIDTH // 2 :]}"

@@ -1,0 +1,66 @@
+"""What every report needs."""
+
+from __future__ import annotations
+
+import math
+import shlex
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from symtest import Case, Report, Session, Status
+from symtest_documents import display
+
+
+def rerun_command(case: Case, session: Session) -> str:
+    """A command that runs this test alone, from the current folder."""
+    words = ["symtest", "run", case.source.removeprefix(f"{session.workspace}/")]
+    if not case.whole_source:
+        words += [f"-t{case.name}"] if case.name.startswith("-") else ["-t", case.name]
+    if session.option("workspace"):
+        words += ["-w", display(session.workspace)]
+    for flag in ("var", "env", "plugin-dir"):
+        words += [f"--{flag}={value}" for value in session.option(flag.replace("-", "_"), ())]
+    if arch := session.option("arch"):
+        words.append(f"--arch={arch}")
+    return shlex.join(words)
+
+
+def summary(report: Report) -> str:
+    counts = {status: report.count(status) for status in Status}
+    words = {Status.TIMEOUT: "timed out", Status.ERROR: "in error"}
+    parts = [f"{count} {words.get(status, status)}" for status, count in counts.items() if count]
+    notes = {
+        "flaky": sum(result.flaky for result in report.results),
+        "with baselines updated": sum(bool(result.updated) for result in report.results),
+    }
+    aside = ", ".join(f"{count} {note}" for note, count in notes.items() if count)
+    verdicts = (", ".join(parts) or "no tests ran") + (f" ({aside})" if aside else "")
+    return f"{verdicts} in {report.duration:.2f} s"
+
+
+def report_path(session: Session, option: str) -> Path | None:
+    """Where the user asked for a report, if anywhere."""
+    given = session.option(option)
+    return session.workspace / given if given else None
+
+
+def write_report(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        path.write_bytes(content)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, display(path)) from None
+
+
+def strict(value: Any) -> Any:
+    """The same data as strict JSON can hold it: NaN, infinities and unknown types become text."""
+    if isinstance(value, Mapping):
+        return {str(key): strict(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [strict(item) for item in value]
+    if isinstance(value, float):
+        return value if math.isfinite(value) else str(value)
+    if hasattr(value, "tolist"):
+        return strict(value.tolist())
+    return value if value is None or isinstance(value, str | int) else str(value)

@@ -1,0 +1,24 @@
+"""Users' text must not drive a terminal, and a difference must not hide in white space."""
+
+from __future__ import annotations
+
+import re
+
+_PICTURES = {"\t": "→", "\r": "␍", "\n": "␊", "\x1b": "␛", "\0": "␀"}
+
+
+def printable(text: str) -> str:
+    """One line of text, with every character that has no shape of its own spelt out."""
+    if text.isprintable():
+        return text
+    return "".join(
+        char
+        if char.isprintable()
+        else _PICTURES.get(char) or char.encode("unicode_escape").decode()
+        for char in text
+    )
+
+
+def visible(line: str) -> str:
+    """Like `printable`, and spaces at the end of the line show too."""
+    return printable(re.sub(r"(?<! ) +\Z", lambda spaces: "·" * len(spaces[0]), line))

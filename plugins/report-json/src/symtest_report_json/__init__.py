@@ -1,0 +1,173 @@
+"""The JSON reporter of symtest, in the shape that symtest-cli prints."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from symtest import Comparison, Outcome, Report, Reporter, Result, Session, Status, StepResult
+from symtest_explain import rerun_command, strict
+
+__all__ = ["JsonReport", "as_data"]
+
+_LISTED = 50
+_OUTPUT_CHARACTERS = 20_000
+_HINTS = {
+    "file_compare": ("update_baseline", "if the change is intended, accept it"),
+    "timeout": ("increase_timeout", "the command did not end in time"),
+    "output_contains": ("update_expected", "the output is not as expected"),
+    "output_matches": ("update_expected", "the output is not as expected"),
+    "return_code": ("update_expected", "the exit code is not as expected"),
+}
+
+
+class JsonReport(Reporter):
+    def finish(self, session: Session, report: Report) -> None:
+        if session.option("output_format") == "json":
+            print(json.dumps(as_data(report, session), indent=2))
+
+
+def as_data(report: Report, session: Session) -> dict[str, Any]:
+    return {
+        "total": report.planned,
+        "passed": report.count(Status.PASSED),
+        "failed": sum(result.status.fails_run for result in report.results),
+        "xfailed": report.count(Status.XFAILED),
+        "xpassed": report.count(Status.XPASSED),
+        "updated": sum(bool(result.updated) for result in report.results),
+        "error_analysis_all": bool(session.option("error_analysis_all")),
+        "errors": list(map(str, report.errors)),
+        "details": [strict(_detail(result, session)) for result in report.results],
+    }
+
+
+def _status(status: Status) -> str:
+    return "failed" if status is Status.ERROR else status.value
+
+
+def _detail(result: Result, session: Session) -> dict[str, Any]:
+    case = result.case
+    outcomes = [outcome for step in result.steps for outcome in step.outcomes]
+    failed = next((step for step in result.steps if step.status.fails_run), None)
+    if not result.failures:
+        failed = None
+    retried = max(result.steps, key=lambda step: len(step.attempts), default=None)
+    attempts = retried.attempts if retried else ()
+    stepped = case.details.get("stepped", True)
+    kind = _kind(result, outcomes)
+    detail = {
+        "name": case.name,
+        "location": str(case.location),
+        "description": case.description,
+        "tags": case.tags,
+        "expected": case.details.get("expected", {}),
+        "command": " -> ".join(o.output.command for o in outcomes if o.output and o.call.text),
+        "status": _status(result.status),
+        "message": result.message,
+        "duration": result.duration,
+        "failure_kind": kind,
+        **_output(result, failed),
+        "attempts": len(attempts),
+        "flaky": result.flaky,
+        "attempt_history": [
+            attempt._asdict() | {"attempt": number, "status": _status(attempt.status)}
+            for number, attempt in enumerate(attempts, 1)
+        ],
+        "step_results": [_step(*each) for each in enumerate(result.steps, 1)] if stepped else [],
+        "failed_step": result.steps.index(failed) + 1 if failed and stepped else None,
+        "assertion_results": [_assertion(o, result, session) for o in outcomes if o.call.check],
+        "compare_failures": [
+            _comparison(outcome, outcome.comparison, session)
+            for outcome in outcomes
+            if outcome.comparison and outcome.failure in result.failures
+        ],
+        "baseline_updated": result.updated,
+        "warnings": list(map(str, result.warnings)),
+        "next_action_hint": _hint(result, kind, session),
+    }
+    if case.expected_failure is not None:
+        detail["xfail_reason"] = case.expected_failure
+    return detail
+
+
+def _kind(result: Result, outcomes: list[Outcome]) -> str | None:
+    if not result.failures:
+        return None
+    first = result.failures[0]
+    compared = any(outcome.failure == first and outcome.comparison for outcome in outcomes)
+    return "file_compare" if compared else first.kind
+
+
+def _output(result: Result, failed: StepResult | None) -> dict[str, Any]:
+    def outputs(*steps: StepResult) -> list[Any]:
+        return [o.output for step in steps for o in step.outcomes if o.output and o.call.text]
+
+    shown = (outputs(failed) if failed else []) or outputs(*result.steps)
+    return {
+        "output": _text([text for each in shown for text in (each.stdout, each.stderr)]),
+        "stdout": _text([each.stdout for each in shown]),
+        "stderr": _text([each.stderr for each in shown]),
+        "return_code": shown[-1].exit_code if shown else None,
+    }
+
+
+def _text(parts: list[str]) -> str:
+    text = "".join(parts).replace("\r\n", "\n").replace("\r", "\n")
+    if len(text) <= _OUTPUT_CHARACTERS or sum(map(bool, parts)) == 1:
+        return text
+    head = _OUTPUT_CHARACTERS // 3
+    return f"{text[:head]}\n[... cut ...]\n{text[head - _OUTPUT_CHARACTERS :]}"
+
+
+def _step(number: int, step: StepResult) -> dict[str, Any]:
+    return {
+        "step": number,
+        "name": step.name,
+        "status": _status(step.status),
+        "message": step.attempts[-1].message if step.attempts else "",
+        "duration": step.duration,
+        "command": " -> ".join(o.output.command for o in step.outcomes if o.output),
+    } | ({"resumed": True} if step.resumed else {})
+
+
+def _assertion(outcome: Outcome, result: Result, session: Session) -> dict[str, Any]:
+    failure = outcome.failure if outcome.failure in result.failures else None
+    assertion = {
+        "assertion": outcome.call.check,
+        "passed": failure is None,
+        "message": failure.message if failure else "",
+        "text": outcome.call.args[0] if outcome.call.args else outcome.call.text,
+    }
+    if outcome.comparison and session.option("error_analysis_all"):
+        assertion["error_stats"] = outcome.comparison.details.get("error_stats")
+    return assertion
+
+
+def _comparison(outcome: Outcome, comparison: Comparison, session: Session) -> dict[str, Any]:
+    details = comparison.details
+    statistics = details.get("error_stats") or {}
+    analysed = session.option("error_analysis") or session.option("error_analysis_all")
+    worst = ("max_abs_error", "max_abs_error_at", "max_rel_error", "max_rel_error_at")
+    return {
+        **{key: details.get(key) for key in ("actual", "baseline", "type", "command_output")},
+        "error": outcome.failure.message if outcome.failure and comparison.identical else None,
+        "differences": [
+            {"position": position, "expected": expected, "actual": actual, "diff_type": kind}
+            for position, expected, actual, kind in comparison.differences[:_LISTED]
+        ],
+        "diff_summary": {"total_differences": comparison.count}
+        | {key: statistics.get(key) for key in worst},
+        "error_stats": (statistics or None) if analysed else None,
+        "channels": details.get("channels", []),
+    }
+
+
+def _hint(result: Result, kind: str | None, session: Session) -> dict[str, str] | None:
+    if not result.status.fails_run:
+        return None
+    action, reason = _HINTS.get(kind or "", ("investigate", result.message))
+    command = rerun_command(result.case, session)
+    if action == "update_baseline" and not result.proposals:
+        action, reason = "investigate", result.message
+    flag = " --update-baseline" if action == "update_baseline" else ""
+    return {"action": action, "command": command + flag, "reason": reason}
