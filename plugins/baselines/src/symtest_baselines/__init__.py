@@ -1,0 +1,5 @@
+"""Proposed changes to symtest baselines, and the one module that applies them."""
+
+from ._proposing import digest, propose
+
+__all__ = ["digest", "propose"]

@@ -1,0 +1,31 @@
+from __future__ import annotations
+
+import hashlib
+import os
+import shutil
+from pathlib import Path
+
+from symtest import Baseline, Context, Proposal
+
+
+def digest(path: str | Path, *, follow: bool = True) -> str | None:
+    """Identifies what is at a path now; None if nothing is."""
+    if not follow and os.path.islink(path):
+        return f"link:{os.readlink(path)}"
+    if os.path.isdir(path):
+        return "folder"
+    try:
+        with open(path, "rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def propose(context: Context, baseline: Baseline, label: str, content: Path | bytes) -> Proposal:
+    """Keep a copy of the new content, which a later test might overwrite."""
+    kept = context.session.new_path()
+    if isinstance(content, bytes):
+        kept.write_bytes(content)
+    else:
+        shutil.copyfile(content, kept)
+    return Proposal(baseline, label, str(kept), digest(baseline.path))

@@ -1,0 +1,1 @@
+"""Case files for symtest: JSON, JSONC and YAML suites, as symtest-cli reads them."""

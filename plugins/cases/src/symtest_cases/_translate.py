@@ -1,0 +1,159 @@
+"""One whole case, in the layered form, into the model."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from symtest import Action, Baseline, Call, Case, Location, Needs, Step, Suite, SymtestError
+from symtest_documents import Table, as_written, plain
+
+from ._imports import texts
+from .merging import value_text
+
+DEFAULT_TIMEOUT = 3600
+
+
+def split_command(command: str) -> list[str]:
+    if not any(mark in command for mark in "'\"\\") and command.isascii():
+        return command.split()
+    try:
+        return shlex.split(command)
+    except ValueError:
+        return command.split()
+
+
+class Translator:
+    def __init__(self, source: str, setup: Mapping[str, str], suite: Suite) -> None:
+        self.source = source
+        self.setup = setup
+        self.suite = suite
+        self.workspace = str(suite.session.workspace)
+
+    def case(self, entry: Table) -> Case:
+        """Raises SymtestError if the case cannot run."""
+        execution = entry.table("execution")
+        stepped = bool(execution.get("steps"))
+        if stepped:
+            steps = [
+                self.step(step, step, execution, f"step {number}")
+                for number, step in enumerate(execution["steps"], 1)
+            ]
+            if closing := list(self.checks(entry.table("expected"))):
+                join = Call("cases.join", entry.at("expected"))
+                steps.append(Step("expected", (join, *closing)))
+        else:
+            steps = [self.step(execution, entry, Table(entry.location), "run")]
+        scheduling = entry.table("scheduling")
+        resources = plain(scheduling.table("resources")) if scheduling else {}
+        return Case(
+            as_written(entry["name"]),
+            entry.location,
+            tuple(steps),
+            source=self.source,
+            format="cases",
+            description=entry.get("description") or "",
+            tags=tuple(texts(entry.get("tags"))),
+            folder=self.workspace,
+            default_environment=self.setup,
+            environment={key: value_text(value) for key, value in execution.table("env").items()},
+            prepare=tuple(self.removal(execution)) if stepped else (),
+            fixtures=self.fixtures(entry),
+            leftovers="run",
+            needs=Needs(
+                depends_on=tuple(texts(scheduling.get("depends_on"))),
+                cores=resources.get("cpu_cores") and int(resources["cpu_cores"]),
+                seconds=resources.get("estimated_time"),
+                min_memory_mb=resources.get("min_memory_mb") or 0,
+                max_memory_mb=resources.get("max_memory_mb"),
+                priority=resources.get("priority") or 0,
+                locks=tuple(texts(scheduling.get("locks"))),
+            ),
+            expected_failure=(entry.get("xfail_reason") or "")
+            if entry.get("expected_failure")
+            else None,
+            details={
+                "stepped": stepped,
+                "expected": plain(entry.get("expected") or {}),
+                "timeout": plain(execution.get("timeout")),
+                "xfail_quiet": bool(entry.get("xfail_quiet")),
+            },
+        )
+
+    def fixtures(self, entry: Table) -> tuple[Any, ...]:
+        return ()
+
+    def step(self, how: Table, owner: Table, defaults: Table, name: str) -> Step:
+        """`how` says what to run, and `owner` what to expect."""
+        timeout = plain(how.get("timeout", defaults.get("timeout", DEFAULT_TIMEOUT)))
+        args = tuple(texts(how.get("args")))
+        command = "" if how.get("command") is None else as_written(how["command"])
+        if "action" in how:
+            if command:
+                raise SymtestError("a step has 'command' or 'action', not both", how.at("action"))
+            call = self.plugin_call(how["action"], args, how.at("action"), timeout)
+        elif words := split_command(command):
+            if "expected" not in owner:
+                raise SymtestError(
+                    "'expected' is missing; write {} to check nothing", owner.location
+                )
+            text = " ".join((command, *args))
+            written = {"command": command, "args": args}
+            call = Call(
+                "cases.run", how.at("command"), (*words, *args), written, text, timeout=timeout
+            )
+        else:
+            raise SymtestError("there is no 'command' to run, and no 'steps'", owner.location)
+        return Step(
+            as_written(how.get("name", name)),
+            (*self.removal(how), call, *self.checks(owner.table("expected"))),
+            retries=int(how.get("retry_count", defaults.get("retry_count")) or 0),
+            resumable="action" not in how,
+        )
+
+    def plugin_call(
+        self, name: str, args: tuple[str, ...], place: Location, timeout: float
+    ) -> Call:
+        session = self.suite.session
+        call = Call(name, place, args, text=shlex.join((name, *args)), timeout=timeout)
+        try:
+            action = session.plugins.get(Action, name)
+            action.validate(call, session)
+        except SymtestError as error:
+            raise SymtestError(str(error), place) from None
+        return replace(call, check=action.check, baselines=self.baselines(*action.baselines(call)))
+
+    def baselines(self, *paths: str) -> tuple[Baseline, ...]:
+        return tuple(Baseline(os.path.normpath(os.path.join(self.workspace, p))) for p in paths)
+
+    def removal(self, how: Table) -> Iterator[Call]:
+        if outputs := how.get("outputs"):
+            yield Call("cases.remove_outputs", how.at("outputs"), tuple(outputs))
+
+    def checks(self, expected: Table) -> Iterator[Call]:
+        def check(key: str, argument: str) -> Call:
+            return Call(f"cases.{key}", expected.at(key), (argument,), check=key)
+
+        if (code := expected.get("return_code")) is not None:
+            yield check("return_code", str(int(code)))
+        for needle in texts(expected.get("output_contains")):
+            yield check("output_contains", needle)
+        if pattern := expected.get("output_matches"):
+            try:
+                re.compile(pattern)
+            except (re.error, OverflowError, RecursionError) as error:
+                raise SymtestError(
+                    f"invalid regex: {error}", expected.at("output_matches")
+                ) from None
+            yield check("output_matches", pattern)
+        for entry in expected.get("compare_files") or ():
+            options = plain(entry)
+            options = (options.pop("options", None) or {}) | options
+            baselines = self.baselines(entry["baseline"]) if "baseline" in entry else ()
+            yield Call(
+                "compare", entry.location, (), options, check="compare_files", baselines=baselines
+            )

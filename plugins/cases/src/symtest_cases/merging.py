@@ -1,0 +1,98 @@
+"""From entries as written to whole cases: the layered form, then `extends`, then variables."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from symtest import Suite, unknown
+from symtest_documents import Table, as_written
+
+from .schema import EXECUTION, SCHEDULING
+
+LAYERS = dict.fromkeys(EXECUTION, "execution") | dict.fromkeys(SCHEDULING, "scheduling")
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+
+def layered(entry: Table) -> Table:
+    """Flat keys moved to their layer, where a key that is already there wins."""
+    moved = Table(entry.location)
+    for key, value in entry.items():
+        layer = LAYERS.get(key, key)
+        if layer not in ("execution", "scheduling"):
+            moved.put(key, value, entry.at(key))
+            continue
+        if layer not in moved:
+            moved.put(layer, Table(entry.at(key)), entry.at(key))
+        if key == layer:
+            moved[layer] = merged(moved[layer], entry.table(key), deep=False)
+        elif key not in moved[layer]:
+            moved[layer].put(key, value, entry.at(key))
+    return moved
+
+
+def merged(base: Table, child: Table, *, deep: bool = True) -> Table:
+    both = Table(child.location)
+    both.update(base)
+    both.places = base.places | child.places
+    for key, value in child.items():
+        nested = deep and isinstance(value, Table) and isinstance(both.get(key), Table)
+        both[key] = merged(both[key], value) if nested else value
+    return both
+
+
+def resolve(entries: Sequence[Table], suite: Suite, *, complete: bool) -> Iterator[Table]:
+    """Each case that runs, merged with all its bases."""
+    named = {as_written(entry["name"]): entry for entry in entries if "name" in entry}
+    done: dict[int, Table | None] = {}
+    for entry in entries:
+        if "name" not in entry:
+            suite.error("a case needs a 'name'", entry.location)
+            continue
+        chain: dict[int, Table] = {}
+        link: Table | None = entry
+        base: Table | None = Table(entry.location)
+        while link is not None and id(link) not in done:
+            chain[id(link)] = link
+            if link.get("extends") is None:
+                link = None
+                break
+            name, place = as_written(link["extends"]), link.at("extends")
+            if (link := named.get(name)) is None or id(link) in chain:
+                names = " -> ".join([*(as_written(each["name"]) for each in chain.values()), name])
+                if link is not None or complete:
+                    suite.error(
+                        f"extends cycle: {names}"
+                        if link
+                        else f"extends an {unknown('case', name, named)}",
+                        place,
+                    )
+                link = base = None
+        if link is not None:
+            base = done[id(link)]
+        for key, each in reversed(chain.items()):
+            base = done[key] = None if base is None else merged(base, layered(each))
+        if base is not None and not entry.get("abstract"):
+            yield base
+
+
+def substituted(value: Any, variables: Mapping[str, str]) -> Any:
+    """`{name}` replaced in every text value, in one pass. Unknown names stay."""
+    if isinstance(value, str):
+        if "{" not in value:
+            return value
+        return _PLACEHOLDER.sub(lambda match: variables.get(match[1], match[0]), value)
+    if isinstance(value, Table):
+        table = Table(value.location)
+        table.update((key, substituted(item, variables)) for key, item in value.items())
+        table.places = value.places
+        return table
+    return [substituted(item, variables) for item in value] if isinstance(value, list) else value
+
+
+def value_text(value: object) -> str:
+    """A variable's value, spelt as symtest-cli spells it: `true` is `True`, and `1e-2` stays."""
+    written = as_written(value)
+    exponent_only = isinstance(value, float) and not re.search(r"\..*[eE][-+]|^[^eE]*$", written)
+    return written if exponent_only else str(value)

@@ -1,0 +1,7 @@
+"""File comparison for symtest: the compare action, and the text and binary comparators."""
+
+from ._diff import diff_lines, diff_texts
+from ._options import LISTED, FileOptions, Window
+from ._request import Request, infer_type
+
+__all__ = ["LISTED", "FileOptions", "Request", "Window", "diff_lines", "diff_texts", "infer_type"]

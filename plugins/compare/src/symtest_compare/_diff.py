@@ -1,0 +1,159 @@
+"""A true diff of two lists of lines, in bounded time."""
+
+from __future__ import annotations
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from symtest import Comparison, Difference
+
+from ._options import LISTED
+
+MAX_EDITS = 4000
+"""Past this, only the start of the files is aligned."""
+_CONTEXT = 3
+_HUNK_LINES = 200
+_DIFF_LINES = 2000
+_LINE_WIDTH = 300
+
+
+class Edit(NamedTuple):
+    old: range
+    new: range
+
+
+def align(old: Sequence[str], new: Sequence[str]) -> tuple[list[Edit], bool]:
+    """The edits from old to new, and whether they are all of them."""
+    from rapidfuzz.distance import Levenshtein
+
+    numbers: defaultdict[str, int] = defaultdict(itertools.count().__next__)
+    left, right = list(map(numbers.__getitem__, old)), list(map(numbers.__getitem__, new))
+    distance = Levenshtein.distance(left, right, score_cutoff=MAX_EDITS, score_hint=64)
+    complete = distance <= MAX_EDITS
+    if not complete:
+        first = next(
+            (n for n, pair in enumerate(zip(left, right, strict=False)) if pair[0] != pair[1]), None
+        )
+        end = (min(len(left), len(right)) if first is None else first) + MAX_EDITS
+        complete = max(len(left), len(right)) <= end
+        left, right = left[:end], right[:end]
+    edits: list[Edit] = []
+    for tag, start, stop, new_start, new_stop in Levenshtein.opcodes(
+        left, right, score_hint=distance
+    ).as_list():
+        if tag != "equal":
+            if edits and (edits[-1].old.stop, edits[-1].new.stop) == (start, new_start):
+                start, new_start = (side.start for side in edits.pop())
+            edits.append(Edit(range(start, stop), range(new_start, new_stop)))
+    return edits, complete
+
+
+def diff_lines(
+    old: Sequence[str],
+    new: Sequence[str],
+    *,
+    first_line: int = 1,
+    names: tuple[str, str] = ("expected", "actual"),
+    whole: bool = True,
+) -> Comparison:
+    """Compare lines that keep their LF. `whole` is false if they are not all that there is."""
+    edits, complete = align(old, new)
+    return describe(edits, old, new, first_line, names, complete and whole)
+
+
+def diff_texts(expected: str, actual: str) -> str:
+    """A unified diff of two texts whose last line end does not matter."""
+    old, new = (
+        [f"{line}\n" for line in text.split("\n")] if text else [] for text in (expected, actual)
+    )
+    return diff_lines(old, new).diff
+
+
+def describe(
+    edits: Sequence[Edit],
+    old: Sequence[str],
+    new: Sequence[str],
+    first_line: int,
+    names: tuple[str, str],
+    complete: bool,
+) -> Comparison:
+    if not edits:
+        return Comparison()
+    total = sum(max(map(len, edit)) for edit in edits)
+    listed = itertools.islice(_differences(edits, old, new, first_line), LISTED)
+    hunks = itertools.islice(_hunks(edits, old, new, first_line), _DIFF_LINES)
+    verb = "line differs" if total == 1 else "lines differ"
+    return Comparison(
+        tuple(listed),
+        total,
+        f"{'' if complete else 'at least '}{total:,} {verb}",
+        "".join([f"--- {names[0]}\n+++ {names[1]}\n", *hunks]),
+    )
+
+
+def _differences(
+    edits: Sequence[Edit], old: Sequence[str], new: Sequence[str], first_line: int
+) -> Iterator[Difference]:
+    for edit in edits:
+        for before, after in itertools.zip_longest(*edit):
+            expected, actual = (
+                (None if before is None else old[before]),
+                (None if after is None else new[after]),
+            )
+            kind = "extra" if before is None else "missing" if after is None else "content"
+            line = first_line + (after if before is None else before)
+            yield Difference(f"line {line}", _clip(expected, actual), _clip(actual, expected), kind)
+
+
+def _clip(line: str | None, other: str | None) -> str | None:
+    """Of a long line, the part where it starts to differ from the other."""
+    if line is None or len(line) <= _LINE_WIDTH:
+        return line
+    from rapidfuzz.distance import Prefix
+
+    start = max(Prefix.similarity(line, other or "") - _LINE_WIDTH // 3, 0)
+    end = start + _LINE_WIDTH
+    lead = f"[column {start + 1}] " if start else ""
+    return lead + line[start:end] + (" [...]\n" if end < len(line) else "")
+
+
+def _hunks(
+    edits: Sequence[Edit], old: Sequence[str], new: Sequence[str], first_line: int
+) -> Iterator[str]:
+    groups: list[list[Edit]] = []
+    for edit in edits:
+        if not groups or edit.old.start - groups[-1][-1].old.stop > 2 * _CONTEXT:
+            groups.append([])
+        groups[-1].append(edit)
+    for group in groups:
+        lead = min(_CONTEXT, group[0].old.start)
+        trail = min(_CONTEXT, len(old) - group[-1].old.stop)
+        spans = [
+            range(a.start - lead, b.stop + trail) for a, b in zip(group[0], group[-1], strict=True)
+        ]
+        yield "@@ -{},{} +{},{} @@\n".format(
+            *(n for span in spans for n in (span.start + first_line - (not span), len(span)))
+        )
+        position = spans[0].start
+        for edit in group:
+            yield from _rows(" ", old[position : edit.old.start], ())
+            removed, added = (
+                old[edit.old.start : edit.old.stop],
+                new[edit.new.start : edit.new.stop],
+            )
+            yield from _rows("-", removed, added)
+            yield from _rows("+", added, removed)
+            position = edit.old.stop
+        yield from _rows(" ", old[position : spans[0].stop], ())
+
+
+def _rows(sign: str, lines: Sequence[str], others: Sequence[str]) -> Iterator[str]:
+    # One side of a long edit must not push the other out of sight.
+    shown = lines[: _HUNK_LINES if not others or len(lines) <= 40 else 20]
+    for index, line in enumerate(shown):
+        row = f"{sign}{_clip(line, others[index] if index < len(others) else None)}"
+        yield row if row.endswith("\n") else f"{row}\n\\ No newline at end of file\n"
+    if len(lines) > len(shown):
+        yield f"\\ {len(lines) - len(shown):,} more lines like these\n"

@@ -1,0 +1,54 @@
+"""Bytes. A range of "lines" is a range of bytes."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from symtest import Comparator, Comparison, Context, Difference, SymtestError
+
+from ._options import LISTED, FileOptions
+
+BLOCK = 1 << 18
+
+
+@dataclass(frozen=True, kw_only=True)
+class Binary(FileOptions, Comparator):
+    similarity: bool = False
+    """Adds the share of positions that hold the same byte."""
+    num_threads: int = 4
+
+    def compare(self, baseline: Path, actual: Path, context: Context) -> Comparison:
+        spans = [range(path.stat().st_size)[self.lines] for path in (baseline, actual)]
+        shared, longest = sorted(map(len, spans))
+        if self.lines.start and not longest:
+            raise SymtestError(f"both files end before byte {self.start_line}: nothing to compare")
+        listed = []
+        if shared != longest:
+            listed.append(Difference("file size", len(spans[0]), len(spans[1]), "size"))
+        total = len(listed)
+        with open(baseline, "rb") as left, open(actual, "rb") as right:
+            left.seek(start := self.lines.start), right.seek(start)
+            for offset in range(0, shared, BLOCK):
+                old, new = (file.read(min(BLOCK, shared - offset)) for file in (left, right))
+                if old != new:
+                    mask = (int.from_bytes(old) ^ int.from_bytes(new)).to_bytes(len(old))
+                    total += len(mask) - mask.count(0)
+                    places = itertools.islice(_set_bytes(mask), LISTED - len(listed))
+                    listed += [
+                        Difference(
+                            f"byte {start + offset + n}", f"0x{old[n]:02x}", f"0x{new[n]:02x}"
+                        )
+                        for n in places
+                    ]
+                context.progress(offset / shared)
+        changed = total - (shared != longest)
+        details = {"similarity": (shared - changed) / longest if longest else 1.0}
+        summary = f"{changed:,} of {shared:,} bytes differ" if changed else ""
+        return Comparison(tuple(listed), total, summary, details=details if self.similarity else {})
+
+
+def _set_bytes(mask: bytes) -> Iterator[int]:
+    return itertools.compress(itertools.count(), mask)
