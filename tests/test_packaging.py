@@ -1,0 +1,92 @@
+import ast
+import json
+import re
+import shutil
+import subprocess
+import sys
+import tomllib
+from importlib.metadata import packages_distributions
+from pathlib import Path
+
+import pytest
+
+from symtest.testing import need_program
+
+ROOT = Path(__file__).parent.parent
+MEMBERS = [ROOT / "core", *sorted(ROOT.glob("plugins/*/"))]
+SUITE = '{"test_cases": [{"name": "a", "command": "echo hi", "expected": {"return_code": %d}}]}'
+
+
+def check_runs_a_suite(environment, folder):
+    for code, exits in ((0, 0), (3, 1)):
+        (folder / "s.json").write_text(SUITE % code)
+        output = environment.run("symtest", "run", "s.json", cwd=folder, exits=exits)
+        assert ("1 failed" if exits else "1 passed") in output
+
+
+def test_the_kernel_alone_has_no_behaviour_and_a_few_plugins_give_it_some(
+    wheels, environment, tmp_path
+):
+    environment.install("--find-links", wheels, *wheels.glob("symtest_core-*"))
+    assert "Install the standard bundle" in environment.run("symtest", "--help", cwd=tmp_path)
+    assert "kernel" in environment.run("symtest", "run", cwd=tmp_path, exits=2)
+    assert environment.run("symtest", "plugins", cwd=tmp_path) == ""
+
+    names = ("cases", "schedule", "console", "run", "explain", "documents", "processes", "project")
+    environment.install(*(wheel for name in names for wheel in wheels.glob(f"symtest_{name}-*")))
+    check_runs_a_suite(environment, tmp_path)
+    listed = json.loads(environment.run("symtest", "plugins", "--output-format=json", cwd=tmp_path))
+    assert {"kind": "loader", "package": "symtest-cases"}.items() <= next(
+        row for row in listed if row["name"] == "cases"
+    ).items()
+    assert "--junit-xml" in environment.run(
+        "symtest", "run", "--junit-xml=x", cwd=tmp_path, exits=2
+    )
+
+
+def test_the_bundle_runs_from_its_wheel(wheels, environment, tmp_path):
+    environment.install(*wheels.glob("symtest-*"))
+    check_runs_a_suite(environment, tmp_path)
+    assert "broken" not in environment.run("symtest", "plugins", cwd=tmp_path)
+
+
+def test_the_bundle_runs_from_a_git_url(environment, tmp_path):
+    clone = tmp_path / "clone"
+    for name in (".ci", "core", "plugins"):
+        shutil.copytree(ROOT / name, clone / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, clone)
+    git = [need_program("git"), "-C", clone, "-c", "user.name=t", "-c", "user.email=t@example.com"]
+    for words in (["init", "-q"], ["add", "."], ["commit", "-qm", "Copy"]):
+        subprocess.run([*git, *words], check=True)
+    environment.install(f"git+{clone.as_uri()}")
+    shutil.rmtree(clone)
+    check_runs_a_suite(environment, tmp_path)
+
+
+def imports(member):
+    for path in member.glob("src/**/*.py"):
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                yield node.module
+
+
+@pytest.mark.parametrize("member", MEMBERS, ids=lambda path: path.name)
+def test_a_package_imports_what_it_declares_and_nothing_private(member):
+    project = tomllib.loads((member / "pyproject.toml").read_text())["project"]
+    declared = {re.match(r"[\w.-]+", name)[0].lower() for name in project["dependencies"]}
+    providers = packages_distributions()
+    used = set()
+    for module in imports(member):
+        top = module.partition(".")[0]
+        if top == "symtest" or top.startswith("symtest_"):
+            assert "._" not in module
+            used.add("symtest-core" if top == "symtest" else top.replace("_", "-"))
+        # Code that only pytest loads may count on pytest.
+        elif top not in sys.stdlib_module_names and top not in ("pytest", "_pytest"):
+            used.add(providers[top][0].lower())
+    assert used - {project["name"]} <= declared
+    assert (member / "README.md").exists()
+    assert list(member.glob("src/*/py.typed"))
