@@ -16,6 +16,7 @@ from symtest import (
     PluginError,
     SymtestError,
     configure,
+    parameters,
 )
 from symtest_documents import display
 
@@ -59,6 +60,9 @@ class Request(NamedTuple):
         plugin = context.session.plugins.find(Comparator, kind, context)
         if plugin.needs_files and NOTHING in (baseline, actual):
             raise SymtestError(f"the {kind} comparator needs both 'actual' and 'baseline'")
+        analysed = any(map(context.session.option, ("error_analysis", "error_analysis_all")))
+        if analysed and "error_analysis" in parameters(plugin):
+            rest["error_analysis"] = True
         try:
             return cls(kind, configure(plugin, rest), baseline, actual)
         except SymtestError as error:

@@ -1,0 +1,25 @@
+"""The one implementation of tolerance, data filter and error statistics for symtest comparators."""
+
+from ._rules import (
+    EXACT,
+    NUMBER,
+    USUAL,
+    DataFilter,
+    NumberOptions,
+    Rule,
+    Tolerance,
+    is_number,
+    to_float,
+)
+
+__all__ = [
+    "EXACT",
+    "NUMBER",
+    "USUAL",
+    "DataFilter",
+    "NumberOptions",
+    "Rule",
+    "Tolerance",
+    "is_number",
+    "to_float",
+]

@@ -1,0 +1,259 @@
+"""The running account of one comparison."""
+
+from __future__ import annotations
+
+import decimal
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from symtest import Comparison, Context, Difference
+
+from ._errors import Array, Errors, measure, suspects
+from ._rules import FORTRAN_TO_PYTHON, Rule, to_float
+
+Where = Callable[[int], str]
+"""The position of the pair at an index. It is asked only about the few pairs that are reported."""
+
+LISTED = 50
+BLOCK = 1 << 15
+"""Pairs judged at a time, so that the temporaries stay in the processor's cache."""
+_PLOTTED = 400
+
+
+class _Worst(NamedTuple):
+    error: float = -1.0
+    position: str | None = None
+
+
+class Tally:
+    """Counts differences of every kind, lists the first, and keeps the worst errors.
+
+    Not for two threads at once: give each its own, and `merge` them.
+    """
+
+    def __init__(self, *, analyse: bool = False) -> None:
+        self.analyse = analyse
+        self.listed: list[Difference] = []
+        self.total = 0
+        self.numbers = 0
+        self.mismatched = 0
+        self.notes: list[str] = []
+        """Hints for the summary of a failure."""
+        self._skipped = 0
+        self._sum = self._sum_of_squares = 0.0
+        self._needed_rtol = self._needed_atol = 0.0
+        self._absolute = self._relative = _Worst()
+        self._series: tuple[float, dict[str, Any]] = -1.0, {}
+        self._scratch = np.empty((2, BLOCK))
+
+    @property
+    def room(self) -> int:
+        """How many more differences will be listed."""
+        return max(LISTED - len(self.listed), 0)
+
+    def differ(self, position: str, expected: Any, actual: Any, kind: str) -> None:
+        """Count a difference that is not one of numbers."""
+        self.total += 1
+        if self.room:
+            self.listed.append(Difference(position, expected, actual, kind))
+
+    def add(
+        self,
+        old: Array,
+        new: Array,
+        rule: Rule,
+        where: Where,
+        *,
+        kind: str = "content",
+        label: str = "",
+    ) -> None:
+        """Judge two flat arrays of one type and length: floats, complex, integers or Decimals.
+
+        `label` names them in a plot.
+        """
+        wide = old.dtype
+        if old.dtype.kind in "fc":
+            wide = np.promote_types(old.dtype, np.float64)
+        with np.errstate(all="ignore"):
+            for start in range(0, len(old), BLOCK):
+                left, right = (np.asarray(side[start : start + BLOCK], wide) for side in (old, new))
+                self._add_block(
+                    left, right, rule, lambda index, at=start: where(at + index), kind, label
+                )  # type: ignore[misc]
+
+    def add_words(
+        self,
+        old: Sequence[str],
+        new: Sequence[str],
+        rule: Rule,
+        where: Where,
+        *,
+        kind: str = "content",
+        label: str = "",
+    ) -> None:
+        """Judge numbers as they were written. Those too large for a float keep every digit."""
+        left, right = (np.fromiter(map(to_float, side), float, len(side)) for side in (old, new))
+        large = np.fmax(np.abs(left), np.abs(right)) >= 2.0**53
+        if not large.any():
+            self.add(left, right, rule, where, kind=kind, label=label)
+            return
+        small, rest = np.flatnonzero(~large), np.flatnonzero(large)
+        self.add(
+            left[small], right[small], rule, lambda n: where(int(small[n])), kind=kind, label=label
+        )
+        left, right = (np.array([_decimal(side[n]) for n in rest], object) for side in (old, new))
+        self.add(left, right, rule, lambda n: where(int(rest[n])), kind=kind, label=label)
+
+    def _add_block(
+        self, old: Array, new: Array, rule: Rule, where: Where, kind: str, label: str
+    ) -> None:
+        self.numbers += len(old)
+        # With a filter, it also matters whether anything was compared at all.
+        thorough = self.analyse or (rule.data_filter and self._skipped == self.numbers - len(old))
+        indexes = np.arange(len(old)) if thorough else suspects(old, new, rule, self._scratch)
+        if indexes is None:
+            return
+        everything = len(indexes) == len(old)
+        errors = (
+            measure(old, new, rule) if everything else measure(old[indexes], new[indexes], rule)
+        )
+        self._skipped += len(indexes) - int(np.count_nonzero(errors.compared))
+        bad = np.flatnonzero(~errors.matches)
+        counted = np.flatnonzero(errors.compared) if self.analyse else bad
+        if counted.size:
+            self._record_errors(errors, counted, lambda n: where(int(indexes[n])))
+        if not bad.size:
+            return
+        self.mismatched += len(bad)
+        self.total += len(bad)
+        for index in indexes[bad[: self.room]].tolist():
+            self.listed.append(
+                Difference(where(index), _plain(old[index]), _plain(new[index]), kind)
+            )
+        distance = errors.distance[bad]
+        self._needed_atol = max(self._needed_atol, float(distance.max()))
+        self._needed_rtol = max(
+            self._needed_rtol, float(_ratio(distance, errors.larger[bad]).max())
+        )
+        if (worst := float(distance.max())) > self._series[0]:
+            self._series = (
+                worst,
+                _series(old, new, int(indexes[bad[distance.argmax()]]), rule, where, label),
+            )
+
+    def _record_errors(self, errors: Errors, counted: Array, where: Where) -> None:
+        distance = errors.distance[counted]
+        self._sum += float(distance.sum())
+        self._sum_of_squares += float(np.square(distance).sum())
+
+        def worse(known: _Worst, values: Array) -> _Worst:
+            index = int(values.argmax())
+            return (
+                _Worst(float(values[index]), where(int(counted[index])))
+                if values[index] > known.error
+                else known
+            )
+
+        self._absolute = worse(self._absolute, distance)
+        self._relative = worse(self._relative, _ratio(distance, errors.baseline[counted]))
+
+    def merge(self, other: Tally) -> None:
+        """Add what another tally saw, as if it came after all of this one."""
+        self.listed += other.listed[: self.room]
+        self.notes += other.notes
+        for name in ("total", "numbers", "mismatched", "_skipped", "_sum", "_sum_of_squares"):
+            setattr(self, name, getattr(self, name) + getattr(other, name))
+        self._needed_atol = max(self._needed_atol, other._needed_atol)
+        self._needed_rtol = max(self._needed_rtol, other._needed_rtol)
+        for name in ("_absolute", "_relative", "_series"):
+            setattr(
+                self, name, max(getattr(self, name), getattr(other, name), key=lambda each: each[0])
+            )
+
+    def statistics(self) -> dict[str, Any]:
+        """Over all compared numbers if analysing; else the errors are those of the mismatches."""
+        compared = self.numbers - self._skipped
+        statistics = {
+            "total_numeric_cells": compared,
+            "mismatched_cells": self.mismatched,
+            "max_abs_error": max(self._absolute.error, 0.0),
+            "max_abs_error_at": self._absolute.position,
+            "max_rel_error": max(self._relative.error, 0.0),
+            "max_rel_error_at": self._relative.position,
+        }
+        if self.analyse:
+            statistics["mean_abs_error"] = self._sum / (compared or 1)
+            statistics["rms_abs_error"] = math.sqrt(self._sum_of_squares / (compared or 1))
+        return statistics
+
+    def summary(self) -> str:
+        lines = []
+        if self.mismatched:
+            lines = [
+                f"{self.mismatched:,} of {self.numbers:,} values differ",
+                f"worst absolute error {self._absolute.error:.3g} at {self._absolute.position}",
+                f"worst relative error {self._relative.error:.3g} at {self._relative.position}",
+            ]
+            if not math.isfinite(self._needed_atol):
+                lines.append("no tolerance would pass: a NaN or an infinity is on one side only")
+            else:
+                rtol, atol = map(_round_up, (self._needed_rtol, self._needed_atol))
+                subject = "the numbers" if self.total > self.mismatched else "it"
+                lines.append(f"{subject} would pass with rtol {rtol:g}, or with atol {atol:g}")
+        return "\n".join([*lines, *dict.fromkeys(self.notes)]) if self.total else ""
+
+    def comparison(self, context: Context) -> Comparison:
+        if self.numbers and self._skipped == self.numbers:
+            context.warn("the data filter skipped every number, so none was compared")
+        details: dict[str, Any] = {}
+        if self.analyse or self.mismatched:
+            details["error_stats"] = self.statistics()
+        if self.mismatched:
+            details["series"] = self._series[1]
+        return Comparison(tuple(self.listed), self.total, self.summary(), details=details)
+
+
+def _decimal(word: str) -> decimal.Decimal:
+    try:
+        return decimal.Decimal(word.translate(FORTRAN_TO_PYTHON))
+    except decimal.InvalidOperation:
+        return decimal.Decimal(to_float(word))  # An exponent of 19 digits or more.
+
+
+def _ratio(distance: Array, scale: Array) -> Array:
+    return np.nan_to_num(np.where(distance == 0, 0, distance / scale), nan=np.inf, posinf=np.inf)
+
+
+def _plain(value: Any) -> Any:
+    item = value.item() if isinstance(value, np.generic) else value
+    return item if isinstance(item, int | float) else str(item)
+
+
+def _round_up(value: float) -> float:
+    """To two digits, and never below a value that rounding might have made too small."""
+    padded = decimal.Decimal(value) if value.is_integer() else decimal.Decimal(value * (1 + 1e-12))
+    return float(decimal.Context(2, rounding=decimal.ROUND_CEILING).create_decimal(padded))
+
+
+def _series(
+    old: Array, new: Array, worst: int, rule: Rule, where: Where, label: str
+) -> dict[str, Any]:
+    """A sample of a block, with its worst pair, for a plot."""
+    picks = np.union1d(np.linspace(0, len(old) - 1, min(len(old), _PLOTTED)).astype(int), [worst])
+    left, right = (
+        np.abs(side[picks]) if side.dtype.kind == "c" else side[picks].astype(float)
+        for side in (old, new)
+    )
+    return {
+        "label": label,
+        "first": where(0),
+        "last": where(len(old) - 1),
+        "index": picks.tolist(),
+        "expected": left.tolist(),
+        "actual": right.tolist(),
+        "error": measure(old[picks], new[picks], rule).distance.astype(float).tolist(),
+        "allowed": np.maximum(rule.rtol * np.fmax(np.abs(left), np.abs(right)), rule.atol).tolist(),
+    }
