@@ -71,3 +71,32 @@ def test_one_changed_byte_is_located(context, monkeypatch, old, data, block):
     assert [d.position for d in compare(binary.Binary(), context, old, new).differences] == [
         f"byte {index}"
     ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "same"),
+    [
+        ("residual  1.0e-12 in 3.50s", "residual -1.0e-12 in 3.5001s", True),
+        ("u=1.5D+00, nan", "u=1.50001, NaN", True),
+        ("1.0E+00-2.0E+00", "1.0E+00-2.00001E+00", True),
+        ("1.0E+00-2.0E+00", "1.0E+00+2.0E+00", False),
+        ("v1.2.30000", "v1.2.30001", False),
+        ("1.20000.3", "1.20001.3", False),
+        ("node10000", "node10001", False),
+        ("u 1.0", "u nan", False),
+        ("u 1.0", "v 1.0", False),
+        ("1.0 2.0", "1.0", False),
+    ],
+)
+def test_a_tolerance_covers_numbers_and_nothing_else(context, old, new, same):
+    found = compare(text.Text(rtol=1e-3, atol=1e-9), context, old.encode(), new.encode())
+    assert found.identical == same
+
+
+@pytest.mark.parametrize("block", [1, 2, 100])
+def test_numbers_still_pair_up_after_an_extra_line(context, monkeypatch, block):
+    monkeypatch.setattr(text, "BLOCK_LINES", block)
+    old, new = b"a 1.0\nb 2.0\nc 3.0\nd 4.0\n", b"a 1.5\nb 2.0001\nwarning\nc 3.0001\nd 4.5\n"
+    found = compare(text.Text(rtol=1e-3), context, old, new)
+    assert [each.position for each in found.differences] == ["line 1", "line 3", "line 4"]
+    assert "would pass with rtol 0.34" in found.summary

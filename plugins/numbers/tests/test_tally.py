@@ -14,7 +14,9 @@ quick = settings(derandomize=True, deadline=None)
 FLOATS = st.floats(-1e6, 1e6) | st.sampled_from(
     [0.0, -0.0, 1.0, 1.05, math.nan, math.inf, -math.inf]
 )
-RULES = st.builds(Rule, st.sampled_from([0, 1e-5, 0.125, 4]), st.sampled_from([0, 1e-8, 1]))
+RULES = st.builds(
+    Rule, st.sampled_from([0, 1e-5, 0.125, 4]), st.sampled_from([0, 1e-8, 1]), st.none()
+)
 
 
 def judge(old, new, rule, **options):

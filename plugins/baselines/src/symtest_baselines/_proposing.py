@@ -29,3 +29,14 @@ def propose(context: Context, baseline: Baseline, label: str, content: Path | by
     else:
         shutil.copyfile(content, kept)
     return Proposal(baseline, label, str(kept), digest(baseline.path))
+
+
+def propose_entry(context: Context, baseline: Path, label: str, actual: Path) -> Proposal:
+    """For one entry of a tree, which may be a file, a link, a folder or gone."""
+    kept = context.session.new_path()
+    if actual.is_symlink() or actual.is_file():
+        shutil.copyfile(actual, kept, follow_symlinks=False)
+    elif actual.is_dir():
+        kept.mkdir()
+    content = str(kept) if os.path.lexists(kept) else None
+    return Proposal(Baseline(str(baseline)), label, content, digest(baseline, follow=False))

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import itertools
+from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from symtest import Comparison, Difference
@@ -24,12 +25,40 @@ class Edit(NamedTuple):
     new: range
 
 
-def align(old: Sequence[str], new: Sequence[str]) -> tuple[list[Edit], bool]:
+class Held:
+    """Lines as numbers. Two sides share the numbering, and a repeated line is stored once."""
+
+    def __init__(self, numbering: defaultdict[str, int], lines: Iterable[str]) -> None:
+        self._numbering = numbering
+        self._texts: list[str] = []
+        self.numbers = array("I")
+        self.extend(lines)
+
+    @classmethod
+    def pair(cls, old: Iterable[str], new: Iterable[str]) -> tuple[Held, Held]:
+        numbering: defaultdict[str, int] = defaultdict(itertools.count().__next__)
+        return cls(numbering, old), cls(numbering, new)
+
+    def extend(self, lines: Iterable[str]) -> None:
+        self.numbers.fromlist(list(map(self._numbering.__getitem__, lines)))
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __getitem__(self, span: slice) -> list[str]:
+        if len(self._texts) < len(self._numbering):
+            self._texts = list(self._numbering)
+        return [self._texts[number] for number in self.numbers[span]]
+
+    def at(self, index: int | None) -> str | None:
+        return None if index is None else self[index : index + 1][0]
+
+
+def align(old: Held, new: Held) -> tuple[list[Edit], bool]:
     """The edits from old to new, and whether they are all of them."""
     from rapidfuzz.distance import Levenshtein
 
-    numbers: defaultdict[str, int] = defaultdict(itertools.count().__next__)
-    left, right = list(map(numbers.__getitem__, old)), list(map(numbers.__getitem__, new))
+    left, right = old.numbers, new.numbers
     distance = Levenshtein.distance(left, right, score_cutoff=MAX_EDITS, score_hint=64)
     complete = distance <= MAX_EDITS
     if not complete:
@@ -59,8 +88,9 @@ def diff_lines(
     whole: bool = True,
 ) -> Comparison:
     """Compare lines that keep their LF. `whole` is false if they are not all that there is."""
-    edits, complete = align(old, new)
-    return describe(edits, old, new, first_line, names, complete and whole)
+    held = Held.pair(old, new)
+    edits, complete = align(*held)
+    return describe(edits, *held, first_line, names, complete and whole)
 
 
 def diff_texts(expected: str, actual: str) -> str:
@@ -73,8 +103,8 @@ def diff_texts(expected: str, actual: str) -> str:
 
 def describe(
     edits: Sequence[Edit],
-    old: Sequence[str],
-    new: Sequence[str],
+    old: Held,
+    new: Held,
     first_line: int,
     names: tuple[str, str],
     complete: bool,
@@ -94,14 +124,11 @@ def describe(
 
 
 def _differences(
-    edits: Sequence[Edit], old: Sequence[str], new: Sequence[str], first_line: int
+    edits: Sequence[Edit], old: Held, new: Held, first_line: int
 ) -> Iterator[Difference]:
     for edit in edits:
         for before, after in itertools.zip_longest(*edit):
-            expected, actual = (
-                (None if before is None else old[before]),
-                (None if after is None else new[after]),
-            )
+            expected, actual = old.at(before), new.at(after)
             kind = "extra" if before is None else "missing" if after is None else "content"
             line = first_line + (after if before is None else before)
             yield Difference(f"line {line}", _clip(expected, actual), _clip(actual, expected), kind)
@@ -119,9 +146,7 @@ def _clip(line: str | None, other: str | None) -> str | None:
     return lead + line[start:end] + (" [...]\n" if end < len(line) else "")
 
 
-def _hunks(
-    edits: Sequence[Edit], old: Sequence[str], new: Sequence[str], first_line: int
-) -> Iterator[str]:
+def _hunks(edits: Sequence[Edit], old: Held, new: Held, first_line: int) -> Iterator[str]:
     groups: list[list[Edit]] = []
     for edit in edits:
         if not groups or edit.old.start - groups[-1][-1].old.stop > 2 * _CONTEXT:

@@ -21,7 +21,7 @@ from symtest import (
     Session,
     SymtestError,
 )
-from symtest_baselines import propose
+from symtest_baselines import propose, propose_entry
 
 from ._request import Request
 
@@ -106,4 +106,23 @@ def _path(name: str | None, context: Context) -> Path:
 
 
 def _proposals(request: Request, label: str, context: Context) -> list[Proposal]:
-    return [propose(context, Baseline(str(request.baseline)), label, request.actual)]
+    if not request.actual.is_dir():
+        if request.baseline.is_dir():
+            return []
+        return [propose(context, Baseline(str(request.baseline)), label, request.actual)]
+    from .directory import Directory
+
+    if not isinstance(request.comparator, Directory):
+        return []
+    if request.baseline.exists() and context.comparison:
+        if any(difference.kind == "error" for difference in context.comparison.differences):
+            return []
+        names = context.comparison.details["changed"]
+    else:
+        names = ["", *(name for name, _ in request.comparator.entries(request.actual, set()))]
+    return [
+        propose_entry(
+            context, request.baseline / name, str(Path(label, name)), request.actual / name
+        )
+        for name in names
+    ]

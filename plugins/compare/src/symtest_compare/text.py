@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from symtest import Comparator, Comparison, Context, SymtestError
 from symtest_documents import display
+from symtest_numbers import Findings, NumberOptions, split_numbers
 
-from ._diff import diff_lines
-from ._options import FileOptions
+from ._diff import Held, align, describe
+from ._options import LISTED, FileOptions
 
 BLOCK_LINES = 4096
 ALIGNED_LINES = 1_000_000
@@ -20,42 +21,90 @@ ALIGNED_CHARACTERS = 64 * 2**20
 
 
 @dataclass(frozen=True, kw_only=True)
-class Text(FileOptions, Comparator):
+class Text(NumberOptions, FileOptions, Comparator):
     def compare(self, baseline: Path, actual: Path, context: Context) -> Comparison:
         sides = self.read_lines(baseline), self.read_lines(actual)
+        findings = Findings(self, "content")
         size, seen = baseline.stat().st_size or 1, 0
         line = self.lines.start + 1
         before: list[str] = []
         anything = False
         while True:
-            old, new = map(next_block, sides)
-            if old != new:
+            old, new = map(_next_block, sides)
+            if not _agree(old, new, line, findings):
                 break
             if not old:
                 if self.columns.start and not anything:
                     raise SymtestError(
                         f"no line reaches column {self.start_column}: nothing to compare"
                     )
-                return Comparison()
+                return findings.comparison(context) if self.given else Comparison()
             anything = anything or old.count("\n") < len(old)
             line, before = line + len(old), old[-3:]
             context.progress((seen := seen + sum(map(len, old))) / size)
-        old, new = [*before, *old], [*before, *new]
-        whole = all([read_on(old, sides[0]), read_on(new, sides[1])])
+        held, line = Held.pair([*before, *old], [*before, *new]), line - len(before)
+        whole = all([_read_on(held[0], sides[0]), _read_on(held[1], sides[1])])
+        edits, complete = align(*(Held.pair(*map(_wording, held)) if self.given else held))
         names = display(baseline), display(actual)
-        return diff_lines(old, new, first_line=line - len(before), names=names, whole=whole)
+        lines = describe(edits, *held, line, names, complete and whole)
+        if not self.given:
+            return lines
+        # The lines between the edits have the same wording, so their numbers pair up.
+        starts = [(len(before), len(before)), *((edit.old.stop, edit.new.stop) for edit in edits)]
+        stops = [*(edit.old.start for edit in edits), len(held[0]) if complete else 0]
+        for (start, other), stop in zip(starts, stops, strict=True):
+            _agree(
+                held[0][start:stop],
+                held[1][other : other + max(stop - start, 0)],
+                line + start,
+                findings,
+            )
+        return _combined(lines, findings.comparison(context))
 
 
-def next_block(lines: Iterator[str]) -> list[str]:
+def _agree(old: list[str], new: list[str], first_line: int, findings: Findings) -> bool:
+    """Whether the wording is the same. If so, the numbers go to `findings`."""
+    if not findings.tolerant or (old == new and not findings.sees_all):
+        return old == new
+    (words, left), (others, right) = split_numbers("".join(old)), split_numbers("".join(new))
+    if words != others:
+        return False
+
+    def where(index: int) -> str:
+        return "line {}".format(first_line + "".join(words[: index + 1]).count("\n"))
+
+    findings.tally.add_words(left, right, findings.rule, where)
+    return True
+
+
+def _wording(lines: Held) -> list[str]:
+    return [repr(split_numbers(line)[0]) for line in lines[:]]
+
+
+def _combined(lines: Comparison, numbers: Comparison) -> Comparison:
+    listed = sorted(
+        lines.differences + numbers.differences, key=lambda d: int(d.position.split()[1])
+    )
+    about_numbers = numbers.summary.replace("it would", "the numbers would")
+    return replace(
+        lines,
+        differences=tuple(listed[:LISTED]),
+        total=lines.total + numbers.total,
+        summary=f"{lines.summary}\n{about_numbers}".strip(),
+        details=numbers.details,
+    )
+
+
+def _next_block(lines: Iterator[str]) -> list[str]:
     return list(itertools.islice(lines, BLOCK_LINES))
 
 
-def read_on(held: list[str], lines: Iterator[str]) -> bool:
+def _read_on(held: Held, lines: Iterator[str]) -> bool:
     """Read up to the limit for a diff, and say whether that was all."""
     characters = 0
-    while block := next_block(lines):
-        held += block
-        characters += sum(map(len, block))
+    while block := _next_block(lines):
+        held.extend(block)
+        characters += len("".join(block))
         if len(held) > ALIGNED_LINES or characters > ALIGNED_CHARACTERS:
             return False
     return True

@@ -1,5 +1,6 @@
 """The one implementation of tolerance, data filter and error statistics for symtest comparators."""
 
+from ._findings import Findings, split_numbers
 from ._rules import (
     EXACT,
     NUMBER,
@@ -17,9 +18,11 @@ __all__ = [
     "NUMBER",
     "USUAL",
     "DataFilter",
+    "Findings",
     "NumberOptions",
     "Rule",
     "Tolerance",
     "is_number",
+    "split_numbers",
     "to_float",
 ]

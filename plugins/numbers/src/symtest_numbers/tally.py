@@ -36,6 +36,8 @@ class Tally:
 
     def __init__(self, *, analyse: bool = False) -> None:
         self.analyse = analyse
+        self.sees_all = True
+        """False if the caller leaves out pairs that it knows to be equal."""
         self.listed: list[Difference] = []
         self.total = 0
         self.numbers = 0
@@ -80,9 +82,7 @@ class Tally:
         with np.errstate(all="ignore"):
             for start in range(0, len(old), BLOCK):
                 left, right = (np.asarray(side[start : start + BLOCK], wide) for side in (old, new))
-                self._add_block(
-                    left, right, rule, lambda index, at=start: where(at + index), kind, label
-                )  # type: ignore[misc]
+                self._add_block(left, right, rule, _shifted(where, start), kind, label)
 
     def add_words(
         self,
@@ -104,7 +104,9 @@ class Tally:
         self.add(
             left[small], right[small], rule, lambda n: where(int(small[n])), kind=kind, label=label
         )
-        left, right = (np.array([_decimal(side[n]) for n in rest], object) for side in (old, new))
+        left, right = (
+            np.array([_decimal(side[n]) for n in rest.tolist()], "O") for side in (old, new)
+        )
         self.add(left, right, rule, lambda n: where(int(rest[n])), kind=kind, label=label)
 
     def _add_block(
@@ -192,8 +194,10 @@ class Tally:
     def summary(self) -> str:
         lines = []
         if self.mismatched:
+            share = f" of {self.numbers:,}" if self.sees_all else ""
+            noun = "value differs" if self.mismatched == 1 and not share else "values differ"
             lines = [
-                f"{self.mismatched:,} of {self.numbers:,} values differ",
+                f"{self.mismatched:,}{share} {noun}",
                 f"worst absolute error {self._absolute.error:.3g} at {self._absolute.position}",
                 f"worst relative error {self._relative.error:.3g} at {self._relative.position}",
             ]
@@ -216,6 +220,10 @@ class Tally:
         return Comparison(tuple(self.listed), self.total, self.summary(), details=details)
 
 
+def _shifted(where: Where, offset: int) -> Where:
+    return lambda index: where(offset + index)
+
+
 def _decimal(word: str) -> decimal.Decimal:
     try:
         return decimal.Decimal(word.translate(FORTRAN_TO_PYTHON))
@@ -229,6 +237,12 @@ def _ratio(distance: Array, scale: Array) -> Array:
 
 def _plain(value: Any) -> Any:
     item = value.item() if isinstance(value, np.generic) else value
+    if (
+        isinstance(item, decimal.Decimal)
+        and str(item).lstrip("-").isdecimal()
+        and item.adjusted() < 999
+    ):
+        return int(item)
     return item if isinstance(item, int | float) else str(item)
 
 

@@ -1,0 +1,131 @@
+"""Two trees, paired by relative path. Times and modes are ignored; links go by their targets."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+from symtest import (
+    Comparator,
+    Comparison,
+    Context,
+    Difference,
+    PluginError,
+    SymtestError,
+    parameters,
+)
+from symtest_documents import display
+from symtest_numbers import Tolerance
+
+from ._options import LISTED
+from ._request import Request, infer_type
+
+_INHERITED = ("rtol", "atol", "data_filter", "filter_mode", "encoding")
+_BLOCK = 1 << 18
+_SUMMARIES = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Directory(Tolerance, Comparator):
+    ignore: tuple[str, ...] = ()
+    """Globs. One with no slash matches a name at any depth."""
+    encoding: str | None = None
+    types: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """Options for each type of file, such as `csv: {delimiter: ";"}`."""
+
+    def compare(self, baseline: Path, actual: Path, context: Context) -> Comparison:
+        for path in (baseline, actual):
+            if not path.is_dir():
+                raise SymtestError(f"{display(path)} is not a folder")
+        for kind, options in self.types.items():
+            Request.of(baseline, actual, {**options, "type": kind}, context, actual)
+        used: set[str] = set()
+        old, new = (dict(self.entries(root, used)) for root in (baseline, actual))
+        for pattern in self.ignore:
+            if pattern not in used:
+                context.warn(f"ignore {pattern!r} matches nothing")
+        if used and not old and not new:
+            raise SymtestError("ignore leaves nothing to compare")
+        listed: list[Difference] = []
+        changed, summaries, diffs, total = [], [], [], 0
+        names = sorted(old.keys() | new.keys())
+        progress, context.progress = context.progress, lambda _: None
+        for done, name in enumerate(names):
+            progress(done / len(names))
+            if old.get(name) != new.get(name):
+                kind = "extra" if name not in old else "missing" if name not in new else "structure"
+                found = Comparison((Difference("", old.get(name), new.get(name), kind),))
+            elif old[name] == "file":
+                found = self._files(baseline / name, actual / name, context)
+            else:
+                continue
+            if not found.identical:
+                changed.append(name)
+                total += found.count
+                for each in found.differences[: min(3, LISTED - len(listed))]:
+                    listed.append(
+                        each._replace(position=f"{name}: {each.position}".removesuffix(": "))
+                    )
+                if len(changed) <= _SUMMARIES:
+                    summaries += [f"{name}: {line}" for line in found.summary.splitlines()]
+                    diffs.append(found.diff)
+        context.progress = progress
+        summary = (
+            [f"{len(changed):,} of {len(names):,} entries differ", *summaries] if changed else []
+        )
+        diff = "".join(diffs) if all(diffs) and len(diffs) == len(changed) else ""
+        return Comparison(tuple(listed), total, "\n".join(summary), diff, {"changed": changed})
+
+    def entries(self, root: Path, used: set[str]) -> Iterator[tuple[str, str]]:
+        """Each relative path that is not ignored, with what is there."""
+        folders = [""]
+        for folder in folders:
+            for entry in os.scandir(root / folder):
+                name = folder + entry.name
+                if matched := [glob for glob in self.ignore if _matches(name, glob)]:
+                    used.update(matched)
+                elif entry.is_symlink():
+                    yield name, f"link to {os.readlink(entry)}"
+                elif entry.is_dir():
+                    folders.append(f"{name}/")
+                    yield name, "folder"
+                else:
+                    yield name, "file" if entry.is_file() else "special file"
+
+    def _files(self, baseline: Path, actual: Path, context: Context) -> Comparison:
+        if _same_bytes(baseline, actual):
+            return Comparison()
+        kind = infer_type(actual, context)
+        takes = parameters(context.session.plugins.find(Comparator, kind, context))
+        given = {key: getattr(self, key) for key in _INHERITED if key in takes}
+        options = {key: value for key, value in given.items() if value is not None}
+        request = Request.of(
+            baseline, actual, {**options, **self.types.get(kind, {})}, context, actual
+        )
+        try:
+            return request.run(context)
+        except PluginError:
+            raise
+        except SymtestError as error:
+            unreadable = Difference("", f"readable as {kind}", str(error), "error")
+            return Comparison((unreadable,))
+
+
+def _matches(name: str, glob: str) -> bool:
+    glob = glob.strip().removeprefix("./").removesuffix("/")
+    if "/" not in glob:
+        return fnmatchcase(name.rpartition("/")[2], glob)
+    return fnmatchcase(name, glob.lstrip("/")) or fnmatchcase(f"/{name}", glob)
+
+
+def _same_bytes(one: Path, other: Path) -> bool:
+    # filecmp would answer from a cache that goes by size and time.
+    with open(one, "rb") as left, open(other, "rb") as right:
+        while (block := left.read(_BLOCK)) == right.read(_BLOCK):
+            if not block:
+                return True
+    return False
