@@ -7,6 +7,7 @@ from argparse import ArgumentParser
 
 from symtest import Command, Loader, Plugins, Reporter, Session, SymtestError
 from symtest_documents import display
+from symtest_explain import printable
 
 from ._arguments import add_loading_arguments, add_running_arguments, add_selecting_arguments
 from ._discovery import discover, load
@@ -61,7 +62,7 @@ class List(Command):
         width = min(max((len(case.name) for case in cases), default=0), 60)
         for case in cases:
             tags = f"  [{', '.join(case.tags)}]" if case.tags else ""
-            print(f"{case.name:<{width}}  {case.location}{tags}")
+            print(printable(f"{case.name:<{width}}  {case.location}{tags}"))
         return 0
 
 
@@ -95,7 +96,7 @@ class Validate(Command):
         else:
             for label, problems in (("warning", suite.warnings), ("error", suite.errors)):
                 for problem in problems:
-                    print(f"{label}: {problem}")
+                    print(printable(f"{label}: {problem}"))
             verdict = "invalid" if suite.errors else "valid"
             print(f"{verdict}: {len(suite.cases)} test(s) in {len(files)} file(s)")
         return 1 if suite.errors else 0
