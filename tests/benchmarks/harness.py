@@ -37,6 +37,10 @@ class Bench:
         subprocess.run([*uv, *install, *requirements], check=True)
         return folder / "bin"
 
+    def make(self, *words):
+        script = Path(__file__).with_name("make_data.py")
+        subprocess.run([sys.executable, script, *map(str, words)], cwd=self.folder, check=True)
+
     def once(self, command, exits=0):
         """Peak memory is that of the largest process."""
         start = time.perf_counter()

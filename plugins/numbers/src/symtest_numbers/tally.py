@@ -82,7 +82,7 @@ class Tally:
         with np.errstate(all="ignore"):
             for start in range(0, len(old), BLOCK):
                 left, right = (np.asarray(side[start : start + BLOCK], wide) for side in (old, new))
-                self._add_block(left, right, rule, _shifted(where, start), kind, label)
+                self._add_block(left, right, rule, shifted(where, start), kind, label)
 
     def add_words(
         self,
@@ -220,7 +220,7 @@ class Tally:
         return Comparison(tuple(self.listed), self.total, self.summary(), details=details)
 
 
-def _shifted(where: Where, offset: int) -> Where:
+def shifted(where: Where, offset: int) -> Where:
     return lambda index: where(offset + index)
 
 

@@ -1,0 +1,133 @@
+"""The plain way: pairs of rows, cell by cell. It defines what the fast way must agree with."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable
+from decimal import Decimal, InvalidOperation
+from itertools import zip_longest
+
+from symtest_numbers import is_number
+from symtest_numbers.tally import Tally
+
+from ._columns import Columns
+from ._rows import Row, is_empty
+
+_BATCH = 1 << 14
+_SWAP_POINT = str.maketrans(",.", ".,")
+Numbered = tuple[int, Row]
+
+
+def position(row: int, column: int) -> str:
+    return f"row {row}, column {column + 1}"
+
+
+class Cells:
+    def __init__(self, columns: Columns, decimal: str, tally: Tally, *, sees_all: bool) -> None:
+        self.columns = columns
+        self.tally = tally
+        self.sees_all = sees_all
+        self.widest = 0
+        self._comma = decimal == ","
+        self._numbers: dict[int, list[tuple[str, str, int]]] = {}
+        self._held = 0
+
+    def in_order(self, old: Iterable[Numbered], new: Iterable[Numbered]) -> None:
+        last = [0, 0]
+        surplus = False
+        for pair in zip_longest(old, new):
+            if pair[0] and pair[1]:
+                last = [pair[0][0]] * 2
+                self.pair(last[0], pair[0][1], pair[1][1])
+                continue
+            number, cells = pair[side := int(pair[0] is None)]
+            # Editors and spreadsheets add empty rows at the end, and those hold no result.
+            if not is_empty(cells):
+                last[side], surplus = number, True
+        if surplus:
+            self.tally.differ("row count", *last, "row_count_mismatch")
+
+    def by_key(self, old: Iterable[Numbered], new: Iterable[Numbered]) -> None:
+        """Only rows that still wait for their partner are held."""
+        waiting: list[dict[tuple[object, ...], deque[Numbered]]] = [{}, {}]
+        for pair in zip_longest(old, new):
+            for side, row in enumerate(pair):
+                if row is None or is_empty(row[1]):
+                    continue
+                if partners := waiting[1 - side].get(key := self._key(row[1])):
+                    first, second = (partners.popleft(), row)[:: 1 if side else -1]
+                    self.pair(first[0], first[1], second[1])
+                    if not partners:
+                        del waiting[1 - side][key]
+                else:
+                    waiting[side].setdefault(key, deque()).append(row)
+        for side, kind in enumerate(("missing_row", "extra_row")):
+            for number, cells in (row for rows in waiting[side].values() for row in rows):
+                named = ", ".join(cells[key] for key in self.columns.keys if key < len(cells))
+                sides = (None, cells) if side else (cells, None)
+                self.tally.differ(f"row {number} (key: {named})", *sides, kind)
+
+    def _key(self, cells: Row) -> tuple[object, ...]:
+        return tuple(
+            self._identity(cells[key]) if key < len(cells) else None for key in self.columns.keys
+        )
+
+    def _identity(self, cell: str) -> object:
+        word = cell.translate(_SWAP_POINT) if self._comma else cell
+        try:
+            return Decimal(word) if is_number(word) and "n" not in word.lower() else cell
+        except InvalidOperation:
+            return cell
+
+    def pair(self, row: int, old: Row, new: Row) -> None:
+        self.widest = max(self.widest, len(old), len(new))
+        if old == new and not self.sees_all:
+            self.tally.sees_all = self.tally.sees_all and row == 1
+            return
+        counts = [len(self.columns.within(len(side) or 1)) for side in (old, new)]
+        if counts[0] != counts[1]:
+            self.tally.differ(f"row {row}", *counts, "column_count_mismatch")
+        if is_empty(old) != is_empty(new):
+            if self.tally.room:
+                self.tally.notes.append(f"row {row} is empty on one side only")
+            if counts[0] != counts[1]:
+                return
+        old, new = old or [""], new or [""]
+        for column in self.columns.compared(min(len(old), len(new))):
+            self.cell(row, column, old[column], new[column])
+
+    def cell(self, row: int, column: int, old: str, new: str) -> None:
+        left, right = (
+            (old.translate(_SWAP_POINT), new.translate(_SWAP_POINT)) if self._comma else (old, new)
+        )
+        if is_number(left) and is_number(right):
+            self._numbers.setdefault(column, []).append((left, right, row))
+            self._held += 1
+            if self._held >= _BATCH:
+                self.flush()
+        elif old != new:
+            if self.tally.room and (hint := _hint(old, new)):
+                self.tally.notes.append(hint)
+            self.tally.differ(position(row, column), old[:300], new[:300], "cell_mismatch")
+
+    def flush(self) -> None:
+        for column in list(self._numbers):
+            self._judge(column, self._numbers.pop(column))
+        self._held = 0
+
+    def _judge(self, column: int, batch: list[tuple[str, str, int]]) -> None:
+        old, new, rows = zip(*batch, strict=True)
+        rule, label = self.columns.rule(column), self.columns.name(column)
+        self.tally.add_words(
+            old, new, rule, lambda n: position(rows[n], column), kind="cell_mismatch", label=label
+        )
+
+
+def _hint(old: str, new: str) -> str:
+    if old.split() == new.split():
+        return "some cells differ only in white space"
+    if old.casefold() == new.casefold():
+        return "some cells differ only in letter case"
+    if all(is_number(cell.replace(",", ".")) for cell in (old, new)):
+        return "some cells look like numbers with another decimal mark; see the option 'decimal'"
+    return ""

@@ -1,0 +1,187 @@
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from symtest import Comparator, Comparison, Context, Difference, SymtestError, unknown
+from symtest_compare import FileOptions
+from symtest_documents import display
+from symtest_numbers import USUAL, NumberOptions, Tolerance, is_number
+
+from ._columns import Columns, find
+from ._rows import Dialect, Row, Source
+
+if TYPE_CHECKING:
+    from ._cells import Cells, Numbered
+
+BLOCK_CHARACTERS = 2**21
+WORTH_ARROW = 2000
+"""Fewer lines are read sooner than pyarrow is imported."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Csv(NumberOptions, FileOptions, Comparator):
+    delimiter: str | None = None
+    quotechar: str = '"'
+    decimal: Literal[".", ","] = "."
+    tolerances: Mapping[str, Tolerance] = field(default_factory=dict)
+    ignore: tuple[str, ...] = ()
+    key_columns: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.delimiter == "\\t":
+            object.__setattr__(self, "delimiter", "\t")
+        for name, mark in (("delimiter", self.delimiter), ("quotechar", self.quotechar)):
+            if mark is not None and (len(mark) != 1 or mark in "\r\n"):
+                raise SymtestError(f"{name} must be one character, not {mark!r}")
+        if self.quotechar == (self.delimiter or ","):
+            raise SymtestError("delimiter and quotechar must differ")
+
+    def compare(self, baseline: Path, actual: Path, context: Context) -> Comparison:
+        from symtest_numbers.tally import Tally
+
+        from ._cells import Cells
+
+        tabs = ".tsv" in (baseline.suffix.lower(), actual.suffix.lower())
+        dialect = Dialect(self.delimiter or ("\t" if tabs else ","), self.quotechar, self.decimal)
+        headers = [self._first_row(path, dialect) for path in (baseline, actual)]
+        tally = Tally(analyse=self.error_analysis)
+        tally.notes += _separator_hints(
+            dict(zip((baseline, actual), headers, strict=True)), dialect
+        )
+        columns = self._columns(headers[0], context, tally.notes)
+        filtered = any(rule.data_filter for rule in (columns.usual, *columns.rules.values()))
+        cells = Cells(columns, self.decimal, tally, sees_all=self.error_analysis or filtered)
+        with self.open_text(baseline) as left, self.open_text(actual) as right:
+            sources = [
+                Source(path, file, dialect, self.undecodable(path))
+                for path, file in ((baseline, left), (actual, right))
+            ]
+            done, unread = self._regular_part(sources, cells, context)
+            rest = [
+                self._numbered(source, lines, done)
+                for source, lines in zip(sources, unread, strict=True)
+            ]
+            (cells.by_key if columns.keys else cells.in_order)(*rest)
+        cells.flush()
+        if (
+            not tally.total
+            and (cells.widest or self.lines.start)
+            and not columns.compared(cells.widest)
+        ):
+            raise SymtestError("the range and 'ignore' leave no cell to compare")
+        return _finished(tally.comparison(context), columns)
+
+    def _first_row(self, path: Path, dialect: Dialect) -> Row:
+        with self.open_text(path) as file:
+            return next(Source(path, file, dialect, self.undecodable(path)).rows([], 0), [])
+
+    def _columns(self, header: Row, context: Context, hints: list[str]) -> Columns:
+        def needed(option: str, name: str) -> list[int]:
+            if found := find(header, name):
+                return found
+            raise SymtestError("; ".join([f"{option}: {unknown('column', name, header)}", *hints]))
+
+        for name in self.ignore:
+            if not find(header, name):
+                context.warn(f"ignore matches nothing: {unknown('column', name, header)}")
+        usual = self.over(USUAL)
+        keys = [
+            part
+            for key in self.key_columns
+            for part in ([key] if find(header, key) else key.split(","))
+        ]
+        return Columns(
+            header,
+            self.columns,
+            frozenset(column for name in self.ignore for column in find(header, name)),
+            tuple(needed("key_columns", name)[0] for name in keys),
+            usual,
+            {
+                column: own.over(usual)
+                for name, own in self.tolerances.items()
+                for column in needed("tolerances", name)
+            },
+        )
+
+    def _regular_part(
+        self, sources: list[Source], cells: Cells, context: Context
+    ) -> tuple[int, list[list[str]]]:
+        """Compare blocks while lines pair up as rows. Returns how many, and the spare lines."""
+        if cells.columns.keys:
+            return 0, [[], []]
+        dialect, size = sources[0].dialect, sources[0].path.stat().st_size or 1
+        done = seen = 0
+        while done < (self.end_line or float("inf")):
+            # The first row goes alone, since it is often a header of another type than the rest.
+            old = (
+                sources[0].lines(characters=BLOCK_CHARACTERS) if done else sources[0].lines(count=1)
+            )
+            new = sources[1].lines(count=len(old))
+            texts = "".join(old), "".join(new)
+            if not old or len(old) != len(new) or not all(map(dialect.has_a_row_per_line, texts)):
+                return done, [old, new]
+            start = max(self.lines.start - done, 0)
+            part = slice(start, self.end_line and self.end_line - done)
+            context.progress((seen := seen + len(texts[0])) / size)
+            first, done = done + start + 1, done + len(old)
+            if len(wanted := old[part]) < len(old):
+                old, new = wanted, new[part]
+                texts = "".join(old), "".join(new)
+            if old:
+                _compare_lines(first, texts, (old, new), dialect, cells)
+        return done, [[], []]
+
+    def _numbered(self, source: Source, unread: list[str], done: int) -> Iterator[Numbered]:
+        stop = self.end_line and max(self.end_line - done, 0)
+        rows = enumerate(source.rows(unread, done), done + 1)
+        return itertools.islice(rows, max(self.lines.start - done, 0), stop)
+
+
+def _compare_lines(
+    first: int,
+    texts: tuple[str, str],
+    lines: tuple[list[str], list[str]],
+    dialect: Dialect,
+    cells: Cells,
+) -> None:
+    if texts[0] == texts[1] and not cells.sees_all and cells.columns.compared(cells.widest):
+        cells.tally.sees_all = False
+        return
+    if len(lines[0]) >= WORTH_ARROW and "".join(dialect).isascii():
+        from ._blocks import compare_block
+
+        if compare_block(first, texts, lines, dialect, cells):
+            return
+    for row, pair in enumerate(zip(*map(dialect.rows, lines), strict=True), first):
+        cells.pair(row, *pair)
+
+
+def _separator_hints(headers: Mapping[Path, Row], dialect: Dialect) -> Iterator[str]:
+    for path, header in headers.items():
+        for mark, name in {";": "semicolon", "\t": "tab", ",": "comma"}.items():
+            if mark != dialect.delimiter and "".join(header).count(mark) >= max(len(header) - 1, 1):
+                yield (
+                    f"{display(path)} looks {name}-separated but was read with"
+                    f" {dialect.delimiter!r}; see the option 'delimiter'"
+                )
+                break
+
+
+def _finished(found: Comparison, columns: Columns) -> Comparison:
+    def named(match: re.Match[str]) -> str:
+        name = columns.name(int(match[1]) - 1)
+        return f"{match[0]} ({name})" if name and not is_number(name) else match[0]
+
+    def place(difference: Difference) -> list[float]:
+        return [*map(float, re.findall(r"(?:row|column) (\d+)", difference.position))] or [
+            float("inf")
+        ]
+
+    summary = re.sub(r"column (\d+)$", named, found.summary, flags=re.MULTILINE)
+    return replace(found, differences=tuple(sorted(found.differences, key=place)), summary=summary)

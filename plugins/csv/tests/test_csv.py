@@ -1,0 +1,118 @@
+import csv
+import io
+from unittest import mock
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from symtest import SymtestError, configure
+from symtest_csv import Csv, _comparator
+
+quick = settings(
+    max_examples=150, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
+)
+CELLS = st.sampled_from(
+    [
+        "1",
+        "1.0",
+        "1.0000001",
+        "2",
+        " 2",
+        "+2",
+        "-0",
+        "0",
+        "nan",
+        "nan(1)",
+        "inf",
+        "1e400",
+        "2e400",
+        "1.0D+00",
+        "0x1",
+        "",
+        "9007199254740992",
+        "9007199254740993",
+        "1_0",
+        "a",
+        "a,b",
+        'q"q',
+        "two\nlines",
+        "é",
+        "\ufeff1",
+    ]
+)
+
+
+def compare(context, old, new, **options):
+    paths = context.folder / "old.csv", context.folder / "new.csv"
+    for path, text in zip(paths, (old, new), strict=True):
+        path.write_bytes(text.encode())
+    return configure(Csv, options).compare(*paths, context)
+
+
+def places(comparison):
+    return [difference.position for difference in comparison.differences]
+
+
+def written(rows):
+    csv.writer(text := io.StringIO()).writerows([["x", "y"], *rows])
+    return text.getvalue()
+
+
+@quick
+@given(
+    st.lists(st.tuples(CELLS, CELLS, CELLS, CELLS), max_size=8),
+    st.integers(1, 60),
+    st.sampled_from([0, 1e-5]),
+)
+def test_the_fast_path_agrees_with_the_plain_one_at_any_block_size(context, rows, block, rtol):
+    old, new = written(row[:2] for row in rows), written(row[2:] for row in rows)
+    plain = compare(context, old, new, rtol=rtol, atol=0)
+    with mock.patch.multiple(_comparator, BLOCK_CHARACTERS=block, WORTH_ARROW=1):
+        assert places(compare(context, old, new, rtol=rtol, atol=0)) == places(plain)
+        assert compare(context, old, old, error_analysis=True).identical
+
+
+@quick
+@given(st.lists(st.floats(-1e9, 1e9), min_size=1, max_size=30), st.integers(1, 200), st.data())
+def test_one_change_is_found_and_located(context, values, block, data):
+    index = data.draw(st.integers(0, len(values) - 1))
+    changed = [*values[:index], abs(values[index]) * 2 + 1, *values[index + 1 :]]
+    with mock.patch.multiple(_comparator, BLOCK_CHARACTERS=block, WORTH_ARROW=1):
+        found = compare(context, written(enumerate(values)), written(enumerate(changed)))
+    assert places(found) == [f"row {index + 2}, column 2"]
+    assert "column 2 (y)" in found.summary
+
+
+def test_columns_have_their_own_tolerance_or_are_ignored(context):
+    old, new = "t,u,wall\n1,2.0,5\n", "t,u,wall\n1,2.1,9\n"
+    assert compare(
+        context, old, new, ignore=["Wall ", "nope"], tolerances={"2": {"rtol": 0.1}}
+    ).identical
+    assert "nope" in context.warnings[0].message
+    with pytest.raises(SymtestError, match="did you mean 'wall'"):
+        compare(context, old, new, tolerances={"wal": {"rtol": 1}})
+    with pytest.raises(SymtestError, match="no cell to compare"):
+        compare(context, old, new, ignore=["t", "u", "wall"])
+    with pytest.raises(SymtestError, match="no cell to compare"):
+        compare(context, old, new, start_line=9)
+
+
+def test_rows_pair_by_key(context):
+    old = "id,u\n1,1\n2,2\n2,3\n4,4\n"
+    assert compare(context, old, "id,u\n4.0,4\n2,2\n\n1,1\n2,3\n", key_columns="id").identical
+    found = compare(context, old, "id,u\n2,3\n2,3\n1,1\n5,4\n", key_columns="id")
+    assert places(found) == ["row 3, column 2", "row 5 (key: 4)", "row 5 (key: 5)"]
+
+
+def test_what_spreadsheets_save(context):
+    assert compare(context, "a,b\n1,2\n", "\ufeffa,b\r\n1,2\r\n,\r\n\r\n").identical
+    old, new = "a;b\n1,5;2\n", "a;b\n1,5000001;2\n"
+    assert "semicolon" in compare(context, old, new).summary
+    assert compare(context, old, new, delimiter=";", decimal=",").identical
+    assert "row 2 is empty" in compare(context, "a,b\n1,2\n", "a,b\n\n1,2\n").summary
+
+
+def test_a_truncated_file_is_an_error_that_names_it(context):
+    with pytest.raises(SymtestError, match=r"new\.csv: row 2 is not valid CSV"):
+        compare(context, 'a\n"b"\n', 'a\n"b')
