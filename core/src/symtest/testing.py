@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import shutil
 import subprocess
@@ -9,6 +10,7 @@ import sys
 import textwrap
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 import pytest
 
@@ -48,6 +50,13 @@ class Project:
         if data.startswith(b"#!"):
             path.chmod(0o755)
         return path
+
+    def verdicts(self, *args: str, exits: int | None = None) -> dict[str, Any]:
+        """`symtest run`, as the entries of its JSON report by test name."""
+        done = self.symtest("run", *args, "--output-format=json", exits=exits)
+        if not done.stdout:
+            pytest.fail(f"symtest run gave no report:\n{done.stderr}")
+        return {detail["name"]: detail for detail in json.loads(done.stdout)["details"]}
 
     def install(self, package: str, source: str, entry_points: Mapping[str, str]) -> None:
         """Show `symtest` a one-module package. `entry_points` maps KIND:NAME to an attribute."""

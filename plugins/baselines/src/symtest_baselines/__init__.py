@@ -1,5 +1,6 @@
 """Proposed changes to symtest baselines, and the one module that applies them."""
 
+from ._applying import apply
 from ._proposing import digest, propose, propose_entry
 
-__all__ = ["digest", "propose", "propose_entry"]
+__all__ = ["apply", "digest", "propose", "propose_entry"]

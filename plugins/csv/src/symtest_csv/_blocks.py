@@ -42,7 +42,11 @@ def compare_block(
     cells.widest = max(cells.widest, len(sample))
     for column in cells.columns.compared(len(sample)):
         pair = old.column(column), new.column(column)
-        doubtful = _numbers(first, column, *map(_floats, pair), cells) if types[column] else None
+        doubtful = (
+            _numbers(first, column, _floats(pair[0]), _floats(pair[1]), cells)
+            if types[column]
+            else None
+        )
         if doubtful is None:
             _texts(first, column, *pair, cells, counted=numeric[column])
         else:

@@ -45,7 +45,7 @@ class Cells:
             if not is_empty(cells):
                 last[side], surplus = number, True
         if surplus:
-            self.tally.differ("row count", *last, "row_count_mismatch")
+            self.tally.differ("row count", last[0], last[1], "row_count_mismatch")
 
     def by_key(self, old: Iterable[Numbered], new: Iterable[Numbered]) -> None:
         """Only rows that still wait for their partner are held."""
@@ -65,7 +65,7 @@ class Cells:
             for number, cells in (row for rows in waiting[side].values() for row in rows):
                 named = ", ".join(cells[key] for key in self.columns.keys if key < len(cells))
                 sides = (None, cells) if side else (cells, None)
-                self.tally.differ(f"row {number} (key: {named})", *sides, kind)
+                self.tally.differ(f"row {number} (key: {named})", sides[0], sides[1], kind)
 
     def _key(self, cells: Row) -> tuple[object, ...]:
         return tuple(
@@ -86,7 +86,7 @@ class Cells:
             return
         counts = [len(self.columns.within(len(side) or 1)) for side in (old, new)]
         if counts[0] != counts[1]:
-            self.tally.differ(f"row {row}", *counts, "column_count_mismatch")
+            self.tally.differ(f"row {row}", counts[0], counts[1], "column_count_mismatch")
         if is_empty(old) != is_empty(new):
             if self.tally.room:
                 self.tally.notes.append(f"row {row} is empty on one side only")

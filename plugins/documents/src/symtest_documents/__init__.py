@@ -1,7 +1,10 @@
 """Reads JSON, JSONC and YAML specs with line numbers, and checks them against a JSON Schema."""
 
+from ._dumping import dump_json, dump_yaml
 from ._files import cache_folder, display, read_document, read_text
-from ._json import parse_json
+from ._json import parse_json, without_comments
+from ._modules import load_module
+from ._saving import locked, replacing, save, state_folder
 from ._schema import Violation, violations
 from ._values import Table, as_written, plain
 from ._yaml import parse_yaml
@@ -12,10 +15,18 @@ __all__ = [
     "as_written",
     "cache_folder",
     "display",
+    "dump_json",
+    "dump_yaml",
+    "load_module",
+    "locked",
     "parse_json",
     "parse_yaml",
     "plain",
     "read_document",
     "read_text",
+    "replacing",
+    "save",
+    "state_folder",
     "violations",
+    "without_comments",
 ]

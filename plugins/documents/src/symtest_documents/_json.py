@@ -18,8 +18,7 @@ _NEXT_MARK = re.compile(rf'(?:[^"{{}}\[\]:\n]++|{_STRING})*+([{{}}\[\]:\n]|\Z)')
 
 def parse_json(text: str, name: str, *, comments: bool = False) -> Any:
     if comments:
-        text = _blank(rf"({_STRING})|//.*|/\*(?s:.*?)(?:\*/|\Z)", text)
-        text = _blank(rf"({_STRING})|,(?=\s*[}}\]])", text)
+        text = _blank(rf"({_STRING})|,(?=\s*[}}\]])", without_comments(text))
     objects = iter(list(_objects(text, name)))
 
     def table(pairs: list[tuple[str, Any]]) -> Table:
@@ -43,6 +42,11 @@ def parse_json(text: str, name: str, *, comments: bool = False) -> Any:
         raise SymtestError(message, Location(name, error.lineno)) from None
     except ValueError as error:
         raise SymtestError(f"invalid JSON: {error}", Location(name)) from None
+
+
+def without_comments(text: str) -> str:
+    """JSONC with spaces in place of its comments."""
+    return _blank(rf"({_STRING})|//.*|/\*(?s:.*?)(?:\*/|\Z)", text)
 
 
 def _blank(pattern: str, text: str) -> str:

@@ -10,7 +10,7 @@ from symtest import Location, SymtestError
 from ._values import MAX_DEPTH, Table, number, repeated, too_deep
 
 _TAG = "tag:yaml.org,2002:"
-_EXPONENT = r"[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+"
+EXPONENT = r"[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+"
 
 
 def parse_yaml(text: str, name: str, *, typed: bool = True, first_line: int = 1) -> Any:
@@ -134,6 +134,6 @@ class _Builder:
         if event.tag and kind != "str":
             raise SymtestError(f"unsupported YAML tag {event.tag}", self.place(event))
         # YAML 1.1 takes 1e-2 for text; everyone who types it means a number.
-        if event.implicit[0] and text[-1:].isdigit() and re.fullmatch(_EXPONENT, text):
+        if event.implicit[0] and text[-1:].isdigit() and re.fullmatch(EXPONENT, text):
             return number(float(text), text)
         return text

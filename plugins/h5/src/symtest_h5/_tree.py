@@ -159,7 +159,7 @@ class Walk:
             types = describe(old.dtype), describe(new.dtype)
             shapes = [getattr(node, "shape", None) for node in (old, new)]
             if shapes[0] != shapes[1]:
-                self._tally.differ(f"{path}/shape", *shapes, "structure")
+                self._tally.differ(f"{path}/shape", shapes[0], shapes[1], "structure")
             elif types[0] != types[1]:
                 self._tally.differ(f"{path}/dtype", *types, "structure")
             elif self._values and shapes[0] is not None:

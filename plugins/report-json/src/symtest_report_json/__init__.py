@@ -73,7 +73,9 @@ def _detail(result: Result, session: Session) -> dict[str, Any]:
             attempt._asdict() | {"attempt": number, "status": _status(attempt.status)}
             for number, attempt in enumerate(attempts, 1)
         ],
-        "step_results": [_step(*each) for each in enumerate(result.steps, 1)] if stepped else [],
+        "step_results": [_step(*each) for each in enumerate(_listed_steps(result), 1)]
+        if stepped
+        else [],
         "failed_step": result.steps.index(failed) + 1 if failed and stepped else None,
         "assertion_results": [_assertion(o, result, session) for o in outcomes if o.call.check],
         "compare_failures": [
@@ -117,6 +119,16 @@ def _text(parts: list[str]) -> str:
         return text
     head = _OUTPUT_CHARACTERS // 3
     return f"{text[:head]}\n[... cut ...]\n{text[head - _OUTPUT_CHARACTERS :]}"
+
+
+def _listed_steps(result: Result) -> list[StepResult]:
+    """A case's closing checks count as a step only when they fail."""
+    closing = result.case.details.get("expected") and result.steps[-1:]
+    return [
+        step
+        for step in result.steps
+        if not (closing and step.name == "expected" and step.status is Status.PASSED)
+    ]
 
 
 def _step(number: int, step: StepResult) -> dict[str, Any]:

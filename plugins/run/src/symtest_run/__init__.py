@@ -9,6 +9,7 @@ from ._arguments import (
 from ._dependencies import dependencies
 from ._discovery import discover, load
 from ._running import execute, select
+from ._sessions import open_session
 
 __all__ = [
     "add_loading_arguments",
@@ -18,6 +19,7 @@ __all__ = [
     "discover",
     "execute",
     "load",
+    "open_session",
     "positive",
     "select",
 ]

@@ -29,6 +29,7 @@ def add_selecting_arguments(parser: ArgumentParser, plugins: Plugins) -> None:
     add_loading_arguments(parser, plugins)
     for selector in plugins.all(Selector).values():
         selector.add_arguments(parser)
+    parser.add_argument("--history-dir", metavar="DIR", help="where run times are kept")
     parser.add_argument("--allow-empty", action="store_true", help="pass if no test is selected")
 
 
@@ -49,6 +50,11 @@ def add_running_arguments(parser: ArgumentParser, plugins: Plugins) -> None:
         choices=("text", "json", "html", "none"),
         help="what goes to stdout; with json or html, progress goes to stderr",
     )
+    parser.add_argument("--fail-fast", action="store_true", help="start no test after a failure")
+    parser.add_argument("--repeat", type=positive, metavar="N", help="run each test N times")
+    for flag, which in (("--error-analysis", "failing"), ("--error-analysis-all", "all")):
+        description = f"report error statistics of {which} comparisons"
+        parser.add_argument(flag, action=BooleanOptionalAction, help=description)
     parser.add_argument("-v", "--verbose", action="store_true", help="show more")
     plugins.hook.symtest_add_arguments(parser=parser)
     for reporter in plugins.all(Reporter).values():

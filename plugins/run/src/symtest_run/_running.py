@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from symtest import (
@@ -38,7 +39,7 @@ def select(suite: Suite) -> list[Case]:
 
 def execute(session: Session, cases: Sequence[Case], reporters: Mapping[str, Reporter]) -> Report:
     """Run the cases, tear the run down, and report. An interrupt is raised again after that."""
-    planned = list(cases)
+    planned = _repeated(cases, session.option("repeat", 1))
     session.plugins.hook.symtest_plan(session=session, cases=planned)
     executor = session.plugins.get(Executor, _execution_mode(session))
     recorder = _Recorder(session, reporters)
@@ -72,6 +73,15 @@ def execute(session: Session, cases: Sequence[Case], reporters: Mapping[str, Rep
     if stop := stop or recorder.broken:
         raise stop
     return report
+
+
+def _repeated(cases: Sequence[Case], times: int) -> list[Case]:
+    def copy(case: Case) -> Case:
+        # Copies that share a working folder would overwrite each other's files.
+        own = (f"{case.source}::{case.id}",) if case.folder else ()
+        return replace(case, needs=case.needs._replace(locks=case.needs.locks + own))
+
+    return list(cases) if times == 1 else [copy(case) for _ in range(times) for case in cases]
 
 
 def _execution_mode(session: Session) -> str:

@@ -1,0 +1,107 @@
+"""The only code that writes a baseline."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from symtest import Proposal, SymtestError, remove
+from symtest_documents import display, locked, replacing
+
+from ._proposing import digest
+
+
+class _Change(NamedTuple):
+    path: Path
+    content: Path | bytes | None
+    before: str | None
+    after: str | None
+
+
+def apply(proposals: Sequence[Proposal], written: dict[Path, str | None]) -> None:
+    """Make one test's changes, each file atomically. Raises SymtestError, with nothing written, if
+    a baseline has changed since it was compared or two proposals disagree.
+
+    `written` remembers the digests that earlier calls left, so that tests cannot undo each other.
+    """
+    by_file: dict[str, list[Proposal]] = {}
+    for proposal in proposals:
+        by_file.setdefault(proposal.baseline.path, []).append(proposal)
+    changes = [_change(each) for each in by_file.values()]
+    for change in changes:
+        if written.get(change.path, change.after) != change.after:
+            raise SymtestError(f"another test wants different content in {display(change.path)}")
+        _needs_writing(change)
+    try:
+        # Removals go first and from the inside out, which clears the way for the rest.
+        removals = [change for change in changes if change.content is None]
+        for change in sorted(removals, reverse=True, key=lambda change: change.path):
+            if change.path.is_dir() and not change.path.is_symlink():
+                change.path.rmdir()
+            elif os.path.lexists(change.path):
+                change.path.unlink()
+        for change in sorted((c for c in changes if c.content is not None), key=lambda c: c.path):
+            with locked(change.path.parent):
+                if _needs_writing(change):
+                    _write(change)
+    except OSError as error:
+        raise SymtestError(f"cannot write the baseline: {error}") from None
+    written.update((change.path, change.after) for change in changes)
+
+
+def _change(proposals: list[Proposal]) -> _Change:
+    first = proposals[0]
+    path = Path(first.baseline.path)
+    wanted: dict[tuple[int, int] | None, str | None] = {}
+    for proposal in proposals:
+        content = proposal.content and digest(proposal.content, follow=False)
+        if wanted.setdefault(proposal.baseline.span, content) != content:
+            raise SymtestError(f"two checks want different content in {proposal.label}")
+    if first.baseline.span:
+        return _spliced(Path(os.path.realpath(path)), proposals)
+    after = wanted[None]
+    # A baseline that is a link is written through, unless links are what was compared.
+    if after and not any((each or "").startswith("link:") for each in (first.digest, after)):
+        path = Path(os.path.realpath(path)) if path.is_symlink() else path
+    return _Change(path, Path(first.content) if first.content else None, first.digest, after)
+
+
+def _spliced(path: Path, proposals: list[Proposal]) -> _Change:
+    if (before := digest(path)) != proposals[0].digest:
+        raise _edited(path)
+    data = path.read_bytes()
+    pieces = {p.baseline.span: Path(p.content) for p in proposals if p.baseline.span and p.content}
+    for start, end in sorted(pieces, reverse=True):
+        data = data[:start] + pieces[start, end].read_bytes() + data[end:]
+    return _Change(path, data, before, hashlib.sha256(data).hexdigest())
+
+
+def _needs_writing(change: _Change) -> bool:
+    now = digest(change.path, follow=False)
+    if now not in (change.before, change.after):
+        raise _edited(change.path)
+    return now != change.after
+
+
+def _edited(path: Path) -> SymtestError:
+    return SymtestError(f"{display(path)} has changed since it was compared, so it is left alone")
+
+
+def _write(change: _Change) -> None:
+    path, content = change.path, change.content
+    if change.before == "folder":
+        path.rmdir()
+    if isinstance(content, Path) and (content.is_symlink() or content.is_dir()):
+        remove(path)
+        path.symlink_to(os.readlink(content)) if content.is_symlink() else path.mkdir()
+        return
+    with replacing(path) as file:
+        if isinstance(content, bytes):
+            file.write(content)
+        elif content:
+            with open(content, "rb") as source:
+                shutil.copyfileobj(source, file)

@@ -1,0 +1,56 @@
+"""`--update-baseline`."""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser
+from collections.abc import Generator
+from dataclasses import replace
+
+from symtest import Failure, Result, Session, Status, SymtestError, hookimpl
+
+from ._applying import apply
+
+
+@hookimpl
+def symtest_add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--update-baseline", action="store_true", help="accept results that differ")
+    parser.add_argument("-y", "--yes", action="store_true", help="do not ask first")
+
+
+@hookimpl
+def symtest_configure(session: Session) -> None:
+    if not session.option("update_baseline"):
+        return
+    if not session.option("yes"):
+        if not sys.stdin.isatty():
+            raise SymtestError("--update-baseline overwrites files; with no terminal, add --yes")
+        print(
+            "This overwrites baselines that differ. Type yes to go on: ",
+            end="",
+            file=sys.stderr,
+            flush=True,
+        )
+        if sys.stdin.readline().strip().lower() != "yes":
+            raise SymtestError("not confirmed, so nothing was run")
+    session.accepts_baselines = True
+
+
+@hookimpl(wrapper=True, trylast=True)
+def symtest_settle(session: Session, result: Result) -> Generator[None, Result | None, Result]:
+    result = (yield) or result
+    if not session.accepts_baselines or not (proposals := result.proposals):
+        return result
+    try:
+        apply(proposals, session.shared(__name__, dict))
+    except SymtestError as error:
+        refusal = Failure(f"not updated: {error}", result.failures[0].location, "file_compare")
+        return replace(result, failures=(*result.failures, refusal))
+    steps = [
+        step._replace(status=Status.PASSED, attempts=step.attempts[-1:])
+        if step.status is Status.FAILED
+        else step
+        for step in result.steps
+    ]
+    labels = tuple(dict.fromkeys(proposal.label for proposal in proposals))
+    return replace(result, status=Status.PASSED, failures=(), steps=tuple(steps), updated=labels)

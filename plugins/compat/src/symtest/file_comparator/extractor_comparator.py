@@ -1,0 +1,3 @@
+from symtest_compat.comparators import ChannelData, ExtractorComparator
+
+__all__ = ["ChannelData", "ExtractorComparator"]

@@ -1,0 +1,3 @@
+from symtest_compat.factory import ComparatorFactory
+
+__all__ = ["ComparatorFactory"]

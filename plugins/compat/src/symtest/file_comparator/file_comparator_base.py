@@ -1,0 +1,3 @@
+from symtest_compat.comparators import FileComparator
+
+__all__ = ["FileComparator"]

@@ -1,0 +1,3 @@
+from symtest_compat.runners import JSONRunner
+
+__all__ = ["JSONRunner"]

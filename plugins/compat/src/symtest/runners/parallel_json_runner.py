@@ -1,0 +1,3 @@
+from symtest_compat.runners import ParallelJSONRunner
+
+__all__ = ["ParallelJSONRunner"]

@@ -1,0 +1,3 @@
+from symtest_compat.runners import ParallelYAMLRunner
+
+__all__ = ["ParallelYAMLRunner"]

@@ -1,0 +1,3 @@
+from symtest_compat.runners import YAMLRunner
+
+__all__ = ["YAMLRunner"]

@@ -1,0 +1,74 @@
+"""Running symtest from Python.
+
+    from symtest import api
+
+    cases = api.select(api.load("tests"), tags="smoke and not slow")
+    report = api.run(cases, workers=4, junit_xml="report.xml")
+    for result in report.results:
+        print(result.case.name, result.status, result.duration)
+
+Further keywords are the options of `symtest run`, with underscores. Bad input raises SymtestError.
+"""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import symtest_run
+from symtest import Case, Report, Reporter, Session, Suite
+
+__all__ = ["load", "run", "select"]
+
+
+def load(
+    *paths: str | os.PathLike[str], variables: Mapping[str, object] | None = None, **options: Any
+) -> list[Case]:
+    """The tests in these files and folders, in any format."""
+    assignments = [f"{name}={value}" for name, value in (variables or {}).items()]
+    with symtest_run.open_session(
+        var=assignments, paths=[os.fspath(path) for path in paths], **options
+    ) as session:
+        cases = symtest_run.load(session).cases
+    _pass_on_warnings(session)
+    return cases
+
+
+def select(
+    cases: Iterable[Case], *, names: Iterable[str] = (), tags: str | None = None, **options: Any
+) -> list[Case]:
+    """Those with one of the names, if any is given, that match the tag expression."""
+    wanted = [names] if isinstance(names, str) else list(names)
+    with symtest_run.open_session(test_case=wanted, tags=tags, **options) as session:
+        suite = Suite(session)
+        suite.cases += cases
+        chosen = symtest_run.select(suite)
+    _pass_on_warnings(session)
+    return chosen
+
+
+def run(
+    cases: Sequence[Case], *, workers: int = 1, reporters: Iterable[Reporter] = (), **options: Any
+) -> Report:
+    """Run the tests. It prints nothing unless `quiet=False`."""
+    options = {"parallel": workers > 1, "workers": workers} | options
+    with symtest_run.open_session(**options) as session:
+        if not cases:
+            symtest_run.select(Suite(session))
+        hook = session.plugins.hook
+        hook.symtest_configure(session=session)
+        for source in dict.fromkeys(case.source for case in cases):
+            hook.symtest_search(session=session, path=session.workspace / source)
+        listening = session.plugins.all(Reporter) | {repr(each): each for each in reporters}
+        if session.option("quiet"):
+            listening.pop("console", None)
+        report = symtest_run.execute(session, cases, listening)
+    _pass_on_warnings(session)
+    return report
+
+
+def _pass_on_warnings(session: Session) -> None:
+    for warning in session.warnings:
+        warnings.warn(str(warning), stacklevel=3)

@@ -1,0 +1,27 @@
+"""A session for callers that have no command line."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser
+from typing import Any
+
+from symtest import Plugins, Session, SymtestError, unknown
+
+from ._arguments import add_running_arguments
+
+
+def open_session(plugins: Plugins | None = None, /, **options: Any) -> Session:
+    """Options are those of `symtest run`, with underscores; a repeatable one is a list.
+
+    It prints no warnings and reads no project file, unless `quiet` or `no_config` is false.
+    """
+    plugins = plugins or Plugins().activate()
+    parser = ArgumentParser(add_help=False)
+    add_running_arguments(parser, plugins)
+    parser.set_defaults(quiet=True, no_config=True, debug=False, yes=True)
+    values = parser.parse_args([])
+    for name, value in options.items():
+        if name not in values:
+            raise SymtestError(unknown("option", name, vars(values)))
+        setattr(values, name, value)
+    return Session(plugins, values)

@@ -1,0 +1,1 @@
+"""What symtest remembers between runs: last verdicts, step progress and run times."""

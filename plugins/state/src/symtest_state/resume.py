@@ -1,0 +1,139 @@
+"""Steps that have passed, in `.symtest/sequence_state/KEY/`, so that `--resume` can skip them.
+
+`state.json` (version 1) holds a fingerprint of the test and each passed step's commands. Their
+output is in the numbered files beside it, which are written first.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import json
+import os
+import shutil
+from argparse import ArgumentParser
+from collections.abc import Generator, Sequence
+from pathlib import Path
+
+from symtest import (
+    Case,
+    Context,
+    Outcome,
+    Output,
+    Result,
+    Session,
+    Status,
+    StepResult,
+    hookimpl,
+    remove,
+)
+from symtest_documents import locked, replacing, state_folder
+
+VERSION = 1
+
+
+def _can_resume(case: Case, session: Session) -> bool:
+    return bool(
+        case.folder
+        and case.steps[1:]
+        and case.steps[0].resumable
+        and not session.option("forgetful")
+    )
+
+
+def _folder(case: Case, session: Session) -> Path:
+    key = json.dumps([os.path.relpath(case.source, session.workspace), case.id]).encode()
+    return session.workspace / ".symtest/sequence_state" / hashlib.sha256(key).hexdigest()[:32]
+
+
+def _fingerprint(case: Case) -> str:
+    calls = [[(c.action, c.args, c.options, c.timeout) for c in step.calls] for step in case.steps]
+    text = json.dumps([calls, case.environment], default=repr, sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+@hookimpl
+def symtest_add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--resume", action="store_true", help="skip steps that passed last time")
+
+
+@hookimpl
+def symtest_recall(context: Context) -> list[StepResult] | None:
+    case, session = context.case, context.session
+    if not _can_resume(case, session):
+        return None
+    folder = _folder(case, session)
+    if session.option("resume"):
+        with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
+            state = json.loads((folder / "state.json").read_bytes())
+            if (state["version"], state["fingerprint"]) == (VERSION, _fingerprint(case)):
+                return _restore(state["steps"], folder, context)
+    with contextlib.suppress(OSError):
+        remove(folder)
+    return None
+
+
+def _restore(
+    saved: list[list[tuple[str, int]]], folder: Path, context: Context
+) -> list[StepResult]:
+    outputs: list[Output] = []
+    results = []
+    for step, commands in zip(context.case.steps, saved, strict=False):
+        outcomes = []
+        call = next((call for call in step.calls if call.text), None)
+        for command, code in commands:
+            outputs.append(Output(command, code, *_streams(folder, len(outputs))))
+            outcomes += [Outcome(call, output=outputs[-1].excerpt())] if call else []
+        results.append(StepResult(step.name, Status.PASSED, 0, tuple(outcomes), resumed=True))
+    context.outputs += outputs
+    known: list[object] = context.state(__name__, list)
+    known += saved
+    return results
+
+
+def _streams(folder: Path, number: int) -> tuple[Path, Path]:
+    return folder / f"{number}.out", folder / f"{number}.err"
+
+
+@hookimpl
+def symtest_step_finished(context: Context, steps: Sequence[StepResult]) -> None:
+    case, session = context.case, context.session
+    if not _can_resume(case, session) or len(steps) == len(case.steps):
+        return
+    saved: list[list[tuple[str, int | None]]] = context.state(__name__, list)
+    # Only an unbroken run of passes from the first step is kept.
+    if (
+        len(saved) + 1 != len(steps)
+        or steps[-1].status is not Status.PASSED
+        or not case.steps[len(saved)].resumable
+    ):
+        return
+    known = sum(map(len, saved))
+    fingerprint = context.state((__name__, "fingerprint"), lambda: _fingerprint(case))
+    saved.append([(output.command, output.exit_code) for output in context.outputs[known:]])
+    try:
+        state_folder(session.workspace)
+        with locked(folder := _folder(case, session)):
+            for number, output in enumerate(context.outputs[known:], known):
+                for source, copy in zip(
+                    (output.stdout, output.stderr), _streams(folder, number), strict=True
+                ):
+                    shutil.copyfile(source, copy)
+            with replacing(folder / "state.json", durable=False) as file:
+                file.write(
+                    json.dumps(
+                        {"version": VERSION, "fingerprint": fingerprint, "steps": saved}
+                    ).encode()
+                )
+    except OSError as error:
+        saved.pop()
+        context.warn(f"cannot save progress for --resume: {error.strerror}")
+
+
+@hookimpl(wrapper=True)
+def symtest_settle(session: Session, result: Result) -> Generator[None, Result | None, Result]:
+    result = (yield) or result
+    if result.status in (Status.PASSED, Status.XPASSED) and _can_resume(result.case, session):
+        with contextlib.suppress(OSError):
+            remove(_folder(result.case, session))
+    return result

@@ -1,0 +1,1 @@
+"""A terminal interface to browse, run and edit symtest suites."""

@@ -1,0 +1,32 @@
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser
+
+from symtest import Command, Plugins, Session, SymtestError
+from symtest_run import add_running_arguments
+
+from .app import Browser
+
+
+class Tui(Command):
+    """Browse, run and edit tests in the terminal.
+
+    examples:
+      symtest tui
+      symtest tui suite.yaml -j 4 --history-dir history
+    """
+
+    usage = "symtest tui [PATH ...] [OPTIONS]"
+
+    def add_arguments(self, parser: ArgumentParser, plugins: Plugins) -> None:
+        add_running_arguments(parser, plugins)
+
+    def run(self, session: Session) -> int:
+        if not (sys.stdin.isatty() and sys.stdout.isatty()):
+            raise SymtestError("the TUI needs a terminal")
+        session.plugins.hook.symtest_configure(session=session)
+        browser = Browser(session)
+        browser.run()
+        browser.stop_running()
+        return browser.return_code or 0

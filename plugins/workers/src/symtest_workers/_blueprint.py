@@ -1,0 +1,55 @@
+from __future__ import annotations
+
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from symtest import Case, Plugins, Result, Session, SymtestError, errored, run_case
+
+_S = TypeVar("_S", bound=Session)
+
+
+class Blueprint(NamedTuple):
+    """What another process needs to run tests as this session would."""
+
+    options: Namespace
+    disabled: tuple[str, ...]
+    workspace: Path
+    environment: dict[str, str]
+    accepts_baselines: bool
+
+    @classmethod
+    def of(cls, session: Session) -> Blueprint:
+        disabled = tuple(session.plugins.disabled)
+        return cls(
+            session.options,
+            disabled,
+            session.workspace,
+            session.environment,
+            session.accepts_baselines,
+        )
+
+    def build(self, kind: type[_S]) -> _S:
+        options = Namespace(**vars(self.options) | {"quiet": True})
+        session = kind(Plugins(self.disabled).activate(), options)
+        session.workspace = self.workspace
+        session.environment = self.environment
+        session.accepts_baselines = self.accepts_baselines
+        return session
+
+
+def run_remotely(session: Session, case: Case) -> Result:
+    """`run_case` in a session that did not load the case, and so lacks its local plugins."""
+    search = session.plugins.hook.symtest_search
+    try:
+        session.shared(
+            ("searched", case.source), lambda: search(session=session, path=Path(case.source))
+        )
+    except SymtestError as error:
+        return errored(case, str(error))
+    result = run_case(session, case)
+    if session.warnings:
+        result = replace(result, warnings=(*result.warnings, *session.warnings))
+        session.warnings.clear()
+    return result

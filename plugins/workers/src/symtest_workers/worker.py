@@ -1,0 +1,59 @@
+"""A worker process. Pickles arrive on stdin and leave on stdout, each behind an 8-byte length.
+
+The first message is a Blueprint, and each later one a Case, answered with a Result. While a case
+runs, the worker may send `(case, index)` to ask for a run-scoped fixture, which the runner owns.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import pickle
+import tempfile
+from typing import Any, BinaryIO
+
+from symtest import Case, Session, SymtestError, guarded
+
+from ._blueprint import Blueprint, run_remotely
+
+
+def frame(message: object) -> bytes:
+    body = pickle.dumps(message)
+    return len(body).to_bytes(8) + body
+
+
+class _WorkerSession(Session):
+    incoming: BinaryIO
+    outgoing: BinaryIO
+
+    def send(self, message: object) -> None:
+        self.outgoing.write(frame(message))
+        self.outgoing.flush()
+
+    def share_fixture(self, case: Case, index: int) -> Any:
+        self.send((case, index))
+        if isinstance(answer := _receive(self.incoming), str):
+            raise SymtestError(answer)
+        return answer
+
+
+def _receive(incoming: BinaryIO) -> Any:
+    return pickle.loads(incoming.read(int.from_bytes(incoming.read(8))))
+
+
+def _serve() -> int:
+    with open(os.dup(0), "rb") as incoming, open(os.dup(1), "wb") as outgoing:
+        # What a plugin prints or reads must not touch the messages.
+        os.dup2(2, 1)
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        blueprint: Blueprint
+        blueprint, tempfile.tempdir = _receive(incoming)
+        with blueprint.build(_WorkerSession) as session, contextlib.suppress(EOFError):
+            session.incoming, session.outgoing = incoming, outgoing
+            while True:
+                session.send(run_remotely(session, _receive(incoming)))
+    return 0
+
+
+if __name__ == "__main__":
+    raise SystemExit(guarded(_serve, "symtest worker"))
