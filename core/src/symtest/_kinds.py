@@ -69,6 +69,8 @@ class Action(ABC):
 
     check: ClassVar[str] = ""
     """Set by an action that only inspects; see `Call.check`."""
+    prints: ClassVar[bool] = True
+    """False if it never gives output or an exit code for later checks to judge."""
     verbatim_after: ClassVar[int | None] = None
     """On a line of text, everything after this many words is one last argument, as written."""
 
@@ -125,6 +127,11 @@ class Resource:
 
 class Fixture(ABC):
     """Provides something that tests need."""
+
+    offers: ClassVar[tuple[str, ...] | None] = None
+    """The keys of its resource's `variables`. If given, a misspelt one is found before a run."""
+    placeholders: ClassVar[tuple[str, ...]] = ()
+    """Each `${name}` that it fills in its own configuration."""
 
     @abstractmethod
     def start(self, name: str, context: Context) -> Resource:

@@ -159,6 +159,8 @@ class Plugins:
 
     def register(self, hooks: object, name: str | None = None) -> None:
         """Add hook implementations: a module or an object with `@hookimpl` functions."""
+        if self._manager.is_registered(hooks):
+            return
         try:
             self._manager.register(hooks, name)
             self._manager.check_pending()
@@ -169,10 +171,13 @@ class Plugins:
 
     def provide(self, name: str, plugin: type) -> None:
         """Add a class that has no entry point. It wins over an installed one of that name."""
-        kinds = [kind for kind, base in KINDS.items() if issubclass(plugin, base)]
-        if not kinds:
+        if not (kind := self.kind_of(plugin)):
             raise PluginError(f"{plugin.__name__} is no kind of plugin")
-        self._provided.setdefault(kinds[0], {})[name] = plugin
+        self._provided.setdefault(kind, {})[name] = plugin
+
+    @staticmethod
+    def kind_of(plugin: type) -> str | None:
+        return next((kind for kind, base in KINDS.items() if issubclass(plugin, base)), None)
 
     def names(self, kind: str, context: Context | None = None) -> list[str]:
         answers = self.hook.symtest_names(kind=kind, context=context)

@@ -7,10 +7,22 @@ import re
 import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
 
-from symtest import Action, Baseline, Call, Case, Location, Needs, Step, Suite, SymtestError
+from symtest import (
+    Action,
+    Baseline,
+    Call,
+    Case,
+    FixtureSpec,
+    Location,
+    Needs,
+    Step,
+    Suite,
+    SymtestError,
+)
 from symtest_documents import Table, as_written, plain
+from symtest_project import find_project
 
 from ._imports import texts
 from .merging import value_text
@@ -84,8 +96,11 @@ class Translator:
             },
         )
 
-    def fixtures(self, entry: Table) -> tuple[Any, ...]:
-        return ()
+    def fixtures(self, entry: Table) -> tuple[FixtureSpec, ...]:
+        if not (names := entry.get("fixtures")):
+            return ()
+        project = find_project(self.suite.session, Path(self.source).parent)
+        return project.fixtures(names, entry.at("fixtures"))
 
     def step(self, how: Table, owner: Table, defaults: Table, name: str) -> Step:
         """`how` says what to run, and `owner` what to expect."""

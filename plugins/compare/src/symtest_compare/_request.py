@@ -19,7 +19,9 @@ from symtest import (
     parameters,
 )
 from symtest_documents import display
+from symtest_filters import Chain
 
+_NOT_LINES = ("binary", "directory", "h5", "pcap")
 _RANGE = ("start_line", "end_line", "start_column", "end_column")
 
 
@@ -44,19 +46,25 @@ class Request(NamedTuple):
     comparator: Comparator
     baseline: Path
     actual: Path
+    filters: Chain
 
     @classmethod
     def of(
         cls, baseline: Path, actual: Path, options: Mapping[str, Any], context: Context, name: Path
     ) -> Request:
-        """`options` may hold `type`; if not, the extension of `name` decides."""
+        """`options` may hold `filters` and `type`; with no type, `name`'s extension decides."""
         rest = dict(options)
         kind = str(rest.pop("type", None) or "auto").strip().lower()
+        filters = Chain.parse(rest.pop("filters", None)).check(context)
         if kind == "auto":
             kind = infer_type(name, context)
             ranged = any(rest.get(key) is not None for key in _RANGE)
-            if kind == "binary" and ranged and all(map(_looks_like_text, (baseline, actual))):
+            if kind == "binary" and (
+                filters or (ranged and all(map(_looks_like_text, (baseline, actual))))
+            ):
                 kind = "text"
+        if filters and kind in _NOT_LINES:
+            raise SymtestError(f"filters work on lines of text, not on type {kind}")
         plugin = context.session.plugins.find(Comparator, kind, context)
         if plugin.needs_files and NOTHING in (baseline, actual):
             raise SymtestError(f"the {kind} comparator needs both 'actual' and 'baseline'")
@@ -64,7 +72,7 @@ class Request(NamedTuple):
         if analysed and "error_analysis" in parameters(plugin):
             rest["error_analysis"] = True
         try:
-            return cls(kind, configure(plugin, rest), baseline, actual)
+            return cls(kind, configure(plugin, rest), baseline, actual, filters)
         except SymtestError as error:
             raise SymtestError(f"{kind} comparator: {error}") from None
 
@@ -74,7 +82,11 @@ class Request(NamedTuple):
             if not path.exists():
                 raise SymtestError(f"{display(path)} does not exist")
         try:
-            comparison = self.comparator.compare(self.baseline, self.actual, context)
+            comparison = (
+                self._filtered(context)
+                if self.filters
+                else self.comparator.compare(self.baseline, self.actual, context)
+            )
             return replace(comparison, details={"type": self.type, **comparison.details})
         except SymtestError:
             raise
@@ -83,6 +95,30 @@ class Request(NamedTuple):
         except (Exception, SystemExit) as error:
             blame: PluginError = context.session.plugins.blame("comparator", self.type, error)
             raise blame from error
+
+    def new_baseline(self, context: Context) -> Path:
+        return self.filters.stored(context).file(self.actual, context, self._encoding)
+
+    @property
+    def _encoding(self) -> str:
+        return getattr(self.comparator, "encoding", "utf-8")
+
+    def _filtered(self, context: Context) -> Comparison:
+        originals = self.baseline, self.actual
+        copies = [self.filters.file(path, context, self._encoding) for path in originals]
+
+        def renamed(text: str) -> str:
+            for copy, original in zip(copies, originals, strict=True):
+                text = text.replace(display(copy), f"{display(original)} (filtered)")
+            return text
+
+        if self.actual.stat().st_size and not any(copy.stat().st_size for copy in copies):
+            context.warn("the filters leave no line to compare")
+        try:
+            found = self.comparator.compare(copies[0], copies[1], context)
+        except SymtestError as error:
+            raise type(error)(renamed(str(error))) from None
+        return replace(found, diff=renamed(found.diff), summary=renamed(found.summary))
 
 
 def _looks_like_text(path: Path) -> bool:

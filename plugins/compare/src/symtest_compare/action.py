@@ -13,6 +13,7 @@ from symtest import (
     Action,
     Baseline,
     Call,
+    Case,
     Comparison,
     Context,
     Failed,
@@ -28,11 +29,15 @@ from ._request import Request
 
 class Compare(Action):
     check = "compare_files"
+    prints = False
 
     def validate(self, call: Call, session: Session) -> None:
         options = _options(call)
         if not any("$" in arg for arg in call.args):
-            _request(options, Context(session))
+            _request(
+                options,
+                Context(session, Case("", call.location, (), folder=str(session.workspace))),
+            )
 
     def baselines(self, call: Call) -> Iterable[str]:
         return call.args[1:2]
@@ -109,7 +114,9 @@ def _proposals(request: Request, label: str, context: Context) -> list[Proposal]
     if not request.actual.is_dir():
         if request.baseline.is_dir():
             return []
-        return [propose(context, Baseline(str(request.baseline)), label, request.actual)]
+        return [
+            propose(context, Baseline(str(request.baseline)), label, request.new_baseline(context))
+        ]
     from .directory import Directory
 
     if not isinstance(request.comparator, Directory):

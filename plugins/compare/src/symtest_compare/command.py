@@ -80,6 +80,9 @@ class CompareFiles(Command):
             help="any comparator's option",
         )
         add("--ignore", action="append", metavar="WHAT", help="a column, path or glob (repeatable)")
+        add(
+            "--filter", action="append", metavar="'NAME ARG...'", help="for both sides (repeatable)"
+        )
         add("--error-analysis", action="store_true", help="statistics over all numbers")
         add("-v", "--verbose", action="store_true", help="say which comparator is used")
         for flag, (_, key, description) in _FLAGS.items():
@@ -95,6 +98,7 @@ class CompareFiles(Command):
             if sys.stderr.isatty():
                 context.progress = _progress_line(context)
             try:
+                session.plugins.hook.symtest_search(session=session, path=session.workspace)
                 request = Request.of(*paths, _options(paths[0], context), context, paths[0])
                 if given.verbose:
                     print(f"comparing with {request.comparator!r}", file=sys.stderr)
@@ -125,6 +129,8 @@ def _options(baseline: Path, context: Context) -> dict[str, Any]:
             options[key] = value
         elif inferred == "directory":
             options.setdefault("types", {}).setdefault(owner, {})[key] = value
+    if given.filter:
+        options["filters"] = given.filter
     if given.ignore:
         options["ignore"] = given.ignore
     return options | parse_pairs(given.option)

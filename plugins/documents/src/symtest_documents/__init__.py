@@ -7,6 +7,7 @@ from ._modules import load_module
 from ._saving import locked, replacing, save, state_folder
 from ._schema import Violation, violations
 from ._values import Table, as_written, plain
+from ._words import duration, trailing_duration
 from ._yaml import parse_yaml
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "display",
     "dump_json",
     "dump_yaml",
+    "duration",
     "load_module",
     "locked",
     "parse_json",
@@ -27,6 +29,7 @@ __all__ = [
     "replacing",
     "save",
     "state_folder",
+    "trailing_duration",
     "violations",
     "without_comments",
 ]

@@ -61,6 +61,7 @@ class Process:
     ) -> None:
         self.command = shlex.join(launch.argv)
         self.pid = 0
+        self.streams = stdout, stderr
         self.exit_code: int | None = None
         """Negative for death by a signal."""
         self._context = context

@@ -43,7 +43,10 @@ def discover(
     given = paths or session.option("paths") or [default]
     roots = [Path(os.path.abspath(session.workspace / path)) for path in given]
     for root in roots:
-        session.plugins.hook.symtest_search(session=session, path=root)
+        try:
+            session.plugins.hook.symtest_search(session=session, path=root)
+        except SymtestError as error:
+            suite.errors += error.problems
     loaders = session.plugins.all(Loader)
     if not loaders:
         raise SymtestError("no loader is installed, so no spec can be read")

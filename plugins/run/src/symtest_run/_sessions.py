@@ -13,12 +13,13 @@ from ._arguments import add_running_arguments
 def open_session(plugins: Plugins | None = None, /, **options: Any) -> Session:
     """Options are those of `symtest run`, with underscores; a repeatable one is a list.
 
-    It prints no warnings and reads no project file, unless `quiet` or `no_config` is false.
+    It prints no warnings and reads no project file, unless `quiet` or `no_config` is false. With
+    `forgetful` it saves no state.
     """
     plugins = plugins or Plugins().activate()
     parser = ArgumentParser(add_help=False)
     add_running_arguments(parser, plugins)
-    parser.set_defaults(quiet=True, no_config=True, debug=False, yes=True)
+    parser.set_defaults(quiet=True, no_config=True, debug=False, yes=True, forgetful=False)
     values = parser.parse_args([])
     for name, value in options.items():
         if name not in values:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from argparse import ArgumentParser
 
-from symtest import Command, Loader, Plugins, Reporter, Session, SymtestError
+from symtest import Command, Loader, Plugins, Reporter, Session, SymtestError, unknown
 from symtest_documents import display
 from symtest_explain import printable
 
@@ -107,14 +107,23 @@ class Schema(Command):
 
     examples:
       symtest schema > cases.schema.json
+      symtest schema project > symtest.schema.json
     """
 
     def add_arguments(self, parser: ArgumentParser, plugins: Plugins) -> None:
-        parser.add_argument("format", nargs="?", default="cases", help="default: cases")
+        parser.add_argument(
+            "format",
+            nargs="?",
+            default="cases",
+            help="cases (the default), btest, project or defaults",
+        )
 
     def run(self, session: Session) -> int:
         name = session.options.format
-        if (schema := session.plugins.get(Loader, name).schema()) is None:
-            raise SymtestError(f"the {name} format has no JSON Schema")
-        print(json.dumps(schema, indent=2))
+        plugins = session.plugins
+        schemas = {key: loader.schema() for key, loader in plugins.all(Loader).items()}
+        schemas |= {key: plugins.load("schema", key)(plugins) for key in plugins.names("schema")}
+        if not schemas.get(name):
+            raise SymtestError(unknown("schema", name, filter(schemas.get, schemas)))
+        print(json.dumps(schemas[name], indent=2))
         return 0

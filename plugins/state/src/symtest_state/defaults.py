@@ -38,6 +38,10 @@ def _closed(properties: dict[str, Any]) -> dict[str, Any]:
 SCHEMA = _closed({"$schema": _TEXT} | {name: _closed(keys) for name, keys in _SECTIONS.items()})
 
 
+def schema(_plugins: object) -> dict[str, Any]:
+    return SCHEMA
+
+
 @hookimpl
 def symtest_add_arguments(parser: ArgumentParser) -> None:
     group = parser.add_mutually_exclusive_group()

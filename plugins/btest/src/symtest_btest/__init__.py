@@ -1,0 +1,1 @@
+"""bfan's test folders as a symtest format."""

@@ -1,0 +1,91 @@
+"""One test folder as a case."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Any
+
+from symtest import Call, Case, Context, Location, Suite, SymtestError, unknown
+from symtest_documents import Table
+from symtest_filters import Chain
+from symtest_project import find_project
+
+from ._settings import read_checked, settings_for
+from ._translate import Translator
+from .schema import ACTIONS, DEFINITION
+
+
+def load_test(test: Path, name: str, suite: Suite) -> Case:
+    session = suite.session
+    document = read_checked(test / "def.yaml", DEFINITION)
+    place = Location(document.location.path)
+    for key in document.keys() - DEFINITION["properties"]:
+        if key in ACTIONS:
+            suite.warn(f"{key!r} is outside every step, so it has no effect", document.at(key))
+        elif "did you mean" in (message := unknown("key", key, DEFINITION["properties"])):
+            suite.warn(message, document.at(key))
+    settings = settings_for(test, session)
+    written = _chosen_steps(document, suite)
+    if hook := settings.passed_in.get("POSTRUNHOOK"):
+        (action := Table(place)).put("run", hook, place)
+        written.append(("postTestHook", [action], place))
+    translator = Translator(test, suite)
+    project = find_project(session, test)
+    keep = bool(session.option("noclean") or session.option("step"))
+    case = Case(
+        test.name,
+        place,
+        tuple(translator.step(*each) for each in written),
+        id=os.path.relpath(test, session.workspace),
+        source=str(test),
+        whole_source=True,
+        format="btest",
+        tags=_names(document.get("tags")),
+        folder=str(test / "result"),
+        inherit_environment=False,
+        prepare=(Call("btest.prepare", place, options={"keep": keep}),),
+        fixtures=project.fixtures(_names(document.get("fixtures")), document.at("fixtures")),
+        keep_going=True,
+        details={
+            "path": name,
+            "settings_of_bfan": settings,
+            "filter_home": str(test),
+            "filter_folders": (str(test), *settings.filter_folders),
+            "filter_environment": {
+                f"BFAN_{key}": value for key, value in settings.passed_in.items()
+            },
+        },
+    )
+    if suite.thorough:
+        _check_diffs(case, suite)
+    return case
+
+
+def _names(value: Any) -> tuple[str, ...]:
+    names = value if isinstance(value, list) else (value or "").split(",")
+    return tuple(filter(None, map(str.strip, names)))
+
+
+def _chosen_steps(document: Table, suite: Suite) -> list[tuple[str, list[Table], Location]]:
+    steps = [(name, step[name] or [], step.at(name)) for step in document["steps"] for name in step]
+    if (asked := suite.session.option("step")) is None:
+        return steps
+    names, wanted = [name for name, _, _ in steps], _names(asked)
+    if missing := [name for name in wanted or [asked] if name not in names]:
+        raise SymtestError(
+            f"there is no step {missing[0]!r}; the steps are {', '.join(names)}",
+            document.at("steps"),
+        )
+    return [step for step in steps if step[0] in wanted]
+
+
+def _check_diffs(case: Case, suite: Suite) -> None:
+    for call in case.calls():
+        if call.action == "btest.diff":
+            if not os.path.exists(call.baselines[0].path):
+                suite.warn(f"reference not found: {call.args[1]}", call.location)
+            try:
+                Chain.parse(call.options["filters"]).check(Context(suite.session, case))
+            except SymtestError as error:
+                suite.error(str(error), call.location)

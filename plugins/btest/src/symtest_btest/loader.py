@@ -1,0 +1,33 @@
+from __future__ import annotations
+
+import os
+from argparse import ArgumentParser
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from symtest import Case, Loader, Suite
+
+from .schema import DEFINITION
+
+
+class Btests(Loader):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument_group("btests").add_argument
+        add("--step", metavar="A,B", help="run only these steps, keeping result/")
+        add("--noclean", action="store_true", help="keep what result/ holds")
+        add("--env", action="append", metavar="X=1,Y=2", help="set test variables")
+        add("--arch", help="the value of ${arch}")
+        add("--image", help="the value of the test variable IMAGE")
+        add("--stdout", action="store_true", help="echo transcripts")
+
+    def claims(self, path: Path) -> bool:
+        return os.path.isfile(path if path.name == "def.yaml" else os.path.join(path, "def.yaml"))
+
+    def schema(self) -> Mapping[str, Any]:
+        return DEFINITION
+
+    def load(self, path: Path, name: str, suite: Suite) -> list[Case]:
+        from ._definition import load_test
+
+        return [load_test(path.parent if path.name == "def.yaml" else path, name, suite)]

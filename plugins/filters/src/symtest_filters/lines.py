@@ -1,0 +1,83 @@
+"""Filters that choose, order and rewrite lines."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from symtest import Context, Filter, SymtestError
+
+
+class Trim(Filter):
+    def apply(self, lines: Iterable[str], context: Context) -> Iterable[str]:
+        return map(str.strip, lines)
+
+
+class Sort(Filter):
+    def apply(self, lines: Iterable[str], context: Context) -> Iterable[str]:
+        return sorted(lines)
+
+
+class Unique(Filter):
+    """The first of each line, wherever its repeats stand."""
+
+    def apply(self, lines: Iterable[str], context: Context) -> Iterable[str]:
+        return dict.fromkeys(lines)
+
+
+@dataclass(frozen=True)
+class _ByRegex(Filter):
+    pattern: str
+
+    def __post_init__(self) -> None:
+        try:
+            re.compile(self.pattern).sub(getattr(self, "replacement", ""), "")
+        except (re.error, IndexError, OverflowError, RecursionError) as error:
+            raise SymtestError(f"invalid regex or replacement: {error}") from None
+
+
+@dataclass(frozen=True)
+class Replace(_ByRegex):
+    replacement: str = ""
+
+    def apply(self, lines: Iterable[str], context: Context) -> Iterable[str]:
+        replace = re.compile(self.pattern).sub
+        return (replace(self.replacement, line) for line in lines)
+
+
+class Drop(_ByRegex):
+    def apply(self, lines: Iterable[str], context: Context) -> Iterable[str]:
+        found = re.compile(self.pattern).search
+        return (line for line in lines if not found(line))
+
+
+class Keep(_ByRegex):
+    def apply(self, lines: Iterable[str], context: Context) -> Iterable[str]:
+        return filter(re.compile(self.pattern).search, lines)
+
+
+@dataclass(frozen=True)
+class Columns(Filter):
+    """Keeps fields such as `1,3-5,7-`, split at white space or at the separator."""
+
+    fields: str
+    separator: str | None = None
+
+    def __post_init__(self) -> None:
+        list(self._cuts())
+        if self.separator == "":
+            raise SymtestError("the separator is empty")
+
+    def _cuts(self) -> Iterator[slice]:
+        for part in self.fields.split(","):
+            match = re.fullmatch(r"([1-9][0-9]{0,8})(-([1-9][0-9]{0,8})?)?", part.strip())
+            if not match or int(match[3] or match[1]) < int(match[1]):
+                raise SymtestError(f"{self.fields!r} is not a list of fields like 1,3-5")
+            yield slice(int(match[1]) - 1, None if match[2] == "-" else int(match[3] or match[1]))
+
+    def apply(self, lines: Iterable[str], context: Context) -> Iterator[str]:
+        cuts = list(self._cuts())
+        for line in lines:
+            cells = line.split(self.separator)
+            yield (self.separator or " ").join(cell for cut in cuts for cell in cells[cut])

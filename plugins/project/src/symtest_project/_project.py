@@ -1,0 +1,170 @@
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from symtest import (
+    Fixture,
+    FixtureSpec,
+    Invalid,
+    Location,
+    Plugins,
+    Problem,
+    Session,
+    SymtestError,
+    configure,
+    parameters,
+    unknown,
+)
+from symtest_documents import Table, as_written, display, plain, read_document, violations
+
+from ._plugins import activate, check_requirements
+from ._schema import schema
+
+FILE = "symtest.yaml"
+_REFERENCE = re.compile(r"\$\{([^{}]*)\}")
+
+
+@dataclass(frozen=True)
+class Project:
+    """In its file only `${...}` expands: `root`, a section's `vars`, and `FIXTURE.KEY`."""
+
+    root: Path
+    document: Table
+    constants: Mapping[str, str]
+    offers: Mapping[str, tuple[str, ...] | None] = field(default_factory=dict)
+    """For each fixture, its keys; None if only a run can tell."""
+    specs: Mapping[str, FixtureSpec] = field(default_factory=dict)
+
+    def expand(self, text: str, place: Location, later: Collection[str] = ()) -> str:
+        """Fill in the constants. Fixtures' keys, and the names in `later`, stay for the run."""
+
+        def value(match: re.Match[str]) -> str:
+            if match[1] not in self.constants and match[1] not in later:
+                self.check_reference(match[1], self.offers, place, later)
+            return match[0] if match[1] in later else self.constants.get(match[1], match[0])
+
+        return _REFERENCE.sub(value, text)
+
+    def check_reference(
+        self, name: str, fixtures: Collection[str], place: Location, others: Iterable[str] = ()
+    ) -> None:
+        """Raise unless `name` is FIXTURE.KEY for one of these fixtures."""
+        fixture, _, key = name.partition(".")
+        if not (key and fixture in fixtures and key in (self.offers[fixture] or [key])):
+            if key and fixture in self.offers and fixture not in fixtures:
+                raise SymtestError(
+                    f"${{{name}}} needs the fixture {fixture!r}, which this test lacks", place
+                )
+            keys = (f"{each}.{key}" for each in fixtures for key in self.offers[each] or ())
+            raise SymtestError(unknown("variable", name, [*self.constants, *keys, *others]), place)
+
+    def fixtures(self, names: Iterable[str], place: Location) -> tuple[FixtureSpec, ...]:
+        """These fixtures in order, each after those that its configuration mentions."""
+        chosen: dict[str, FixtureSpec] = {}
+
+        def add(name: str, users: tuple[str, ...]) -> None:
+            if name not in self.specs:
+                hint = "" if self.specs else f"; declare it under 'fixtures' in {FILE}"
+                raise SymtestError(unknown("fixture", name, self.specs) + hint, place)
+            spec = self.specs[name]
+            if name in users:
+                raise SymtestError(
+                    f"fixtures need each other: {' -> '.join((*users, name))}", spec.location
+                )
+            if users and self.specs[users[-1]].scope == "run" and spec.scope == "test":
+                raise SymtestError(
+                    f"{users[-1]!r} lasts the whole run, so {name!r} needs scope: run",
+                    spec.location,
+                )
+            if name not in chosen:
+                for reference in _REFERENCE.findall(repr(spec.config)):
+                    if "." in reference and (needed := reference.partition(".")[0]) in self.specs:
+                        add(needed, (*users, name))
+                chosen[name] = spec
+
+        for name in names:
+            add(name, ())
+        return tuple(chosen.values())
+
+
+def find_project(session: Session, folder: Path) -> Project:
+    """The nearest at or above a folder, with its plugins active; else an empty one rooted there."""
+    root = session.shared(
+        (__name__, "root", folder),
+        lambda: next((each for each in (folder, *folder.parents) if (each / FILE).is_file()), None),
+    )
+    found = root and session.shared((__name__, root), lambda: _attempt(root, session.plugins))
+    if isinstance(found, Project):
+        return found
+    if found:
+        raise Invalid(found)
+    return Project(folder, Table(Location(display(folder / FILE))), {"root": str(folder)})
+
+
+def _attempt(root: Path, plugins: Plugins) -> Project | tuple[Problem, ...]:
+    try:
+        start = Location(display(root / FILE), 1)
+        document = read_document(root / FILE) or Table(start)
+        keys = document if isinstance(document, Table) else Table(start)
+        found = violations(document, schema(plugins, keys), start)
+        # A key may be unknown only because the package that owns it is missing.
+        if keys.get("requires") and not any(each.path[:1] == ("requires",) for each in found):
+            check_requirements(keys["requires"], keys.at("requires"))
+        if found:
+            raise Invalid(Problem(each.message, each.location) for each in found)
+        activate(keys.table("plugins"), root, plugins)
+        return _project(root, keys, plugins)
+    except SymtestError as error:
+        return error.problems
+
+
+def _project(root: Path, document: Table, plugins: Plugins) -> Project:
+    constants = {
+        name: as_written(value)
+        for key in document.keys() - {"fixtures"}
+        for name, value in document.table(key).table("vars").items()
+    }
+    declared = document.table("fixtures")
+    types = {}
+    for name, settings in declared.items():
+        try:
+            types[name] = plugins.find(Fixture, settings["type"])
+        except SymtestError as error:
+            raise SymtestError(str(error), settings.at("type")) from None
+    offers = {name: plugin.offers for name, plugin in types.items()}
+    project = Project(root, document, constants | {"root": str(root)}, offers)
+    return replace(
+        project, specs={name: _spec(name, declared, types[name], project) for name in declared}
+    )
+
+
+def _spec(name: str, declared: Table, plugin: type[Fixture], project: Project) -> FixtureSpec:
+    def expanded(value: Any, place: Location) -> Any:
+        if isinstance(value, Table):
+            return {key: expanded(item, value.at(key)) for key, item in value.items()}
+        if isinstance(value, list):
+            return [expanded(item, place) for item in value]
+        return (
+            project.expand(value, place, plugin.placeholders)
+            if isinstance(value, str)
+            else plain(value)
+        )
+
+    settings, place = declared[name], declared.at(name)
+    config = expanded(settings, place)
+    kind, scope = config.pop("type"), config.pop("scope", "test")
+    try:
+        configure(plugin, config)
+    except SymtestError as error:
+        message = str(error)
+        blamed = next((key for key in config if f"option {key!r}" in message), "")
+        # A value that another fixture fills in cannot be judged yet.
+        if blamed not in parameters(plugin) or not re.search(r"not '.*\$\{", message):
+            raise SymtestError(
+                f"fixture {name!r}: {message}", settings.places.get(blamed, place)
+            ) from None
+    return FixtureSpec(name, kind, place, config, scope)
