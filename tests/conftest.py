@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -50,3 +51,36 @@ def wheels(tmp_path_factory):
     members = [ROOT, ROOT / "core", *ROOT.glob("plugins/*/")]
     subprocess.run([sys.executable, "-c", build, folder, *members], check=True)
     return folder
+
+
+@pytest.fixture
+def follow_page():
+    def follow(page, project):
+        for info, body in re.findall(r"^```(.*)\n((?s:.*?))^```$", page.read_text(), re.MULTILINE):
+            if name := re.search(r"file=(\S+)", info):
+                project.write(name[1], body.encode())
+            for session in (
+                re.split(r"^\$ ", body, flags=re.MULTILINE)[1:] if info == "console" else ()
+            ):
+                command, *expected = session.splitlines()
+                done = subprocess.run(
+                    command,
+                    shell=True,
+                    cwd=project.folder,
+                    env=project.environment,
+                    text=True,
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.STDOUT,
+                )
+                assert expected or not done.returncode, f"{command}\n{done.stdout}"
+                for line in expected:
+                    # Times vary, and "..." stands for anything.
+                    pattern = ".*".join(
+                        map(re.escape, re.split(r"\.\.\.|\d+\.\d+ s\b", line.strip()))
+                    )
+                    assert re.search(pattern, done.stdout), (
+                        f"{command}: no {line!r} in\n{done.stdout}"
+                    )
+
+    return follow

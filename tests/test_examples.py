@@ -6,7 +6,7 @@ import pytest
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
 
-@pytest.mark.parametrize("name", ["quickstart", "solver", "archiver"])
+@pytest.mark.parametrize("name", ["quickstart", "solver", "archiver", "btest", "notes"])
 def test_an_example_passes(project, name):
     shutil.copytree(EXAMPLES / name, project / name, symlinks=True)
     assert " passed in " in project.symtest("run", "-w", name, "-j2").stdout

@@ -1,4 +1,4 @@
-"""`diff: RESULT REFERENCE [KEY=VALUE...] [| FILTER]...`. Lines flow through the last filter first."""
+"""`diff: RESULT REFERENCE [KEY=VALUE...] [| FILTER]...`. The last filter runs first."""
 
 from __future__ import annotations
 

@@ -1,0 +1,4 @@
+env:
+  variables:
+    PORT: 8741
+    PATH: $PATH

@@ -1,0 +1,1 @@
+"""One-file system tests for symtest: txtar scripts."""

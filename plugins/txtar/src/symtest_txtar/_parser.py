@@ -1,0 +1,50 @@
+"""A script's lines into calls. Each line is one call, or amends the call that it stands under."""
+
+from __future__ import annotations
+
+from symtest import Action, Call, Location, SymtestError, unknown
+
+from . import _action_lines, _check_lines, words
+from ._draft import Draft
+from .words import first_word
+
+_WORDS = _action_lines.WORDS | _check_lines.WORDS
+
+
+def parse_line(draft: Draft, text: str, place: Location) -> None:
+    draft.text, draft.place = text, place
+    draft.before, draft.above = draft.above, ""
+    word, rest = first_word(text)
+    try:
+        if own := draft.settings.commands.get(word):
+            _action_lines.command(draft, (*own.argv, *words.split(rest)), must_pass=own.must_pass)
+        elif word in _WORDS:
+            _WORDS[word](draft, rest)
+        else:
+            _plugin(draft, word, rest)
+    except SymtestError as error:
+        draft.suite.error(error.problems[0].message, place)
+
+
+def _plugin(draft: Draft, word: str, rest: str) -> None:
+    plugins = draft.suite.session.plugins
+    names = [name for name in plugins.names("action") if "." not in name]
+    if word not in names:
+        draft.latest.setdefault("command", {})
+        raise SymtestError(unknown("word", word, [*_WORDS, *names, *draft.settings.commands]))
+    action = plugins.get(Action, word)
+    if action.prints:
+        draft.begin("command")
+        draft.above = ""
+    args = tuple(
+        words.split(rest)
+        if action.verbatim_after is None
+        else rest.split(None, action.verbatim_after)
+    )
+    # An action leaves a `$` for the run to judge.
+    static = tuple(draft.sample(arg) if draft.is_constant(arg) else arg for arg in args)
+    action.validate(inner := Call(word, draft.place, static, text=draft.text), draft.suite.session)
+    baselines = tuple(filter(None, map(draft.baseline, action.baselines(inner))))
+    options = draft.add("call", *args, check=action.check, baselines=baselines, action_name=word)
+    if action.prints:
+        draft.latest["command"] = options

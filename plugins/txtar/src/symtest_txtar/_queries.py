@@ -1,0 +1,85 @@
+"""Regexes and jq queries, with the meaning that Go gives them."""
+
+from __future__ import annotations
+
+import json
+import re
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any
+
+from symtest import Failed, SymtestError
+
+from .archive import decode, encode
+
+
+@lru_cache(maxsize=1024)
+def regex(pattern: str) -> Any:
+    import re2  # type: ignore[import-untyped]
+
+    options = re2.Options()
+    options.log_errors = False
+    try:
+        return re2.compile(encode(pattern), options)
+    except re2.error as error:
+        raise SymtestError(f"invalid regex: {decode(error.args[0])}") from None
+
+
+def search(pattern: str, text: str) -> str | None:
+    """The first match."""
+    match = regex(pattern).search(encode(text))
+    return decode(match[0]) if match else None
+
+
+@lru_cache(maxsize=1024)
+def query(text: str) -> Any:
+    import jq  # type: ignore[import-not-found]
+
+    try:
+        jq.compile(text)
+        # Passing text both ways keeps every digit of a long id.
+        return jq.compile(f"fromjson | ({text}\n) | tojson")
+    except ValueError as error:
+        raise SymtestError(
+            f"invalid query: {str(error).splitlines()[0].removeprefix('jq: error: ')}"
+        ) from None
+
+
+def run_query(text: str, subject: str) -> str:
+    documents = _documents(subject)
+    whole = documents[0] if len(documents) == 1 else f"[{','.join(documents)}]"
+    try:
+        results = query(text).input_value(whole).all()
+    except ValueError as error:
+        raise Failed(f"the query {text} failed: {error}") from None
+    if not results:
+        raise Failed(f"the query {text} gives no result")
+    return ",".join(_as_go_prints(json.loads(each, parse_float=Decimal)) for each in results)
+
+
+def _documents(text: str) -> list[str]:
+    def refuse(word: str) -> None:
+        raise ValueError(f"{word} is no JSON value")
+
+    decoder, space = json.JSONDecoder(parse_constant=refuse, parse_int=str), re.compile(r"\S")
+    documents, end = [], 0
+    try:
+        while start := space.search(text, end):
+            end = decoder.raw_decode(text, start.start())[1]
+            documents.append(text[start.start() : end])
+    except (ValueError, RecursionError) as error:
+        raise Failed(f"it is not JSON: {error}") from None
+    return documents
+
+
+def _as_go_prints(value: Any) -> str:
+    if isinstance(value, dict):
+        return f"map[{' '.join(f'{key}:{_as_go_prints(value[key])}' for key in sorted(value))}]"
+    if isinstance(value, list):
+        return f"[{' '.join(map(_as_go_prints, value))}]"
+    if isinstance(value, Decimal):
+        whole = value == value.to_integral_value() and value.adjusted() < 21
+        return str(int(value)) if whole else repr(float(value))
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "<nil>" if value is None else str(value)

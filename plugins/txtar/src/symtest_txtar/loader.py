@@ -1,0 +1,21 @@
+from __future__ import annotations
+
+from argparse import ArgumentParser
+from pathlib import Path
+
+from symtest import Case, Loader, Suite
+
+
+class Scripts(Loader):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--keep-work", action="store_true", help="keep each script's working folder"
+        )
+
+    def claims(self, path: Path) -> bool:
+        return path.name.lower().endswith(".txtar") and path.is_file()
+
+    def load(self, path: Path, name: str, suite: Suite) -> list[Case]:
+        from ._script import load_script
+
+        return [load_script(path, name, suite)]

@@ -1,0 +1,50 @@
+"""`--run A/B`, after Go's test flag."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from argparse import ArgumentParser
+from collections.abc import Sequence
+
+from symtest import Case, Selector, Session, Suite
+
+_TOKEN = r"\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*+\]|."
+
+
+class ByPath(Selector):
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--run", metavar="A/B", help="one regex for each part of a test's path")
+
+    def select(self, cases: Sequence[Case], suite: Suite) -> Sequence[Case]:
+        if (pattern := suite.session.option("run")) is None:
+            return cases
+        from ._queries import regex
+        from .archive import encode
+
+        regexes = [regex(part) for part in _split(pattern.removeprefix("/"))]
+
+        def matches(case: Case) -> bool:
+            parts = encode(case.details.get("path", case.name)).split(b"/")
+            return len(parts) >= len(regexes) and all(
+                each.search(part) for each, part in zip(regexes, parts, strict=False)
+            )
+
+        return list(filter(matches, cases))
+
+    def describe(self, session: Session) -> str:
+        return (
+            "" if session.option("run") is None else f"--run {shlex.quote(session.option('run'))}"
+        )
+
+
+def _split(pattern: str) -> list[str]:
+    """At each slash outside brackets and parentheses."""
+    parts, depth = [""], 0
+    for token in re.findall(_TOKEN, pattern, re.DOTALL):
+        depth += (token == "(") - (token == ")")
+        if token == "/" and not depth:
+            parts.append("")
+        else:
+            parts[-1] += token
+    return parts
