@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from ._context import Context
-    from ._model import Call, Case, Location
+    from ._model import Baseline, Call, Case, Location
     from ._plugins import Plugins
     from ._results import Comparison, Report, Result
     from ._session import Session
@@ -59,6 +59,9 @@ class Loader(ABC):
     def load(self, path: Path, name: str, suite: Suite) -> Iterable[Case]:
         """The cases at `path`, which is called `name` within the folder that was searched."""
 
+    def check_update(self, baseline: Baseline, content: bytes) -> None:
+        """Raise SymtestError if a baseline that is part of a spec cannot hold this content."""
+
     def schema(self) -> Mapping[str, Any] | None:
         """The format's JSON Schema, if it has one."""
         return None
@@ -79,6 +82,10 @@ class Action(ABC):
 
         Arguments may still hold `$variables`.
         """
+
+    def asserts(self, call: Call) -> bool:
+        """Whether the call judges something, so that a test with it is not one with no check."""
+        return bool(self.check)
 
     def baselines(self, call: Call) -> Iterable[str]:
         """The baselines that a call compares with, relative to the working folder."""
