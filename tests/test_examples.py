@@ -4,9 +4,10 @@ from pathlib import Path
 import pytest
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
+NAMES = ["quickstart", "solver", "archiver", "btest", "notes"]
 
 
-@pytest.mark.parametrize("name", ["quickstart", "solver", "archiver", "btest", "notes"])
+@pytest.mark.parametrize("name", NAMES)
 def test_an_example_passes(project, name):
     shutil.copytree(EXAMPLES / name, project / name, symlinks=True)
     assert " passed in " in project.symtest("run", "-w", name, "-j2").stdout
@@ -23,3 +24,9 @@ def test_a_numeric_failure_says_how_much_where_and_what_would_pass(project):
         "pass with rtol",
     ):
         assert part in text
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_an_example_has_no_hollow_check(project, name):
+    shutil.copytree(EXAMPLES / name, project / name, symlinks=True)
+    assert "no finding" in project.symtest("audit", "-w", name, "-j2").stdout

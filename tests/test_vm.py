@@ -62,6 +62,10 @@ def test_the_router_example_passes(router, mode):
     assert "4 passed" in router.symtest("run", "-j3", f"--execution-mode={mode}").stdout
 
 
+def test_the_router_example_has_no_hollow_check(router):
+    assert "no finding" in router.symtest("audit", "-j2").stdout
+
+
 def test_a_packet_mismatch_is_shown_by_field_with_the_capture(router):
     text = (router / "forward.txtar").read_text()
     router.write("forward.txtar", text.replace('ttl=63)/UDP(dport=7)/"ping"', "ttl=64)/UDP(dport=8) within 1s"))

@@ -69,6 +69,9 @@ class Server(Action):
     def validate(self, call: Call, session: Session) -> None:
         Order.parse(call.args)
 
+    def asserts(self, call: Call) -> bool:
+        return "received" in call.args[1:3]
+
     def run(self, context: Context, call: Call) -> None:
         if found := Order.parse(tuple(map(context.expand, call.args))).carry_out(context):
             context.emit(call.text, found[-1].body.encode(errors="surrogateescape"))

@@ -54,6 +54,9 @@ def _mind_exit_code(context: Context, call: Call) -> None:
 
 
 class Wait(Action):
+    def asserts(self, call: Call) -> bool:
+        return True
+
     def run(self, context: Context, call: Call) -> None:
         state, noun = State.of(context), call.options["noun"]
         limit, mode, kind, name = map(state.expand, call.args)

@@ -3,7 +3,7 @@ from __future__ import annotations
 from argparse import ArgumentParser
 from pathlib import Path
 
-from symtest import Case, Loader, Suite
+from symtest import Baseline, Case, Loader, Suite, SymtestError
 
 
 class Scripts(Loader):
@@ -19,3 +19,10 @@ class Scripts(Loader):
         from ._script import load_script
 
         return [load_script(path, name, suite)]
+
+    def check_update(self, baseline: Baseline, content: bytes) -> None:
+        from .archive import holds_marker
+
+        last = baseline.span and baseline.span[1] == Path(baseline.path).stat().st_size
+        if holds_marker(content) or not (last or content[-1:] in (b"", b"\n")):
+            raise SymtestError("the new text would change the script's other files")

@@ -1,0 +1,79 @@
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import os
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from symtest import Case, Location, Report, Reporter, Result, Session, Status
+from symtest_documents import display, locked, replacing, state_folder
+from symtest_explain import report_path
+
+if TYPE_CHECKING:
+    from .files import Writer
+
+
+def pending_folder(session: Session) -> Path:
+    return session.workspace / ".symtest/pending"
+
+
+class ArchiveReport(Reporter):
+    _writer: Writer | None = None
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--archive", metavar="FILE", help="pack the run, to review or merge")
+
+    def start(self, session: Session, cases: Sequence[Case]) -> None:
+        self._writer = None
+        if path := report_path(session, "archive"):
+            from .files import Writer
+
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._opened = contextlib.ExitStack()
+            # A run that dies must not leave an earlier run's verdict in its place.
+            path.unlink(missing_ok=True)
+            self._writer = Writer(self._opened.enter_context(replacing(path)), session)
+
+    def case_finished(self, result: Result) -> None:
+        if self._writer:
+            self._writer.add(result)
+
+    def finish(self, session: Session, report: Report) -> None:
+        if self._writer:
+            with self._opened:
+                self._writer.finish(report, session.option("shard_plan"))
+
+
+class PendingChanges(Reporter):
+    """One small archive for each test whose latest run proposed a change."""
+
+    def start(self, session: Session, cases: Sequence[Case]) -> None:
+        self._session = session
+        self._any = pending_folder(session).exists()
+
+    def case_finished(self, result: Result) -> None:
+        session = self._session
+        if session.option("forgetful") or result.status is Status.SKIPPED:
+            return
+        if self._any or result.proposals:
+            test = f"{os.path.relpath(result.case.source, session.workspace)}\0{result.case.id}"
+            name = hashlib.sha256(os.fsencode(test)).hexdigest()[:24]
+            path = pending_folder(session) / f"{name}.zip"
+            try:
+                self._keep(result, path) if result.proposals else path.unlink(missing_ok=True)
+            except OSError as error:
+                place = Location(display(path.parent))
+                session.warn(f"cannot keep proposed changes: {error.strerror}", place)
+
+    def _keep(self, result: Result, path: Path) -> None:
+        from .files import Writer
+
+        self._any = True
+        state_folder(self._session.workspace)
+        with locked(path.parent), replacing(path, durable=False) as file:
+            writer = Writer(file, self._session, compress=False)
+            writer.add(result)
+            writer.finish(Report(result.case.name, 1, (), result.started, result.duration))

@@ -1,0 +1,1 @@
+"""Finding checks that cannot fail."""

@@ -1,0 +1,75 @@
+"""Baselines that no test uses.
+
+A program may read an input that no spec names, so a file counts as a baseline only if it lies in a
+folder of baselines or is named like one, and no spec mentions it.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from symtest import Call, Case, Location, Problem, Session
+from symtest_documents import display
+from symtest_run import discover
+
+_LIKE_A_BASELINE = re.compile(r"(?i)(?<![a-z])(baselines?|golden|expected|want(ed)?|references?)(?![a-z])")
+
+
+def orphans(chosen: Sequence[Case], session: Session) -> Iterator[Problem]:
+    # A neighbouring suite may share a folder of baselines.
+    sources = {Path(case.source) for case in chosen}
+    suite = discover(session, sorted({str(source.parent) for source in sources}))
+    cases = [*suite.cases, *chosen]
+    used = {Path(each.path) for case in cases for call in _all_calls(case) for each in call.baselines}
+    specs = {Path(file) for file in suite.files} | sources
+    spec_folders = {session.workspace, *(parent for spec in specs for parent in (spec, *spec.parents))}
+    mentioned = {word for case in cases for call in _all_calls(case) for word in _words(call)}
+
+    folders = {source / "reference" for source in sources}
+    for case in chosen:
+        yield from _embedded(case)
+        folders |= {Path(each.path).parent for call in case.calls() for each in call.baselines if not each.span}
+    for folder in sorted(filter(Path.is_dir, folders)):
+        suffixes = {path.suffix for path in used if path.parent == folder}
+        for path in sorted(folder.iterdir()):
+            among_baselines = folder not in spec_folders and (
+                _LIKE_A_BASELINE.search(folder.name) or (path.suffix in suffixes and not _has_results(folder, mentioned, used))
+            )
+            if (
+                (among_baselines or _LIKE_A_BASELINE.search(path.name))
+                and path.is_file()
+                and not re.match(r"(?i)\.|readme", path.name)
+                and not used.intersection((path, *path.parents))
+                and path not in specs
+                and (folder.name == "reference" or path.name not in mentioned)
+            ):
+                yield Problem("no test uses this baseline", Location(display(path), 1))
+
+
+def _has_results(folder: Path, mentioned: set[str], used: set[Path]) -> bool:
+    return any(path.name in mentioned and path not in used for path in folder.iterdir())
+
+
+def _all_calls(case: Case) -> Iterator[Call]:
+    return (call for step in case.steps for call in step.calls)
+
+
+def _words(call: Call) -> list[str]:
+    """The file names in a call, but not those of its baselines."""
+    names = re.findall(r"[\w.+-]+", repr((call.args, call.options, call.text)))
+    own = [os.path.basename(baseline.path) for baseline in call.baselines]
+    return [name for name in names if name not in own]
+
+
+def _embedded(case: Case) -> Iterator[Problem]:
+    sections = case.details.get("sections", {})
+    lines = [f"{call.text} {call.options}".replace("$$", "$") for call in _all_calls(case)]
+    text = "\n".join([*lines, *(each.data.decode(errors="replace") for each in sections.values())])
+    for name, section in sections.items():
+        folder = os.path.dirname(name)
+        names = [re.escape(name), *([rf"{re.escape(folder)}/?(?![\w./-])"] if folder else [])]
+        if _LIKE_A_BASELINE.search(name) and not re.search(rf"(?<![\w.-])({'|'.join(names)})(?![\w.-])", text):
+            yield Problem(f"no line uses the baseline {name}", Location(case.location.path, section.line))

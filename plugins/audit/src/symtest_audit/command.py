@@ -1,0 +1,59 @@
+from __future__ import annotations
+
+from argparse import ArgumentParser
+from collections.abc import Iterator
+
+from symtest import Command, Location, Plugins, Problem, Report, Session, Status
+from symtest_explain import printable
+from symtest_run import add_selecting_arguments, execute, load, positive, select
+
+from ._orphans import orphans
+from ._probing import Prober
+
+
+class Audit(Command):
+    """Find checks that cannot fail, and baselines that no test uses.
+
+    Each test runs once, and each check again on altered copies of what it judged. No baseline is
+    changed. Exits 1 if anything is found.
+
+    examples:
+      symtest audit tests/
+      symtest audit suite.yaml --tags solver -j 4
+    """
+
+    usage = "symtest audit [PATH ...] [OPTIONS]"
+
+    def add_arguments(self, parser: ArgumentParser, plugins: Plugins) -> None:
+        add_selecting_arguments(parser, plugins)
+        parser.add_argument("-j", type=positive, metavar="N", help="tests to run at once")
+        parser.set_defaults(forgetful=True)
+
+    def run(self, session: Session) -> int:
+        cases = select(load(session))
+        session.plugins.register(prober := Prober())
+        report = execute(session, cases, {})
+        findings = [
+            *(Problem(f"{case.name}: {found.message}", found.location) for case, found in prober.findings),
+            *_unchecked(report, prober),
+            *orphans(cases, session),
+            *report.errors,
+        ]
+        for finding in sorted(set(findings), key=lambda each: (each.location or Location(""), each.message)):
+            print(printable(str(finding)))
+        left_out = report.count(Status.SKIPPED) + report.count(Status.XFAILED)
+        note = f"; {left_out} skipped or expected to fail" * bool(left_out)
+        print(f"{len(set(findings)) or 'no'} finding(s) in {len(cases)} test(s){note}")
+        return int(bool(findings))
+
+
+def _unchecked(report: Report, prober: Prober) -> Iterator[Problem]:
+    for result in report.results:
+        case = result.case
+        start = case.location._replace(line=case.location.line or 1)
+        if result.status.fails_run:
+            place = result.failures[0].location if result.failures else start
+            cause = result.message.partition("\n")[0]
+            yield Problem(f"{case.name}: it fails, so it cannot be audited: {cause}", place)
+        elif result.status is Status.PASSED and (case.source, case.id) not in prober.checking:
+            yield Problem(f"{case.name}: this test has no check", start)

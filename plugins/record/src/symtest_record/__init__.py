@@ -1,0 +1,1 @@
+"""Writing a txtar test from one run of a command."""

@@ -1,0 +1,146 @@
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from pathlib import Path
+
+from symtest import Command, Context, Failed, Plugins, Result, Session, SymtestError, excerpt
+from symtest_documents import display, save
+from symtest_explain import explain_text
+from symtest_processes import Launch, run
+from symtest_project import find_project
+from symtest_run import execute, load, open_session
+from symtest_txtar.words import quote
+
+from ._script import Script
+
+MAX_FILES = 1000
+
+
+class Record(Command):
+    """Write a test from a command's exit code, its output and the files that it makes.
+
+    The command runs in an empty folder that holds the inputs, and again to try the test.
+
+    examples:
+      symtest record tests/total.txtar -- ./tool --total
+      symtest record tests/sort.txtar --input fruit.txt -- sort -o sorted.txt fruit.txt
+    """
+
+    usage = "symtest record FILE.txtar [--input FILE]... [--force] -- COMMAND..."
+
+    def add_arguments(self, parser: ArgumentParser, plugins: Plugins) -> None:
+        add = parser.add_argument
+        add("file", metavar="FILE.txtar")
+        add("command", nargs="+", metavar="COMMAND")
+        add("--input", action="append", default=[], metavar="FILE", help="a file or folder to embed")
+        add("-f", "--force", action="store_true", help="overwrite the test if it exists")
+
+    def run(self, session: Session) -> int:
+        options = session.options
+        path = Path(os.path.abspath(options.file))
+        if path.suffix.lower() != ".txtar":
+            raise SymtestError(f"the test's name must end in .txtar, unlike {options.file}")
+        _refuse_overwriting([path], session)
+        script = Script(path, find_project(session, path.parent).root)
+        with Context(session) as context:
+            context.folder = context.new_folder(".work")
+            _record(script, context)
+            text = bytes(script)
+            _refuse_overwriting([path, *script.beside], session)
+            for target, source in script.beside.items():
+                target.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(source, target)
+            save(path, text)
+        print(f"wrote {display(path)}")
+        if (trial := _tried(path, session)).status.fails_run:
+            print(explain_text(trial), file=sys.stderr)
+            print(f"warning: a second run differs; try: symtest stabilize {options.file} --write", file=sys.stderr)
+        return 0
+
+
+def _refuse_overwriting(paths: list[Path], session: Session) -> None:
+    for path in paths:
+        if os.path.lexists(path) and not session.options.force:
+            raise SymtestError(f"{display(path)} exists; --force overwrites it")
+
+
+def _record(script: Script, context: Context) -> None:
+    inputs = dict(pair for given in context.session.options.input for pair in _inputs(given))
+    for name, source in inputs.items():
+        (copy := context.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(source, copy)
+        script.add_input(name, source)
+    program, *args = context.session.options.command
+    for word in args:
+        if not os.path.isabs(word) and os.path.isfile(word) and not (context.folder / word).exists():
+            context.session.warn(f"the command cannot see {word}; --input {word} embeds it")
+    written = quote(program)
+    if "/" in program and not (context.folder / program).exists():
+        program = os.path.abspath(program)
+        written = script.from_root(Path(program))
+    context.environment["PWD"] = str(context.folder)
+    for variable in ("XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+        context.environment[variable] = str(context.new_folder())
+    try:
+        output = run(context, Launch([program, *args]), None)
+    except Failed as failed:
+        raise SymtestError(str(failed)) from None
+    if (output.exit_code or 0) < 0:
+        raise SymtestError(f"the command died of signal {-(output.exit_code or 0)}\n{excerpt(output.stderr)}".strip())
+
+    script.lines += [" ".join(["exec", written, *map(quote, args)]), f"return code == {output.exit_code}"]
+    if any(str(context.folder) in excerpt(stream) for stream in output[2:]):
+        script.lines.append("filter paths")
+    for stream, source in (("stdout", output.stdout), ("stderr", output.stderr)):
+        script.check_stream(stream, _without_folder(source, context))
+    _check_files(script, inputs, context)
+
+
+def _check_files(script: Script, inputs: dict[str, Path], context: Context) -> None:
+    from filecmp import cmp
+
+    for name, path in _files(context.folder, ""):
+        if not path.is_file():
+            script.check_presence(name, exists=True)
+        elif name not in inputs or not cmp(inputs[name], path, shallow=False):
+            script.check_file(name, path)
+    for name in inputs:
+        if not os.path.lexists(context.folder / name):
+            script.check_presence(name, exists=False)
+
+
+def _without_folder(stream: Path, context: Context) -> Path:
+    if str(context.folder) not in excerpt(stream):
+        return stream
+    (copy := context.new_path()).write_bytes(stream.read_bytes().replace(bytes(context.folder), b"<WORK>"))
+    return copy
+
+
+def _inputs(given: str) -> Iterator[tuple[str, Path]]:
+    """An input keeps its path if that is within the current folder, and else its last name."""
+    path = Path(os.path.abspath(given))
+    if not path.exists():
+        raise SymtestError(f"the input {given} does not exist")
+    name = str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else path.name
+    found = _files(path, name) if path.is_dir() else [(name, path)]
+    return ((name, file) for name, file in found if file.is_file())
+
+
+def _files(folder: Path, prefix: str) -> list[tuple[str, Path]]:
+    """Files, links and empty folders."""
+    found = []
+    for path in folder.rglob("*"):
+        if path.is_symlink() or not path.is_dir() or not any(path.iterdir()):
+            found.append((str(Path(prefix, path.relative_to(folder))), path))
+        if len(found) > MAX_FILES:
+            raise SymtestError(f"over {MAX_FILES:,} files; use a case file's directory comparison")
+    return sorted(found)
+
+
+def _tried(path: Path, session: Session) -> Result:
+    with open_session(session.plugins, forgetful=True) as trial:
+        return execute(trial, load(trial, [str(path)]).cases, {}).results[0]

@@ -1,0 +1,1 @@
+"""Applying the baseline changes that an earlier run proposed."""

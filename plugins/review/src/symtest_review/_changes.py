@@ -1,0 +1,55 @@
+"""Proposed changes, from the latest runs here or from an archive."""
+
+from __future__ import annotations
+
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from symtest import Result, Session, SymtestError
+from symtest_archive.files import read, unpacked
+from symtest_archive.reporters import pending_folder
+from symtest_baselines import apply
+
+from ._declared import check_declared
+
+
+class Change(NamedTuple):
+    """All that one test proposes."""
+
+    result: Result
+    stored: Path | None
+    """Its file among the pending ones; None if it comes from an archive."""
+
+    def accept(self, session: Session) -> None:
+        if not self.stored:
+            check_declared(self.result, session)
+        apply(self.result.proposals, session.shared(__name__, dict))
+        self.reject()
+
+    def reject(self) -> None:
+        if self.stored:
+            self.stored.unlink(missing_ok=True)
+
+
+def changes(session: Session, trouble: list[str]) -> list[Change]:
+    """What cannot be read is added to `trouble`, unless it is the one archive that was asked for."""
+    if archive := session.option("archive"):
+        found = list(_from(session.workspace / archive, None, session))
+    else:
+        found = []
+        for path in pending_folder(session).glob("*.zip"):
+            try:
+                found += _from(path, path, session)
+            except SymtestError as error:
+                trouble.append(str(error))
+    return sorted(found, key=lambda change: (change.result.case.source, change.result.case.name))
+
+
+def _from(path: Path, stored: Path | None, session: Session) -> Iterator[Change]:
+    results = read(path, session).report.results
+    with zipfile.ZipFile(path) as packed:
+        for result in results:
+            if result.proposals:
+                yield Change(unpacked(result, packed, session), stored)

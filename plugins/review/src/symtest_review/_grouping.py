@@ -1,0 +1,55 @@
+"""Tests that changed in the same way, and in no other, are one decision."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Hashable, Iterable, Iterator
+from os.path import commonprefix
+
+from symtest import Outcome
+from symtest_baselines import digest
+
+from ._changes import Change
+
+_CUT_SHORT = re.compile(r"^\\ [\d,]+ more|\[\.\.\.\]$|^.\[column ", re.MULTILINE)
+_LONG_DIFF = 1000
+
+
+def groups(changes: Iterable[Change]) -> list[list[Change]]:
+    """The largest first."""
+    alike: dict[Hashable, list[Change]] = {}
+    for change in changes:
+        outcomes = [each for step in change.result.steps for each in step.outcomes if each.failure]
+        signature = frozenset(edit for outcome in outcomes for edit in _edits(outcome))
+        alike.setdefault(signature or id(change), []).append(change)
+    return sorted(alike.values(), key=len, reverse=True)
+
+
+def _edits(outcome: Outcome) -> Iterator[Hashable]:
+    """From what the check saw after its filters; failing that, from the files as wholes."""
+    failure, comparison = outcome.failure, outcome.comparison
+    assert failure
+    diff = failure.diff or (comparison.diff if comparison else "")
+    partial = comparison and comparison.summary.startswith("at least")
+    if diff and not partial and not _CUT_SHORT.search(diff) and diff.count("\n") < _LONG_DIFF:
+        for changed, run in itertools.groupby(diff.split("\n")[2:], lambda line: line[:1] in "-+"):
+            if changed and (lines := list(filter(None, run))):
+                yield from _hunk(*([line[1:] for line in lines if line[0] == mark] for mark in "-+"))
+    elif not diff and comparison and 0 < comparison.count == len(comparison.differences):
+        yield from map(repr, comparison.differences)
+    else:
+        for proposal in failure.proposals:
+            yield proposal.digest, proposal.content and digest(proposal.content, follow=False)
+
+
+def _hunk(old: list[str], new: list[str]) -> Iterator[Hashable]:
+    """A replaced line counts as the words that changed, with the word before them."""
+    if len(old) != len(new):
+        yield tuple(old), tuple(new)
+        return
+    for pair in zip(old, new, strict=True):
+        words = [re.findall(r"\S+|\s+", line) for line in pair]
+        start = len(commonprefix(words))
+        tail = len(commonprefix([each[start:][::-1] for each in words]))
+        yield tuple("".join(each[max(start - 2, 0) : len(each) - tail]) for each in words)

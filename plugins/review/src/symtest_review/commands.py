@@ -1,0 +1,163 @@
+from __future__ import annotations
+
+import os
+import sys
+from argparse import ArgumentParser
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+
+from symtest import Command, Failure, Plugins, Proposal, Result, Session, SymtestError, unknown
+from symtest_compare import diff_texts
+from symtest_explain import Line, explain, printable
+from symtest_run import add_loading_arguments
+
+from ._changes import Change, changes
+from ._grouping import groups
+
+_STYLES = {"removed": "red", "added": "green", "headline": "bold", "faint": "dim", "plain": ""}
+_NAMED = 8
+_SHOWN_BYTES = 2**20
+_QUESTION = "[a]ccept, [r]eject, [s]kip, show each [d]iff, or [q]uit? "
+
+
+class _Applying(Command):
+    def add_arguments(self, parser: ArgumentParser, plugins: Plugins) -> None:
+        add = parser.add_argument
+        add("tests", nargs="*", metavar="TEST", help="a name, or a path to specs")
+        add("-t", "--test-case", action="append", metavar="NAME", help="the same")
+        add("--from", dest="archive", metavar="FILE", help="what `run --archive` wrote")
+        add_loading_arguments(parser, plugins, paths=False)
+
+    def run(self, session: Session) -> int:
+        trouble: list[str] = []
+        if chosen := _chosen(changes(session, trouble), session):
+            self.decide(chosen, session, trouble)
+        else:
+            print("no baseline changes are waiting")
+        sys.stdout.flush()
+        sys.stderr.writelines(f"refused {printable(message)}\n" for message in trouble)
+        return int(bool(trouble))
+
+    def decide(self, chosen: Sequence[Change], session: Session, trouble: list[str]) -> None:
+        for change in chosen:
+            name = change.result.case.name
+            try:
+                change.accept(session)
+            except SymtestError as error:
+                trouble.append(f"{name}: {error}")
+            else:
+                labels = dict.fromkeys(proposal.label for proposal in change.result.proposals)
+                print(printable(f"accepted {name}: {', '.join(labels)}"))
+
+
+class Accept(_Applying):
+    """Apply the baseline changes that failed tests proposed, without running anything.
+
+    Exits 1 if a change was refused, such as one to a baseline that was edited since the run.
+
+    examples:
+      symtest accept --all
+      symtest accept tests/total.txtar
+      symtest accept --all --from ci-run.zip
+    """
+
+    usage = "symtest accept (--all | TEST ...) [--from FILE] [OPTIONS]"
+
+    def add_arguments(self, parser: ArgumentParser, plugins: Plugins) -> None:
+        parser.add_argument("--all", action="store_true", help="every waiting change")
+        super().add_arguments(parser, plugins)
+
+    def run(self, session: Session) -> int:
+        if not any(map(session.option, ("all", "tests", "test_case"))):
+            raise SymtestError("name the tests to accept, or give --all")
+        return super().run(session)
+
+
+class Review(_Applying):
+    """Decide on proposed baseline changes. One change seen in many tests is one decision.
+
+    examples:
+      symtest review
+      symtest review --from ci-run.zip
+    """
+
+    usage = "symtest review [TEST ...] [--from FILE] [OPTIONS]"
+
+    def decide(self, chosen: Sequence[Change], session: Session, trouble: list[str]) -> None:
+        decisions = groups(chosen)
+        for number, group in enumerate(decisions, 1):
+            names = ", ".join(change.result.case.name for change in group[:_NAMED])
+            names += f" and {len(group) - _NAMED} more" * (len(group) > _NAMED)
+            count = f"{len(group)} tests" if group[1:] else "1 test"
+            heading = f"━━ Change {number} of {len(decisions)}, in {count}: {printable(names)}"
+            _show([Line(""), Line(heading, "headline"), *_first_sight(group[0].result)])
+            while (answer := _ask()) == "d":
+                _show(line for change in group for line in _file_diffs(change.result))
+            if answer == "q":
+                return
+            if answer == "a":
+                super().decide(group, session, trouble)
+            for change in group if answer == "r" else ():
+                change.reject()
+
+
+def _chosen(found: list[Change], session: Session) -> list[Change]:
+    def named(change: Change, word: str) -> bool:
+        case, path = change.result.case, os.path.abspath(session.workspace / word)
+        return word in (case.name, case.id) or Path(case.source).is_relative_to(path)
+
+    words = [*session.option("tests", ()), *session.option("test_case", ())]
+    for word in words:
+        if not any(named(change, word) for change in found):
+            names = (change.result.case.name for change in found)
+            raise SymtestError(unknown("test with a waiting change", word, names))
+    return [each for each in found if not words or any(named(each, word) for word in words)]
+
+
+def _ask() -> str:
+    while True:
+        print(_QUESTION, end="", flush=True)
+        answer = (sys.stdin.readline() or "q").strip().lower()
+        if not sys.stdin.isatty():
+            print(answer)
+        if answer and any(word.startswith(answer) for word in ("accept", "reject", "skip", "diff", "quit")):
+            return answer[0]
+
+
+def _show(lines: Iterable[Line]) -> None:
+    console = Console(highlight=False, soft_wrap=True)
+    for line in lines:
+        console.print(Text(line.text, _STYLES[line.style]))
+
+
+def _first_sight(result: Result) -> Iterator[Line]:
+    """The failure without the command's output, and what would go into a new baseline."""
+    steps = [
+        step._replace(outcomes=tuple(each._replace(output=None) for each in step.outcomes))
+        for step in result.steps
+    ]
+    yield from explain(Result(result.case, result.status, result.failures, tuple(steps)))
+    if any(proposal.digest is None for proposal in result.proposals):
+        yield from _file_diffs(result)
+
+
+def _file_diffs(result: Result) -> Iterator[Line]:
+    failures = [Failure(each.label, diff=_file_diff(each)) for each in result.proposals]
+    return explain(Result(result.case, result.status, tuple(failures)))
+
+
+def _file_diff(proposal: Proposal) -> str:
+    def text(path: str | None, span: tuple[int, int] | None = None) -> str:
+        if not path or not os.path.isfile(path):
+            return ""
+        start, end = span or (0, _SHOWN_BYTES)
+        with open(path, "rb") as file:
+            file.seek(max(start, 0))
+            data = file.read(min(abs(end - start), _SHOWN_BYTES))
+        binary = f"(binary, {os.path.getsize(path):,} bytes)"
+        return binary if b"\0" in data else data.decode(errors="replace").removesuffix("\n")
+
+    return diff_texts(text(*proposal.baseline), text(proposal.content))

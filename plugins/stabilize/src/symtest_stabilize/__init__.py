@@ -1,0 +1,1 @@
+"""Finding what varies between runs of a test, and the narrowest cure for it."""

@@ -1,0 +1,49 @@
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+_ROUNDING_NOISE = 1e-3
+_NEAR_ZERO = 1e-9
+_MARGIN = 10
+
+
+class Unexplained(Exception):
+    """Something varies that should not be masked, or that no mask would cover narrowly."""
+
+
+@dataclass
+class Cure:
+    filters: list[str] = field(default_factory=list)
+    options: dict[str, Any] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(self.filters or self.options)
+
+    def __str__(self) -> str:
+        options = [f"{key} {value}" for key, value in self.options.items()]
+        return "; ".join([*(f"filter {each}" for each in self.filters), *options])
+
+
+def tolerance(values: Sequence[float]) -> dict[str, float] | None:
+    """For one number's values in each run; None unless they differ by rounding alone."""
+    spread, size = max(values) - min(values), max(map(abs, values))
+    if not 0 < spread < math.inf or all(float(value).is_integer() for value in values):
+        return None
+    # A clock or a counter also changes little between runs, but it never turns back.
+    if size > 1e9 and list(values) == sorted(values):
+        return None
+    if spread <= _ROUNDING_NOISE * size:
+        return {"rtol": _round_up(spread / size)}
+    return {"atol": _round_up(spread)} if size < _NEAR_ZERO else None
+
+
+def widen(options: dict[str, Any], limits: Mapping[str, float]) -> None:
+    for key, limit in limits.items():
+        options[key] = max(limit, options.get(key, 0))
+
+
+def _round_up(error: float) -> float:
+    return float(f"1e{math.ceil(math.log10(error * _MARGIN))}")

@@ -1,0 +1,202 @@
+"""Cures for lines of text. A mask is allowed only if all that it covers was seen to vary."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from os.path import commonprefix
+
+from symtest import Context
+from symtest_filters import Chain, quote
+
+from ._cures import Cure, Unexplained, tolerance, widen
+
+Runs = list[list[str]]
+
+MAX_FILTERS = 30
+_STANDARD = ("timestamps", "uuids", "addresses", "pids", "ports", "durations")
+_DECIMAL = r"\d+(?:\.\d+)?(?:[eE][-+]?\d+)?"
+_SHAPES = (
+    r"symtest-\w+(?:/\d+)+",
+    r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?",
+    r"\d\d:\d\d:\d\d(?:[.,]\d+)?",
+    r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}",
+    rf"-?{_DECIMAL}(?=[a-z]{{0,2}}\b)",
+    r"\w+",
+)
+_TOKEN = re.compile("|".join([*_SHAPES, r"\s+", "."]))
+_ALARMING = re.compile(r"(?i)error|fail|panic|fatal|exception|warn")
+_MASK_WORD = re.compile(r"<[A-Z]+>")
+
+
+def cure_text(runs: Runs, context: Context, *, takes_tolerance: bool) -> Cure:
+    cure, original = Cure(), runs
+
+    def use(chain: str) -> None:
+        nonlocal runs
+        cure.filters.append(chain)
+        runs = _filtered(runs, chain, context)
+        if len(cure.filters) > MAX_FILTERS:
+            raise Unexplained(f"it would take over {MAX_FILTERS} filters")
+
+    for name in _STANDARD:
+        if _masks_only_noise(runs, _filtered(runs, name, context)):
+            use(name)
+    for chain in _drops(runs):
+        use(chain)
+    if len({*map(len, runs)}) > 1:
+        raise Unexplained(f"the number of lines varies from {min(map(len, runs))} to {max(map(len, runs))}")
+    if shuffled := _is_shuffled(runs):
+        runs = [sorted(lines, key=lambda line: (_skeleton(line), line)) for lines in runs]
+    tolerant = takes_tolerance and not shuffled
+    for row in range(len(runs[0])):
+        while chain := _mask_for(row, runs, cure if tolerant else None):
+            use(chain)
+    if shuffled:
+        cure.filters.append("sort")
+    if runs != original and not any(re.search(r"\w", _MASK_WORD.sub("", line)) for line in runs[0]):
+        raise Unexplained("everything varies, so nothing would be left to check")
+    return cure
+
+
+def _filtered(runs: Runs, chain: str, context: Context) -> Runs:
+    return [list(Chain.parse([chain]).lines(lines, context)) for lines in runs]
+
+
+def _masks_only_noise(before: Runs, after: Runs) -> bool:
+    """Whether a standard filter covers something, and no text that every run has in that line."""
+
+    def covered(lines: list[str], masked: list[str]) -> set[tuple[str, int, str]]:
+        found: set[tuple[str, int, str]] = set()
+        for line, result in zip(lines, masked, strict=True):
+            if line != result:
+                parts = re.fullmatch("(.*?)".join(map(re.escape, _MASK_WORD.split(result))), line)
+                texts = enumerate(parts.groups() if parts else [line])
+                found |= {(result, *each) for each in texts if not _MASK_WORD.fullmatch(each[1])}
+        return found
+
+    pieces = [*map(covered, before, after)]
+    return any(pieces) and not set.intersection(*pieces)
+
+
+def _skeleton(line: str) -> str:
+    return re.sub(r"\w*\d[\w.]*", "0", line)
+
+
+def _drops(runs: Runs) -> Iterator[str]:
+    """Lines that come a varying number of times, such as progress reports."""
+    counts = [Counter(map(_skeleton, lines)) for lines in runs]
+    if len({*map(len, runs)}) == 1:
+        return
+    for shape in sorted({shape for count in counts for shape in count}):
+        if len({count[shape] for count in counts}) > 1:
+            if _ALARMING.search(shape) or not re.search(r"[^\W\d]{3}", shape):
+                example = next(line for lines in runs for line in lines if _skeleton(line) == shape)
+                raise Unexplained(f"lines like {example!r} come and go")
+            yield "drop " + quote("^" + r"\w*\d[\w.]*".join(map(_literal, shape.split("0"))) + r"\Z")
+
+
+def _is_shuffled(runs: Runs) -> bool:
+    if all(lines == runs[0] for lines in runs):
+        return False
+    shapes = [[*map(_skeleton, lines)] for lines in runs]
+    return all(sorted(lines) == sorted(runs[0]) for lines in runs) or (
+        any(each != shapes[0] for each in shapes) and all(sorted(each) == sorted(shapes[0]) for each in shapes)
+    )
+
+
+def _mask_for(row: int, runs: Runs, tolerating: Cure | None) -> str | None:
+    """A replacement for the first thing that varies in a line. Rounding noise widens a tolerance."""
+    lines = [each[row] for each in runs]
+    if len(set(lines)) == 1:
+        return None
+    tokens = [_TOKEN.findall(line) for line in lines]
+    if not _alike(tokens):
+        tokens = [re.findall(r"[^\s\"'=:,;()<>]+=*(?!\S)|[^\s\"'=:,;()<>]+|\s+|.", line) for line in lines]
+    if len({*map(len, tokens)}) > 1:
+        raise Unexplained(_varies(row, lines))
+    for column, values in enumerate(zip(*tokens, strict=True)):
+        if len(set(values)) == 1:
+            continue
+        limits = tolerance([*map(float, values)]) if _all(rf"-?{_DECIMAL}", values) else None
+        if limits and tolerating is not None and not _hides_a_count(limits, runs):
+            widen(tolerating.options, limits)
+            continue
+        steady, pattern = _pattern(values, rounding="rtol" in (limits or ()))
+        before = "".join(tokens[0][:column])
+        for anchored in _anchored(before, steady, pattern, tokens[0][column + 1 :]) if pattern else ():
+            if _covers_only_noise(anchored, runs, row):
+                return f"replace {quote(anchored)} <VARIES>"
+        raise Unexplained(_varies(row, lines))
+    return None
+
+
+def _alike(tokens: list[list[str]]) -> bool:
+    marks = {tuple(token for token in each if not re.search(r"\w|\s", token)) for each in tokens}
+    return len(marks) == len({*map(len, tokens)}) == 1
+
+
+def _all(pattern: str, values: Sequence[str]) -> bool:
+    return all(re.fullmatch(pattern, value) for value in values)
+
+
+def _hides_a_count(limits: dict[str, float], runs: Runs) -> bool:
+    """A tolerance holds for the whole file, and must not pass a whole number that is off by one."""
+    counts = (int(word) for line in runs[0] for word in re.findall(r"(?<![\w.])\d{1,30}(?![\w.])", line))
+    return any(count * limits.get("rtol", 0) >= 0.5 for count in counts)
+
+
+def _pattern(values: Sequence[str], *, rounding: bool) -> tuple[str, str]:
+    """The start that all values share and that stays, and a regex for the rest; none for a flake."""
+    if rounding and "." in (steady := commonprefix(values)[:-1]):
+        return steady, r"\d*"
+    few = len(set(values)) < len(values) * 0.8
+    if _all(r"\d", values) and len(set(values)) < 3:
+        return "", ""
+    if _all(r"\s+", values):
+        return "", " +"
+    if _all(rf"-?{_DECIMAL}", values):
+        return "", "-?" * any(value[0] == "-" for value in values) + _DECIMAL
+    for shape in _SHAPES[:4]:
+        if _all(shape, values):
+            return "", shape
+    if few and not any(re.search(r"\d", value) for value in values):
+        return "", ""
+    # A name such as tmpx1y2 or worker_7 keeps the part that a person wrote.
+    steady = re.sub(r"[^\W\d_]?[\d].*|(?<=[_/-])[a-zA-Z]{1,2}$|^[a-zA-Z]{1,2}$", "", commonprefix(values))
+    rest = [value.removeprefix(steady) for value in values]
+    return steady, next(shape for shape in ("[0-9a-f]+", r"\w+", r"[^\s\x22\x27,;)>]+", ".*") if _all(shape, rest))
+
+
+def _anchored(before: str, steady: str, pattern: str, after: list[str]) -> Iterator[str]:
+    """From the anchor that serves the most lines to the one that serves only this."""
+    if word := re.search(r"[^\W\d]{2,}\W*\Z", before[-40:]):
+        yield f"(?<={_literal(word[0] + steady)}){pattern}"
+    if not steady and (next_word := re.match(r"\W*[^\W\d]{2,}", "".join(after))):
+        yield rf"(?<![\w.]){pattern}(?={_literal(next_word[0])})"
+    start = f"(?<=^{_literal(before + steady)})" if before + steady else "^"
+    yield start + pattern
+    yield rf"{start}{pattern}(?={_literal(''.join(after))}\Z)"
+
+
+def _covers_only_noise(pattern: str, runs: Runs, row: int) -> bool:
+    find = re.compile(pattern).findall
+    for number, lines in enumerate(zip(*runs, strict=True)):
+        matches = [*map(find, lines)]
+        if len({*map(len, matches)}) > 1 or (number == row and not matches[0]):
+            return False
+        if any(len(set(texts)) == 1 for texts in zip(*matches, strict=True)):
+            return False
+    return True
+
+
+def _literal(text: str) -> str:
+    """Without the characters that some spec format would expand."""
+    escaped = re.sub(r"[.^*+?()\[\]\\]", r"\\\g<0>", text)
+    return re.sub(r"[${}|\"'\x00-\x1f]", lambda match: f"\\x{ord(match[0]):02x}", escaped)
+
+
+def _varies(row: int, lines: list[str]) -> str:
+    first, second = [*dict.fromkeys(lines)][:2]
+    return f"line {row + 1} is {first[:200]!r} in one run and {second[:200]!r} in another"
