@@ -98,7 +98,9 @@ def guest(tmp_path_factory):
     home = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "vm"
     with locked(home):
         if not (home / "guest/initrd").exists():
-            Project(home).symtest("vm", "build-guest", "guest", "--module=crc32c_generic", "--module=ext4")
+            Project(home).symtest(
+                "vm", "build-guest", "guest", "--module=crc32c_generic", "--module=ext4"
+            )
     return home / "guest"
 
 

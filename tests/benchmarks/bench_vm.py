@@ -63,11 +63,17 @@ def measure(bench):
     shutil.copy(ROOT / "examples/router/symtest.yaml", spec := bench.folder / "symtest.yaml")
     spec.write_text(spec.read_text() + "    accel: tcg\n")
     bench.once([symtest, "vm", "build-guest", "guest"])
-    options = plain(read_document(spec))["fixtures"]["router"] | {"guest": str(bench.folder / "guest")}
+    options = plain(read_document(spec))["fixtures"]["router"] | {
+        "guest": str(bench.folder / "guest")
+    }
     del options["type"]
 
     print("\nVirtual machines")
-    cold = median("cold boot to a first command", lambda: cold_boot(Settings(**options).resolved(bench.folder)), 5)
+    cold = median(
+        "cold boot to a first command",
+        lambda: cold_boot(Settings(**options).resolved(bench.folder)),
+        5,
+    )
     clean = median("clean machine to a first command, no spare", lambda: first_command(options), 15)
     target("clean / cold", clean / cold, 0.1)
 
@@ -76,17 +82,33 @@ def measure(bench):
         (bench.folder / f"{number}.txtar").write_text(TEST.format(number, number))
     bench.once([symtest, "run", "0.txtar"])
     for flag in ("-j1", "-j2"):
-        suite = median(f"{cycles} tests, {flag}", lambda flag=flag: bench.once([symtest, "run", flag]).seconds, 1)
+        suite = median(
+            f"{cycles} tests, {flag}",
+            lambda flag=flag: bench.once([symtest, "run", flag]).seconds,
+            1,
+        )
         target("100 tests / cold", suite / cycles * 100 / cold, 8)
 
     (frame,) = build(ROUTED.format(1), "52:54:00:00:00:00")
     with Harness(**options, pool=1) as harness, harness.acquire() as vm:
-        ours = median("packet round trip", lambda: round_trip(lambda: vm.port(0).send(frame), lambda: vm.port(1).receive(2, count=1)), 1000, 1000)
+        ours = median(
+            "packet round trip",
+            lambda: round_trip(
+                lambda: vm.port(0).send(frame), lambda: vm.port(1).receive(2, count=1)
+            ),
+            1000,
+            1000,
+        )
         bare = [port._link.connection.dup() for port in vm.ports]
         for port in vm.ports:
             port.close()
         for connection in bare:
             connection.setblocking(True)
         framed = len(frame).to_bytes(4) + frame
-        floor = median("the same on bare sockets", lambda: round_trip(lambda: bare[0].send(framed), lambda: bare[1].recv(999)), 1000, 1000)
+        floor = median(
+            "the same on bare sockets",
+            lambda: round_trip(lambda: bare[0].send(framed), lambda: bare[1].recv(999)),
+            1000,
+            1000,
+        )
     target("round trip / bare", ours / floor, 2)

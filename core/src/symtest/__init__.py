@@ -24,6 +24,7 @@ from ._errors import (
     SymtestError,
     unknown,
 )
+from ._fixtures import enter_fixtures
 from ._hooks import hookimpl
 from ._kinds import (
     Action,
@@ -116,6 +117,7 @@ __all__ = [
     "SymtestError",
     "command_parser",
     "configure",
+    "enter_fixtures",
     "errored",
     "excerpt",
     "guarded",

@@ -13,6 +13,13 @@ from ._options import configure
 from ._session import Session
 
 
+def enter_fixtures(context: Context) -> None:
+    """Start those of the case's fixtures that the context lacks, outside the engine."""
+    for index, spec in enumerate(context.case.fixtures):
+        if spec.name not in context.resources:
+            enter(context, index)
+
+
 def enter(context: Context, index: int) -> None:
     """Give a test the fixture at that place in its list."""
     spec = context.case.fixtures[index]
@@ -29,7 +36,7 @@ def start_shared(session: Session, case: Case, index: int) -> Resource:
     spec = case.fixtures[index]
 
     def start() -> Resource | SymtestError:
-        context = Context(session, Case(spec.name, spec.location, ()))
+        context = Context(session, Case(spec.name, spec.location, (), fixtures=(spec,)))
         try:
             for earlier, other in enumerate(case.fixtures[:index]):
                 if other.scope == "run":

@@ -64,6 +64,8 @@ class FixtureSpec:
     location: Location
     config: Mapping[str, Any] = field(default_factory=dict)
     scope: Scope = "test"
+    root: str = ""
+    """The folder of the file that declares it."""
 
 
 class Needs(NamedTuple):

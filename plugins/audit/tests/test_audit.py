@@ -7,15 +7,33 @@ import pytest
     [
         ("exec echo 1\n", "t.txtar:1: t.txtar: this test has no check"),
         ("exec echo 1\noutput regex .*\n", "t.txtar:2: t.txtar: this check passes when the output"),
-        ("exec echo a 1\nfilter replace .+ X\noutput equals a 1\n", "t.txtar:3: t.txtar: the filters hide everything"),
-        ("compare a.csv b.csv rtol=0.6\n-- a.csv --\nx1\n2.5\n-- b.csv --\nx1\n2.5\n", "t.txtar:1: t.txtar: the tolerance passes"),
-        ("compare a.csv b.csv\n-- a.csv --\nx\n1e-12\n-- b.csv --\nx\n1e-12\n", "the tolerance passes"),
-        ('compare a.xml b.xml atol=99\n-- a.xml --\n<?xml version="1.0"?><a>3</a>\n-- b.xml --\n<a>3</a>\n', "the tolerance passes"),
-        ("exec echo 1\noutput equals 1\n-- want.txt --\n1\n", "t.txtar:3: no line uses the baseline want.txt"),
+        (
+            "exec echo a 1\nfilter replace .+ X\noutput equals a 1\n",
+            "t.txtar:3: t.txtar: the filters hide everything",
+        ),
+        (
+            "compare a.csv b.csv rtol=0.6\n-- a.csv --\nx1\n2.5\n-- b.csv --\nx1\n2.5\n",
+            "t.txtar:1: t.txtar: the tolerance passes",
+        ),
+        (
+            "compare a.csv b.csv\n-- a.csv --\nx\n1e-12\n-- b.csv --\nx\n1e-12\n",
+            "the tolerance passes",
+        ),
+        (
+            'compare a.xml b.xml atol=99\n-- a.xml --\n<?xml version="1.0"?><a>3</a>\n-- b.xml --\n<a>3</a>\n',
+            "the tolerance passes",
+        ),
+        (
+            "exec echo 1\noutput equals 1\n-- want.txt --\n1\n",
+            "t.txtar:3: no line uses the baseline want.txt",
+        ),
         ("exec echo 1\noutput equals 2\n", "t.txtar:2: t.txtar: it fails"),
         ("exec echo 1\noutput not contains error\nreturn code != 7\nfile x not exists\n", None),
         ("exec true\noutput equals ''\n", None),
-        ("exec echo pid 1 of 2\nfilter pids\noutput equals file want\n-- want --\npid 3 of 2\n-- input --\n", None),
+        (
+            "exec echo pid 1 of 2\nfilter pids\noutput equals file want\n-- want --\npid 3 of 2\n-- input --\n",
+            None,
+        ),
         ("compare a.csv b.csv rtol=0.01\n-- a.csv --\nx\n2.5\n-- b.csv --\nx\n2.5\n", None),
     ],
 )
@@ -30,11 +48,14 @@ def test_a_wide_tolerance_on_hdf5_and_a_spare_baseline(project):
     for name in ("out.h5", "baseline/a.h5", "baseline/b.h5", "baseline/old.h5"):
         with h5py.File(project / name, "w") as file:
             file["x"], file["scalar"] = [1.0, 2.0], 3
-    project.write("test_cases.yaml", """
+    project.write(
+        "test_cases.yaml",
+        """
         test_cases:
           - {name: wide, command: "true", expected: {compare_files: [{actual: out.h5, baseline: baseline/a.h5, atol: 10}]}}
           - {name: tight, command: "true", expected: {compare_files: [{actual: out.h5, baseline: baseline/b.h5}]}}
-        """)
+        """,
+    )
     before = (project / "out.h5").read_bytes()
     assert project.symtest("audit", exits=1).stdout.splitlines()[:-1] == [
         "baseline/old.h5:1: no test uses this baseline",
@@ -46,7 +67,10 @@ def test_a_wide_tolerance_on_hdf5_and_a_spare_baseline(project):
 
 
 def test_a_btest(project):
-    project.write("a.btest/def.yaml", "steps:\n  - s:\n      - run: echo 1\n      - diff: result/transcript.s reference/transcript.s | replace . x\n")
+    project.write(
+        "a.btest/def.yaml",
+        "steps:\n  - s:\n      - run: echo 1\n      - diff: result/transcript.s reference/transcript.s | replace . x\n",
+    )
     project.write("a.btest/reference/transcript.s", "1\n")
     project.write("a.btest/reference/transcript.gone", "1\n")
     said = project.symtest("audit", exits=1).stdout

@@ -37,7 +37,11 @@ def wire():
         ("IP()", "IP()/Raw()", False),
         ('Ether(dst="AA:00:00:00:00:01")/IP()', 'Ether(dst="aa:00:00:00:00:01")', True),
         ('IPv6(dst="2001:db8:0::0001")/UDP()', 'IPv6(dst="2001:DB8::1")', True),
-        ('IP(flags="DF")/TCP(flags="SA", options=[("MSS", 1400)])', 'IP(flags=2)/TCP(flags="AS", options=[("MSS", 1400)])', True),
+        (
+            'IP(flags="DF")/TCP(flags="SA", options=[("MSS", 1400)])',
+            'IP(flags=2)/TCP(flags="AS", options=[("MSS", 1400)])',
+            True,
+        ),
         ('IP()/TCP(flags="S")', 'TCP(flags="SA")', False),
         ('IP()/UDP(dport=53)/"not dns"', 'UDP()/Raw(load=b"not dns")', True),
         ('IP()/UDP(dport=9)/"abc"/Padding(b"\\0"*9)', 'UDP()/"abc"', True),
@@ -45,7 +49,11 @@ def wire():
         ("Dot1Q(vlan=5)/IP()", "Ether()/IP()", False),
         ("Dot1Q(vlan=5)/IP()", "Dot1Q(vlan=5)/IP()", True),
         ("IP(ttl=9)/GRE()/IP(ttl=1)/UDP()", "IP(ttl=1)/UDP()", False),
-        ("IP()/UDP()/VXLAN(vni=7, flags=8)/Ether()/IP(ttl=1)", "VXLAN(vni=7)/Ether()/IP(ttl=1)", True),
+        (
+            "IP()/UDP()/VXLAN(vni=7, flags=8)/Ether()/IP(ttl=1)",
+            "VXLAN(vni=7)/Ether()/IP(ttl=1)",
+            True,
+        ),
         ('IP()/UDP()/DNS(qd=DNSQR(qname="a.example"))', 'DNS(qd=DNSQR(qname="a.example"))', True),
         ('IP()/UDP()/DNS(qd=DNSQR(qname="a.example"))', 'DNS(qd=DNSQR(qname="b.example"))', False),
         ('ARP(op="is-at", psrc="192.0.2.9")', 'ARP(op=2, psrc="192.0.2.9")', True),
@@ -110,7 +118,14 @@ def test_a_pattern_matches_just_the_values_that_it_names(sent, wanted, load):
 
 
 @quick
-@given(st.lists(st.sampled_from(["IP", "TCP", "Raw", "(", ")", "/", "ttl=", "flags=", "1", "'a'", "[", "]", ",", "*"])), st.binary())
+@given(
+    st.lists(
+        st.sampled_from(
+            ["IP", "TCP", "Raw", "(", ")", "/", "ttl=", "flags=", "1", "'a'", "[", "]", ",", "*"]
+        )
+    ),
+    st.binary(),
+)
 def test_any_text_or_frame_gives_an_answer_or_a_clear_error(words, frame):
     try:
         pattern = Pattern("".join(words))
@@ -159,14 +174,17 @@ def test_scripts_take_turns_on_a_socket(project):
     project.write("in put.pcap", pcap_bytes((frame, 0) for frame in build("IP(id=[1, 2])")))
     project.write("symtest.yaml", "fixtures:\n  dut: {type: packet-socket, path: '${root}/wire'}\n")
     for name in "abcd":
-        project.write(f"{name}.txtar", """
+        project.write(
+            f"{name}.txtar",
+            """
             fixtures dut
             packet send dut:0 pcap "${root}/in put.pcap"
             packet capture dut:0 out.pcap IP() count 2 within 10s
             output contains Ether
             compare out.pcap "${root}/in put.pcap"
             packet none dut:0 for 10ms
-            """)
+            """,
+        )
     with server:
         assert "4 passed" in project.symtest("run", "-j4").stdout
     project.write("a.txtar", "fixtures dut\npacket expect dut:0 IP(tll=1)\npacket none dut:0\n")
@@ -179,27 +197,44 @@ def test_interfaces_in_a_namespace_of_our_own(project):
     need_program("ip")
     if subprocess.run([*inside, "true"]).returncode:
         pytest.skip("this system allows no user namespaces")
-    project.write("symtest.yaml", "fixtures:\n  pair: {type: packet-socket, interface: [left, right]}\n")
-    project.write("t.txtar", """
+    project.write(
+        "symtest.yaml", "fixtures:\n  pair: {type: packet-socket, interface: [left, right]}\n"
+    )
+    project.write(
+        "t.txtar",
+        """
         fixtures pair
         packet send pair:0 Dot1Q(vlan=7)/IP(ttl=5)/UDP()
         packet expect pair:1 Ether()/Dot1Q(vlan=7)/IP(ttl=5)
         packet none pair:0 IP() for 50ms
-        """)
-    setup = "ip link add left type veth peer name right && ip link set left up && ip link set right up"
-    done = subprocess.run([*inside, "sh", "-c", f"{setup} && symtest run"], cwd=project.folder, env=project.environment, capture_output=True, text=True)
+        """,
+    )
+    setup = (
+        "ip link add left type veth peer name right && ip link set left up && ip link set right up"
+    )
+    done = subprocess.run(
+        [*inside, "sh", "-c", f"{setup} && symtest run"],
+        cwd=project.folder,
+        env=project.environment,
+        capture_output=True,
+        text=True,
+    )
     assert "1 passed" in done.stdout, done.stdout + done.stderr
 
 
 def compare(context, old, new, **options):
     paths = context.folder / "old.pcap", context.folder / "new.pcap"
     for path, side in zip(paths, (old, new), strict=True):
-        path.write_bytes(side if isinstance(side, bytes) else pcap_bytes((frame, 1) for frame in build(side)))
+        path.write_bytes(
+            side if isinstance(side, bytes) else pcap_bytes((frame, 1) for frame in build(side))
+        )
     return configure(Pcap, options).compare(*paths, context)
 
 
 def test_captures_differ_by_field(context):
-    found = compare(context, "IP(id=1, ttl=[5, 6])", "IP(id=2, ttl=[5, 7, 8])", ignore="IP.id, IP.chksum")
+    found = compare(
+        context, "IP(id=1, ttl=[5, 6])", "IP(id=2, ttl=[5, 7, 8])", ignore="IP.id, IP.chksum"
+    )
     assert [each[:3] for each in found.differences[:1]] == [("frame 2 IP.ttl", "6", "7")]
     assert [each.kind for each in found.differences[1:]] == ["extra"]
     assert not compare(context, "IP(ttl=[5, 6])", "IP(ttl=[6, 5])").identical
@@ -221,7 +256,9 @@ def pcapng(frame):
     )
 
 
-@pytest.mark.parametrize("whole", [pcap_bytes([(*build("IP()"), 0)] * 2), pcapng(*build("IP()"))], ids=["pcap", "pcapng"])
+@pytest.mark.parametrize(
+    "whole", [pcap_bytes([(*build("IP()"), 0)] * 2), pcapng(*build("IP()"))], ids=["pcap", "pcapng"]
+)
 def test_a_cut_capture_is_never_taken_for_a_shorter_one(context, whole):
     assert compare(context, "IP(id=[1, 1])", whole).identical
     for missing in (3, 30, 45):

@@ -18,7 +18,9 @@ def test_a_recorded_test_passes_anywhere_and_fails_on_a_change(project, program)
     project.write("here/in.txt", "one\n")
     project.write("here/data/raw", b"\xff two")
     project.folder, top = project / "here", project.folder
-    done = project.symtest("record", "my tests/t.txtar", "--input=in.txt", "--input=data", "--", "./tool", "a $b", "")
+    done = project.symtest(
+        "record", "my tests/t.txtar", "--input=in.txt", "--input=data", "--", "./tool", "a $b", ""
+    )
     assert not done.stderr
     project.folder = shutil.move(project.folder, top / "moved on")
     project.symtest("run")
@@ -37,6 +39,9 @@ def test_files_that_it_made_are_checked(project):
 def test_it_overwrites_only_when_told(project):
     test = project.write("t.txtar", "precious")
     assert "--force" in project.symtest("record", "t.txtar", "--", "echo", exits=2).stderr
-    assert "no such program" in project.symtest("record", "-f", "t.txtar", "--", "nonesuch", exits=2).stderr
+    assert (
+        "no such program"
+        in project.symtest("record", "-f", "t.txtar", "--", "nonesuch", exits=2).stderr
+    )
     assert test.read_text() == "precious"
     assert "stabilize" in project.symtest("record", "-f", "t.txtar", "--", "date", "+%N").stderr

@@ -7,15 +7,28 @@ import pytest
 
 
 def review(project, answers, *args):
-    done = subprocess.run(["symtest", "review", *args], cwd=project.folder, env=project.environment, input=answers, capture_output=True, text=True)
+    done = subprocess.run(
+        ["symtest", "review", *args],
+        cwd=project.folder,
+        env=project.environment,
+        input=answers,
+        capture_output=True,
+        text=True,
+    )
     assert done.returncode == 0, done.stderr
     return done.stdout
 
 
 def test_one_change_in_many_tests_is_one_decision(project):
     for n in range(200):
-        project.write(f"t{n}.txtar", f"exec echo tool 2.0 case {n}\noutput equals file want\n-- want --\ntool 1.9 case {n}\n")
-    project.write("u.txtar", "exec printf \"tool 2.0\\ntotal 43\"\noutput equals file want\n-- want --\ntool 1.9\ntotal 42\n")
+        project.write(
+            f"t{n}.txtar",
+            f"exec echo tool 2.0 case {n}\noutput equals file want\n-- want --\ntool 1.9 case {n}\n",
+        )
+    project.write(
+        "u.txtar",
+        'exec printf "tool 2.0\\ntotal 43"\noutput equals file want\n-- want --\ntool 1.9\ntotal 42\n',
+    )
     project.write("v.txtar", "exec echo b\noutput equals file want\n-- want --\na\n")
     project.symtest("run", "-j2", exits=1)
     said = review(project, "what\na\nd\nr\ns\n")
@@ -27,7 +40,9 @@ def test_one_change_in_many_tests_is_one_decision(project):
 def test_a_pass_withdraws_a_change_and_other_tests_keep_theirs(project):
     project.write("word", "new")
     for name in "ab":
-        project.write(f"{name}.txtar", "exec cat ${root}/word\noutput equals file want\n-- want --\nold\n")
+        project.write(
+            f"{name}.txtar", "exec cat ${root}/word\noutput equals file want\n-- want --\nold\n"
+        )
     project.symtest("run", "-j2", "--execution-mode=process", exits=1)
     project.write("word", "old")
     project.symtest("run", "a.txtar")
@@ -35,23 +50,33 @@ def test_a_pass_withdraws_a_change_and_other_tests_keep_theirs(project):
     assert "did you mean 'b.txtar'" in project.symtest("accept", "a.txtar", exits=2).stderr
     assert project.symtest("accept", "b.txtar").stdout.startswith("accepted b.txtar")
     assert "no baseline changes" in project.symtest("accept", "--all").stdout
-    assert (project / "a.txtar").read_text().endswith("old\n") and (project / "b.txtar").read_text().endswith("new\n")
+    assert (project / "a.txtar").read_text().endswith("old\n") and (
+        project / "b.txtar"
+    ).read_text().endswith("new\n")
 
 
 @pytest.fixture
 def laptop(project):
     """A checkout of its own, with the archive of a run that failed elsewhere."""
-    project.write("ci/a.txtar", "exec echo new\noutput equals file want\n-- want --\nold\n-- input --\nx\n")
-    project.write("ci/b.btest/def.yaml", "steps:\n  - s:\n      - run: echo new\n      - diff: result/transcript.s reference/transcript.s\n")
+    project.write(
+        "ci/a.txtar", "exec echo new\noutput equals file want\n-- want --\nold\n-- input --\nx\n"
+    )
+    project.write(
+        "ci/b.btest/def.yaml",
+        "steps:\n  - s:\n      - run: echo new\n      - diff: result/transcript.s reference/transcript.s\n",
+    )
     project.write("ci/tree/gone", "old")
     project.write("ci/notes.txt", "mine")
-    project.write("ci/test_cases.yaml", """
+    project.write(
+        "ci/test_cases.yaml",
+        """
         test_cases:
           - name: c
             command: sh -c "mkdir -p out/sub; echo new >out/sub/f; ln -sfn sub out/link"
             env: {SECRET: hunter2}
             expected: {compare_files: [{actual: out, baseline: tree}]}
-        """)
+        """,
+    )
     shutil.copytree(project / "ci", project / "laptop")
     project.symtest("run", "-w", "ci", "--archive=../laptop/run.zip", exits=1)
     shutil.rmtree(project / "ci")
@@ -66,9 +91,14 @@ def test_an_archive_is_accepted_on_another_machine(laptop):
 
 
 def forge(project, test, change, content=None, mode=0o100644):
-    with zipfile.ZipFile(project / "run.zip") as old, zipfile.ZipFile(project / "forged.zip", "w") as new:
+    with (
+        zipfile.ZipFile(project / "run.zip") as old,
+        zipfile.ZipFile(project / "forged.zip", "w") as new,
+    ):
         data = json.loads(old.read("run.json"))
-        data["report"]["results"] = [each for each in data["report"]["results"] if each["case"]["name"] == test]
+        data["report"]["results"] = [
+            each for each in data["report"]["results"] if each["case"]["name"] == test
+        ]
         proposals = data["report"]["results"][0]["failures"][0]["proposals"]
         proposals[:] = change(proposals[0] | {"content": "new/x"})
         member = zipfile.ZipInfo("new/x")
@@ -80,25 +110,43 @@ def forge(project, test, change, content=None, mode=0o100644):
 
 
 def aimed_at(path, **more):
-    return lambda proposal: [proposal | {"baseline": {"path": path, "span": None}, "digest": None} | more]
+    return lambda proposal: [
+        proposal | {"baseline": {"path": path, "span": None}, "digest": None} | more
+    ]
 
 
 def test_an_archive_changes_only_declared_baselines(laptop):
     (laptop / "tree/exit").symlink_to("..")
     before = sorted(laptop.folder.parent.rglob("*"))
     script = (laptop / "a.txtar").read_bytes()
-    for test, path in [("c", "stray"), ("c", "tree/../../stray"), ("c", "tree/exit/stray"), ("c", "b.btest/reference/transcript.s"), ("a.txtar", "a.txtar")]:
+    for test, path in [
+        ("c", "stray"),
+        ("c", "tree/../../stray"),
+        ("c", "tree/exit/stray"),
+        ("c", "b.btest/reference/transcript.s"),
+        ("a.txtar", "a.txtar"),
+    ]:
         assert "is not a baseline of this test" in forge(laptop, test, aimed_at(path))
-    through = lambda each: aimed_at("tree/l")(each) + aimed_at("tree/l/stray", content="new/plain")(each)  # noqa: E731
+
+    def through(each):
+        return aimed_at("tree/l")(each) + aimed_at("tree/l/stray", content="new/plain")(each)
+
     assert "is not a baseline" in forge(laptop, "c", through, "..", 0o120777)
     assert "other files" in forge(laptop, "a.txtar", lambda each: [each], "x\n-- planted --\n")
     (laptop / "forged.zip").unlink()
-    assert sorted(laptop.folder.parent.rglob("*")) == before and (laptop / "a.txtar").read_bytes() == script
+    assert (
+        sorted(laptop.folder.parent.rglob("*")) == before
+        and (laptop / "a.txtar").read_bytes() == script
+    )
 
 
 @pytest.mark.parametrize(
     ("index", "said"),
-    [("[]", "not a whole"), ('{"version": 1, "report": {"name": 1}}', "not a whole"), ('{"version": 2}', "newer symtest")],
+    [
+        ("[]", "not a whole"),
+        ('{"version": 1, "report": {"name": 1}}', "not a whole"),
+        ('{"version": 2}', "newer symtest"),
+    ],
 )
 def test_a_bad_archive_is_named(project, index, said):
     with zipfile.ZipFile(project / "run.zip", "w") as packed:

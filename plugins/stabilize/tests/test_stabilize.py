@@ -15,30 +15,60 @@ def noisy(x):
 NOISY = {
     "iso time": ("txtar", 'say(datetime.datetime.now().isoformat(), "total", N)'),
     "whole seconds": ("btest", 'say(time.ctime(), "total", N)'),
-    "time beside a fixed one": ("txtar", 'say("now", time.strftime("%F %T")); say(f"built 2020-01-01 10:00:{N}")'),
+    "time beside a fixed one": (
+        "txtar",
+        'say("now", time.strftime("%F %T")); say(f"built 2020-01-01 10:00:{N}")',
+    ),
     "epoch": ("text", 'say(f"at={time.time()} total={N}")'),
     "pid": ("btest", 'say("pid", os.getpid(), "total", N)'),
     "pid beside a fixed one": ("txtar", 'say("worker pid", os.getpid()); say("init pid", N)'),
     "uuid": ("text", 'say("request", uuid.uuid4(), "gave", N)'),
     "address": ("txtar", "say(object(), N)"),
-    "port": ("btest", 's = socket.create_server(("127.0.0.1", 0)); say("on %s:%d," % s.getsockname(), N, "routes")'),
+    "port": (
+        "btest",
+        's = socket.create_server(("127.0.0.1", 0)); say("on %s:%d," % s.getsockname(), N, "routes")',
+    ),
     "duration": ("text", 'say(f"solved {N} in {random.random():.4f}s")'),
     "duration beside a limit": ("txtar", 'say(f"took {random.random():.4f}s, limit {N}s")'),
-    "temporary name": ("btest", 'say("wrote", tempfile.NamedTemporaryFile(dir="/tmp", suffix=".dat").name, N)'),
+    "temporary name": (
+        "btest",
+        'say("wrote", tempfile.NamedTemporaryFile(dir="/tmp", suffix=".dat").name, N)',
+    ),
     "working folder": ("txtar", 'say(os.getcwd() + f"/part{N}")'),
     "token": ("txtar", 'say(f"token: {secrets.token_urlsafe(24)} for user {N}")'),
     "hash": ("btest", 'say("commit", secrets.token_hex(20), "has", N, "files")'),
     "order": ("txtar", "[say(name, N) for name in random.sample(list('abcdefgh'), 8)]"),
-    "order and ids": ("btest", "[say('job', name, 'id', random.getrandbits(30), 'gave', N) for name in random.sample(list('abcdefgh'), 8)]"),
-    "progress lines": ("text", '[say("waiting, try", n) for n in range(random.randrange(1, 30))]; say("total", N)'),
+    "order and ids": (
+        "btest",
+        "[say('job', name, 'id', random.getrandbits(30), 'gave', N) for name in random.sample(list('abcdefgh'), 8)]",
+    ),
+    "progress lines": (
+        "text",
+        '[say("waiting, try", n) for n in range(random.randrange(1, 30))]; say("total", N)',
+    ),
     "rounding": ("text", 'say("energy", noisy(N / 7))'),
     "rounding in a script": ("txtar", 'say("energy", noisy(N / 9.01))'),
-    "many lines": ("text", '[say(f"row {n} of {N}: memory {random.getrandbits(20)} kB") for n in range(300)]'),
-    "json": ("json", 'say(json.dumps({"runs": [{"id": secrets.token_hex(), "x": noisy(N / 7)} for _ in "ab"], "at": time.time()}))'),
-    "csv": ("csv", 'say("node,t,cpu"); [say(f"{n},{noisy(N / 11)},{random.random()}") for n in range(9)]'),
+    "many lines": (
+        "text",
+        '[say(f"row {n} of {N}: memory {random.getrandbits(20)} kB") for n in range(300)]',
+    ),
+    "json": (
+        "json",
+        'say(json.dumps({"runs": [{"id": secrets.token_hex(), "x": noisy(N / 7)} for _ in "ab"], "at": time.time()}))',
+    ),
+    "csv": (
+        "csv",
+        'say("node,t,cpu"); [say(f"{n},{noisy(N / 11)},{random.random()}") for n in range(9)]',
+    ),
     "csv order": ("csv", 'say("node,t"); [say(f"{n},{N}") for n in random.sample(range(9), 9)]'),
-    "xml": ("xml", """say(f'<r made="{time.time()}"><a>{N}</a><a id="{uuid.uuid4()}">{noisy(N / 11)}</a></r>')"""),
-    "hdf5": ("h5", 'import h5py; f = h5py.File("out", "w"); f["x"] = [noisy(N / 11)]; f.attrs["made"] = str(uuid.uuid4())'),
+    "xml": (
+        "xml",
+        """say(f'<r made="{time.time()}"><a>{N}</a><a id="{uuid.uuid4()}">{noisy(N / 11)}</a></r>')""",
+    ),
+    "hdf5": (
+        "h5",
+        'import h5py; f = h5py.File("out", "w"); f["x"] = [noisy(N / 11)]; f.attrs["made"] = str(uuid.uuid4())',
+    ),
 }
 
 
@@ -46,11 +76,16 @@ def suite(project, kind, program):
     project.write("n", "42")
     tool = project.write("tool.py", PRELUDE + program)
     if kind == "txtar":
-        return project.write("t.txtar", f"# kept\nexec python {tool}\nfile out equals file want\nexec echo 1\noutput equals 1\n-- want --\n")
+        return project.write(
+            "t.txtar",
+            f"# kept\nexec python {tool}\nfile out equals file want\nexec echo 1\noutput equals 1\n-- want --\n",
+        )
     if kind == "btest":
         steps = f"      - run: {sys.executable} {tool}\n      - diff: result/out reference/out  # kept\n"
         return project.write("t.btest/def.yaml", f"steps:\n  - s:\n{steps}")
-    return project.write("test_cases.yaml", f"""
+    return project.write(
+        "test_cases.yaml",
+        f"""
         test_cases:
           - name: t
             command: python tool.py
@@ -58,7 +93,8 @@ def suite(project, kind, program):
             expected:
               compare_files:
                 - {{actual: out, baseline: want, type: {kind}}}  # kept
-        """)
+        """,
+    )
 
 
 @pytest.mark.parametrize("noise", NOISY)
@@ -96,12 +132,20 @@ def test_without_write_it_only_proposes(project):
     spec = suite(project, *NOISY["pid"])
     project.symtest("run", "--update-baseline", "-y")
     before = spec.read_text()
-    assert "def.yaml:4: t.btest: proposed: filter pids" in project.symtest("stabilize", exits=1).stdout
+    assert (
+        "def.yaml:4: t.btest: proposed: filter pids" in project.symtest("stabilize", exits=1).stdout
+    )
     assert spec.read_text() == before
 
 
 def test_a_json_spec_with_crlf_keeps_its_layout(project):
-    case = {"name": "t", "command": "sh -c 'echo pid $$ of 42 >out.txt'", "expected": {"compare_files": [{"actual": "out.txt", "baseline": "want.txt", "filters": "trim"}]}}
+    case = {
+        "name": "t",
+        "command": "sh -c 'echo pid $$ of 42 >out.txt'",
+        "expected": {
+            "compare_files": [{"actual": "out.txt", "baseline": "want.txt", "filters": "trim"}]
+        },
+    }
     before = json.dumps({"test_cases": [case]}, indent=4).replace("\n", "\r\n")
     spec = project.write("test_cases.json", before.encode())
     project.symtest("run", "--update-baseline", "-y")

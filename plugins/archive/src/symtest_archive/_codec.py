@@ -30,7 +30,9 @@ def encode(value: Any) -> Any:
         return {name: encode(getattr(value, name)) for name in _OF_A_CASE} | {
             "steps": [],
             "expected_failure": value.expected_failure,
-            "details": strict({key: value.details[key] for key in _DETAILS if key in value.details}),
+            "details": strict(
+                {key: value.details[key] for key in _DETAILS if key in value.details}
+            ),
         }
     if fields := _fields(type(value)):  # type: ignore[arg-type]
         return {
@@ -54,7 +56,9 @@ def decode(data: Any, hint: Any) -> Any:
         hints = inner[:1] * len(data) if inner[-1] is ... else inner
         return tuple(decode(*pair) for pair in zip(data, hints, strict=True))
     if isinstance(data, dict) and (fields := _fields(kind)):
-        return kind(**{name: decode(data[name], fields[name]) for name in data.keys() & fields.keys()})
+        return kind(
+            **{name: decode(data[name], fields[name]) for name in data.keys() & fields.keys()}
+        )
     if kind is bytes:
         return base64.b64decode(data)
     if type(data) is kind or (kind, type(data)) == (float, int) or issubclass(kind, Enum):

@@ -55,11 +55,21 @@ class Writer:
         if stat.S_ISREG(mode):
             self._zip.write(content, member.filename)
         else:
-            self._zip.writestr(member, os.fsencode(os.readlink(content)) if stat.S_ISLNK(mode) else b"")
+            self._zip.writestr(
+                member, os.fsencode(os.readlink(content)) if stat.S_ISLNK(mode) else b""
+            )
         return member.filename
 
 
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, TypeError, LookupError, RuntimeError)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    ValueError,
+    TypeError,
+    LookupError,
+    RuntimeError,
+)
 
 
 def read(path: Path, session: Session) -> Archive:

@@ -20,14 +20,18 @@ _SHIFTED = bytes.maketrans(
     "".join(_ALPHABETS).encode(), "".join(each[1:] + each[0] for each in _ALPHABETS).encode()
 )
 # XML's declaration and names, and digits within a word or a version, are not data.
-_NUMBER = re.compile(rb"<\?.*?\?>|xmlns\S*|(?<![\w.])(\d{1,99}(?:\.\d{0,99})?(?:[eE][-+]?\d{1,3})?)(?![\d.])")
+_NUMBER = re.compile(
+    rb"<\?.*?\?>|xmlns\S*|(?<![\w.])(\d{1,99}(?:\.\d{0,99})?(?:[eE][-+]?\d{1,3})?)(?![\d.])"
+)
 _TRANSCRIPT_NOTE = b"[bfan]>"
 
 
 def _by_line(change: Callable[[bytes], bytes]) -> Alteration:
     def alter(source: Path, target: Path) -> None:
         with open(source, "rb") as lines, open(target, "wb") as file:
-            file.writelines(line if line.startswith(_TRANSCRIPT_NOTE) else change(line) for line in lines)
+            file.writelines(
+                line if line.startswith(_TRANSCRIPT_NOTE) else change(line) for line in lines
+            )
 
     return alter
 

@@ -15,7 +15,9 @@ from symtest import Call, Case, Location, Problem, Session
 from symtest_documents import display
 from symtest_run import discover
 
-_LIKE_A_BASELINE = re.compile(r"(?i)(?<![a-z])(baselines?|golden|expected|want(ed)?|references?)(?![a-z])")
+_LIKE_A_BASELINE = re.compile(
+    r"(?i)(?<![a-z])(baselines?|golden|expected|want(ed)?|references?)(?![a-z])"
+)
 
 
 def orphans(chosen: Sequence[Case], session: Session) -> Iterator[Problem]:
@@ -23,20 +25,31 @@ def orphans(chosen: Sequence[Case], session: Session) -> Iterator[Problem]:
     sources = {Path(case.source) for case in chosen}
     suite = discover(session, sorted({str(source.parent) for source in sources}))
     cases = [*suite.cases, *chosen]
-    used = {Path(each.path) for case in cases for call in _all_calls(case) for each in call.baselines}
+    used = {
+        Path(each.path) for case in cases for call in _all_calls(case) for each in call.baselines
+    }
     specs = {Path(file) for file in suite.files} | sources
-    spec_folders = {session.workspace, *(parent for spec in specs for parent in (spec, *spec.parents))}
+    spec_folders = {
+        session.workspace,
+        *(parent for spec in specs for parent in (spec, *spec.parents)),
+    }
     mentioned = {word for case in cases for call in _all_calls(case) for word in _words(call)}
 
     folders = {source / "reference" for source in sources}
     for case in chosen:
         yield from _embedded(case)
-        folders |= {Path(each.path).parent for call in case.calls() for each in call.baselines if not each.span}
+        folders |= {
+            Path(each.path).parent
+            for call in case.calls()
+            for each in call.baselines
+            if not each.span
+        }
     for folder in sorted(filter(Path.is_dir, folders)):
         suffixes = {path.suffix for path in used if path.parent == folder}
         for path in sorted(folder.iterdir()):
             among_baselines = folder not in spec_folders and (
-                _LIKE_A_BASELINE.search(folder.name) or (path.suffix in suffixes and not _has_results(folder, mentioned, used))
+                _LIKE_A_BASELINE.search(folder.name)
+                or (path.suffix in suffixes and not _has_results(folder, mentioned, used))
             )
             if (
                 (among_baselines or _LIKE_A_BASELINE.search(path.name))
@@ -71,5 +84,9 @@ def _embedded(case: Case) -> Iterator[Problem]:
     for name, section in sections.items():
         folder = os.path.dirname(name)
         names = [re.escape(name), *([rf"{re.escape(folder)}/?(?![\w./-])"] if folder else [])]
-        if _LIKE_A_BASELINE.search(name) and not re.search(rf"(?<![\w.-])({'|'.join(names)})(?![\w.-])", text):
-            yield Problem(f"no line uses the baseline {name}", Location(case.location.path, section.line))
+        if _LIKE_A_BASELINE.search(name) and not re.search(
+            rf"(?<![\w.-])({'|'.join(names)})(?![\w.-])", text
+        ):
+            yield Problem(
+                f"no line uses the baseline {name}", Location(case.location.path, section.line)
+            )

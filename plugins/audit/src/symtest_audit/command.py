@@ -34,12 +34,17 @@ class Audit(Command):
         session.plugins.register(prober := Prober())
         report = execute(session, cases, {})
         findings = [
-            *(Problem(f"{case.name}: {found.message}", found.location) for case, found in prober.findings),
+            *(
+                Problem(f"{case.name}: {found.message}", found.location)
+                for case, found in prober.findings
+            ),
             *_unchecked(report, prober),
             *orphans(cases, session),
             *report.errors,
         ]
-        for finding in sorted(set(findings), key=lambda each: (each.location or Location(""), each.message)):
+        for finding in sorted(
+            set(findings), key=lambda each: (each.location or Location(""), each.message)
+        ):
             print(printable(str(finding)))
         left_out = report.count(Status.SKIPPED) + report.count(Status.XFAILED)
         note = f"; {left_out} skipped or expected to fail" * bool(left_out)

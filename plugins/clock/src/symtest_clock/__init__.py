@@ -53,18 +53,28 @@ class Clock(Fixture):
         self._seconds()
 
     def start(self, name: str, context: Context) -> Resource:
-        found = (path for folder in _LIBRARIES for path in glob.glob(f"{folder}/libfaketimeMT.so.1"))
+        found = (
+            path for folder in _LIBRARIES for path in glob.glob(f"{folder}/libfaketimeMT.so.1")
+        )
         if not os.path.isfile(library := self.library or next(found, "")):
-            raise SymtestError(f"{library or 'libfaketime'} is missing (Debian's package is faketime)")
-        return _Faked(os.path.abspath(library), self._seconds(), self.frozen, self.timezone, self.monotonic)
+            raise SymtestError(
+                f"{library or 'libfaketime'} is missing (Debian's package is faketime)"
+            )
+        return _Faked(
+            os.path.abspath(library), self._seconds(), self.frozen, self.timezone, self.monotonic
+        )
 
     def _seconds(self) -> float:
         try:
             zone = ZoneInfo(self.timezone)
         except (ZoneInfoNotFoundError, ValueError, OSError):
-            raise SymtestError(f"option 'timezone': {unknown('zone', self.timezone, available_timezones())}") from None
+            raise SymtestError(
+                f"option 'timezone': {unknown('zone', self.timezone, available_timezones())}"
+            ) from None
         try:
             moment = datetime.fromisoformat(self.time.strip())
         except ValueError:
-            raise SymtestError(f"option 'time': expected one like 2030-01-31 12:00:00, not {self.time!r}") from None
+            raise SymtestError(
+                f"option 'time': expected one like 2030-01-31 12:00:00, not {self.time!r}"
+            ) from None
         return moment.replace(tzinfo=moment.tzinfo or zone).timestamp()

@@ -30,7 +30,12 @@ class Annotations(Reporter):
                     "line": str(place.line or 1),
                     "title": printable(result.case.name),
                 }
-                written = ",".join(f"{key}={text.translate(_PROPERTY)}" for key, text in properties.items())
-                print(f"::error {written}::{explain_text(result)[:_LONGEST].translate(_MESSAGE)}", file=stream)
+                written = ",".join(
+                    f"{key}={text.translate(_PROPERTY)}" for key, text in properties.items()
+                )
+                print(
+                    f"::error {written}::{explain_text(result)[:_LONGEST].translate(_MESSAGE)}",
+                    file=stream,
+                )
         for error in report.errors:
             print(f"::error::{str(error).translate(_MESSAGE)}", file=stream)

@@ -136,16 +136,19 @@ def _check(field: Any, value: Any) -> None:
             raise ValueError(f"expected an IPv{version} address in quotes")
     elif isinstance(field, fields.MACField) and len(field.i2m(None, value)) != 6:
         raise ValueError("expected a MAC address")
-    elif isinstance(value, int) and "BitField" in str(type(field).__mro__):
-        if value >> abs(field.size):
-            raise ValueError(f"it has {abs(field.size)} bits")
+    elif (
+        isinstance(field, fields._BitField) and isinstance(value, int) and value >> abs(field.size)
+    ):
+        raise ValueError(f"it has {abs(field.size)} bits")
 
 
 def _unwrapped(packet: Any, name: str) -> Any:
     field = packet.get_field(name)
-    while isinstance(field, fields.Emph | fields.ConditionalField | fields.MultipleTypeField | fields.MayEnd):
+    while isinstance(
+        field, fields.Emph | fields.ConditionalField | fields.MultipleTypeField | fields.MayEnd
+    ):
         multiple = isinstance(field, fields.MultipleTypeField)
-        field = field._find_fld_pkt_val(packet, None)[0] if multiple else field.fld  # type: ignore[union-attr]
+        field = field._find_fld_pkt_val(packet, None)[0] if multiple else field.fld
     return field
 
 

@@ -22,7 +22,7 @@ def read_frames(path: Path) -> Iterator[bytes]:
         newer = file.read(4) == b"\n\r\r\n"
         file.seek(0)
         try:
-            reader: Any = RawPcapReader(file)  # type: ignore[no-untyped-call]
+            reader: Any = RawPcapReader(file)  # type: ignore[arg-type]
         except (Scapy_Exception, EOFError):
             raise SymtestError(f"{display(path)} is not a pcap or pcapng file") from None
         cut = SymtestError(f"{display(path)} is cut short or damaged")

@@ -18,7 +18,10 @@ LAYERS: dict[str, Any] = {
     name: value
     for module in (l2, inet, inet6, vxlan, dns, sctp, mpls)
     for name, value in vars(module).items()
-    if isinstance(value, type) and issubclass(value, Packet) and name[0] != "_" and value.fields_desc
+    if isinstance(value, type)
+    and issubclass(value, Packet)
+    and name[0] != "_"
+    and value.fields_desc
 } | {"Raw": Raw, "Padding": packet.Padding}
 
 

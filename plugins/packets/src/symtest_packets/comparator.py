@@ -43,9 +43,13 @@ class Pcap(Comparator):
             listed += found[: _LISTED - len(listed)]
         if not number:
             context.warn("both captures are empty")
-        return Comparison(tuple(listed), total, f"{changed:,} of {number:,} frames differ" * bool(total))
+        return Comparison(
+            tuple(listed), total, f"{changed:,} of {number:,} frames differ" * bool(total)
+        )
 
-    def _differences(self, place: str, old: bytes | None, new: bytes | None) -> Iterator[Difference]:
+    def _differences(
+        self, place: str, old: bytes | None, new: bytes | None
+    ) -> Iterator[Difference]:
         if old is None or new is None:
             kind = "extra" if old is None else "missing"
             yield Difference(place, old and summary(old), new and summary(new), kind)

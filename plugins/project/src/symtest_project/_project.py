@@ -167,4 +167,4 @@ def _spec(name: str, declared: Table, plugin: type[Fixture], project: Project) -
             raise SymtestError(
                 f"fixture {name!r}: {message}", settings.places.get(blamed, place)
             ) from None
-    return FixtureSpec(name, kind, place, config, scope)
+    return FixtureSpec(name, kind, place, config, scope, str(project.root))

@@ -32,7 +32,9 @@ def content_of(path: Path) -> object:
     """Identifies a file or tree by content. Digests of big files are kept until they change."""
     if path.is_dir():
         return {
-            each.name: os.readlink(each) if each.is_symlink() and not each.is_file() else content_of(each)
+            each.name: os.readlink(each)
+            if each.is_symlink() and not each.is_file()
+            else content_of(each)
             for each in path.iterdir()
         }
     if not path.is_file():

@@ -27,7 +27,9 @@ from ._stream import Stream
 
 STATE, DISK = "state", "disk.qcow2"
 _MONITOR_SECONDS = 120
-_MOUNT = "mkdir -p /mnt/{0} && mount -t 9p -o trans=virtio,version=9p2000.L,msize=512000 {0} /mnt/{0}"
+_MOUNT = (
+    "mkdir -p /mnt/{0} && mount -t 9p -o trans=virtio,version=9p2000.L,msize=512000 {0} /mnt/{0}"
+)
 
 
 class Emulator:
@@ -76,7 +78,9 @@ class Emulator:
             self.ask("migrate", uri="exec:cat >saved && touch whole")
             outcome = self._poll("query-migrate", "setup", "active", "device")
         if outcome["status"] != "completed" or not self._appears("whole"):
-            raise SymtestError(f"{self.name} was not saved: {outcome.get('error-desc', 'no room?')}")
+            raise SymtestError(
+                f"{self.name} was not saved: {outcome.get('error-desc', 'no room?')}"
+            )
         (self.folder / "whole").unlink()
         shutil.move(self.folder / "saved", snapshot / STATE)
         if self.settings.image:
@@ -99,7 +103,9 @@ class Emulator:
         while self.settings.ready and (done := self.run(self.settings.ready)).exit_code != 0:
             if time.monotonic() >= deadline:
                 late = f"{self.name} was not ready within {self.settings.boot_timeout}"
-                raise Failed(f"{late}: {_outcome(self.settings.ready, done)}", status=Status.TIMEOUT)
+                raise Failed(
+                    f"{late}: {_outcome(self.settings.ready, done)}", status=Status.TIMEOUT
+                )
             self.context.session.sleep(0.05)
 
     def ask(self, command: str, **arguments: object) -> Any:
@@ -120,7 +126,10 @@ class Emulator:
         return self.folder / "console"
 
     def logs(self) -> list[Attachment]:
-        files = {"console of": self.folder / "console.log", "QEMU's log of": self.folder / "qemu.log"}
+        files = {
+            "console of": self.folder / "console.log",
+            "QEMU's log of": self.folder / "qemu.log",
+        }
         return [
             Attachment(f"{label} {self.name}", excerpt(path).encode())
             for label, path in files.items()

@@ -66,7 +66,9 @@ def _unpack_debian(context: Context, *, with_kernel: bool) -> Path:
         output = run(context, Launch(argv, work, context.environment | {"LC_ALL": "C"}), 1800)
         if output.exit_code:
             said = excerpt(output.stderr).strip()
-            raise SymtestError(f"{argv[0]} failed; without Debian, give --kernel and --busybox\n{said}")
+            raise SymtestError(
+                f"{argv[0]} failed; without Debian, give --kernel and --busybox\n{said}"
+            )
         return excerpt(output.stdout)
 
     tool("apt-get", *private, "update", "-qq", "--error-on=any")
@@ -117,7 +119,7 @@ def _unpacked(kernel: bytes) -> bytes:
 
 
 def _cpio(files: Mapping[str, bytes]) -> bytes:
-    """In the `newc` format, with no times or owners, so that the same input gives the same bytes."""
+    """In the `newc` format, with no times or owners, so the same input gives the same bytes."""
     entries = [(name, stat.S_IFDIR | 0o755, b"") for name in _FOLDERS.split()]
     entries += [(name, stat.S_IFREG | 0o755, data) for name, data in files.items()]
     archive = bytearray()

@@ -71,7 +71,7 @@ class Shell:
         """Wait for a booting guest, and set its side up."""
         if self._console:
             self._log_in(user, password, deadline)
-            self._stream.send(f"dmesg -n 1; stty raw -echo; {_LOOP}; stty sane\n")
+            self._stream.send(f"dmesg -n 1; stty raw -echo; {_LOOP}; stty sane; echo lea''ving\n")
         else:
             while not self._answers(deadline):
                 pass
@@ -86,10 +86,14 @@ class Shell:
         """Hand the console back to a person."""
         if self._console:
             self._stream.send("symtest:leave\n")
+            with contextlib.suppress(TimeoutError, EOFError):
+                self._stream.until(b"leaving", time.monotonic() + _STOP_SECONDS)
 
     def run(self, script: str, seconds: float) -> Completed:
         if "\0" in script or len(script.encode(errors="surrogateescape")) > MAX_COMMAND_BYTES:
-            raise SymtestError(f"a guest command has at most {MAX_COMMAND_BYTES:,} bytes, and no NUL")
+            raise SymtestError(
+                f"a guest command has at most {MAX_COMMAND_BYTES:,} bytes, and no NUL"
+            )
         token = secrets.token_hex(6)
         marker = f"<{token}>".encode()
         word = quoted([script]).replace("\nsymtest:", "\n''symtest:")

@@ -62,7 +62,9 @@ def _key(settings: Settings, context: Context) -> str:
 
 
 def _manifest(folder: Path) -> bytes:
-    sizes = {name: (folder / name).stat().st_size for name in (STATE, DISK) if (folder / name).exists()}
+    sizes = {
+        name: (folder / name).stat().st_size for name in (STATE, DISK) if (folder / name).exists()
+    }
     return json.dumps({"version": VERSION, "sizes": sizes}).encode()
 
 

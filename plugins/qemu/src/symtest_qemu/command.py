@@ -6,7 +6,17 @@ import contextlib
 from argparse import ArgumentParser
 from pathlib import Path
 
-from symtest import Command, Context, Failed, Plugins, Session, SymtestError, configure, remove, unknown
+from symtest import (
+    Command,
+    Context,
+    Failed,
+    Plugins,
+    Session,
+    SymtestError,
+    configure,
+    remove,
+    unknown,
+)
 from symtest_documents import display
 from symtest_ports import connect_unix
 from symtest_project import find_project

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,8 +19,8 @@ class Qemu(Settings, Fixture):
     offers = ("ssh_port",)
 
     def start(self, name: str, context: Context) -> Resource:
-        declared_in = Path(os.path.abspath(context.location.path or "symtest.yaml")).parent
-        return _Booking(name, self.resolved(declared_in))
+        roots = (spec.root for spec in context.case.fixtures if spec.name == name)
+        return _Booking(name, self.resolved(Path(next(roots, "") or context.folder)))
 
 
 @dataclass

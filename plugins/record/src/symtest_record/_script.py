@@ -35,7 +35,9 @@ class Script:
         if not self._embed(name, source, exact=True):
             if parent := os.path.dirname(name):
                 self.lines += [f"exec mkdir -p {quote(f'./{parent}')}"]
-            self.lines += [f"exec cp {self._put_beside(f'input/{name}', source)} {quote(f'./{name}')}"]
+            self.lines += [
+                f"exec cp {self._put_beside(f'input/{name}', source)} {quote(f'./{name}')}"
+            ]
         if os.access(source, os.X_OK):
             self.lines += [f"exec chmod +x {quote(f'./{name}')}"]
 
@@ -52,7 +54,9 @@ class Script:
         if "'" not in name and self._embed(wanted := f"{_WANTED}/files/{name}", source):
             self.lines.append(f"file {_subject(name)} equals file {wanted.replace('$', '$$')}")
         else:
-            self.lines.append(f"compare {quote(name)} {self._put_beside(f'files/{name}', source)} type=binary")
+            self.lines.append(
+                f"compare {quote(name)} {self._put_beside(f'files/{name}', source)} type=binary"
+            )
 
     def check_presence(self, name: str, *, exists: bool) -> None:
         self.lines.append(f"file {_subject(name)} {'exists' if exists else 'not exists'}")
@@ -60,12 +64,18 @@ class Script:
     def __bytes__(self) -> bytes:
         for line in self.lines:
             if re.search(r"[\n\r\ud800-\udfff]", line):
-                raise SymtestError(f"a script's line is one line of UTF-8, so it cannot say {line!r}")
+                raise SymtestError(
+                    f"a script's line is one line of UTF-8, so it cannot say {line!r}"
+                )
         files = [b"-- %s --\n%s" % (name.encode(), data) for name, data in self._sections.items()]
         return "\n".join([*self.lines, *[""] * (2 if files else 1)]).encode() + b"".join(files)
 
     def _embed(self, name: str, source: Path, *, exact: bool = False) -> bool:
-        if source.stat().st_size > _EMBEDDED_BYTES or name.endswith(".txtar") or name != name.strip():
+        if (
+            source.stat().st_size > _EMBEDDED_BYTES
+            or name.endswith(".txtar")
+            or name != name.strip()
+        ):
             return False
         data = source.read_bytes()
         unended = data[-1:] not in (b"", b"\n")

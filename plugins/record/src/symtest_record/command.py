@@ -36,7 +36,9 @@ class Record(Command):
         add = parser.add_argument
         add("file", metavar="FILE.txtar")
         add("command", nargs="+", metavar="COMMAND")
-        add("--input", action="append", default=[], metavar="FILE", help="a file or folder to embed")
+        add(
+            "--input", action="append", default=[], metavar="FILE", help="a file or folder to embed"
+        )
         add("-f", "--force", action="store_true", help="overwrite the test if it exists")
 
     def run(self, session: Session) -> int:
@@ -58,7 +60,10 @@ class Record(Command):
         print(f"wrote {display(path)}")
         if (trial := _tried(path, session)).status.fails_run:
             print(explain_text(trial), file=sys.stderr)
-            print(f"warning: a second run differs; try: symtest stabilize {options.file} --write", file=sys.stderr)
+            print(
+                f"warning: a second run differs; try: symtest stabilize {options.file} --write",
+                file=sys.stderr,
+            )
         return 0
 
 
@@ -76,7 +81,11 @@ def _record(script: Script, context: Context) -> None:
         script.add_input(name, source)
     program, *args = context.session.options.command
     for word in args:
-        if not os.path.isabs(word) and os.path.isfile(word) and not (context.folder / word).exists():
+        if (
+            not os.path.isabs(word)
+            and os.path.isfile(word)
+            and not (context.folder / word).exists()
+        ):
             context.session.warn(f"the command cannot see {word}; --input {word} embeds it")
     written = quote(program)
     if "/" in program and not (context.folder / program).exists():
@@ -90,9 +99,12 @@ def _record(script: Script, context: Context) -> None:
     except Failed as failed:
         raise SymtestError(str(failed)) from None
     if (output.exit_code or 0) < 0:
-        raise SymtestError(f"the command died of signal {-(output.exit_code or 0)}\n{excerpt(output.stderr)}".strip())
+        raise SymtestError(f"the command died of signal {-(output.exit_code or 0)}")
 
-    script.lines += [" ".join(["exec", written, *map(quote, args)]), f"return code == {output.exit_code}"]
+    script.lines += [
+        " ".join(["exec", written, *map(quote, args)]),
+        f"return code == {output.exit_code}",
+    ]
     if any(str(context.folder) in excerpt(stream) for stream in output[2:]):
         script.lines.append("filter paths")
     for stream, source in (("stdout", output.stdout), ("stderr", output.stderr)):
@@ -116,7 +128,9 @@ def _check_files(script: Script, inputs: dict[str, Path], context: Context) -> N
 def _without_folder(stream: Path, context: Context) -> Path:
     if str(context.folder) not in excerpt(stream):
         return stream
-    (copy := context.new_path()).write_bytes(stream.read_bytes().replace(bytes(context.folder), b"<WORK>"))
+    (copy := context.new_path()).write_bytes(
+        stream.read_bytes().replace(bytes(context.folder), b"<WORK>")
+    )
     return copy
 
 

@@ -6,7 +6,7 @@ import base64
 import itertools
 import re
 from collections.abc import Iterator
-from os.path import commonpath
+from os.path import commonprefix
 
 from markupsafe import Markup
 
@@ -115,8 +115,8 @@ def _cell(kind: str, text: str | None, other: str | None, numbers: Iterator[int]
     if text is None:
         return [tag("td.number"), tag("td")]
     text, other = visible(text), visible(other or "")
-    start = len(commonpath([text, other]))
-    end = len(text) - len(commonpath([text[start:][::-1], other[start:][::-1]]))
+    start = len(commonprefix([text, other]))
+    end = len(text) - len(commonprefix([text[start:][::-1], other[start:][::-1]]))
     return [
         tag("td.number", next(numbers)),
         tag(f"td.{kind}", text[:start], tag("mark", text[start:end]), text[end:]),

@@ -34,7 +34,7 @@ class Change(NamedTuple):
 
 
 def changes(session: Session, trouble: list[str]) -> list[Change]:
-    """What cannot be read is added to `trouble`, unless it is the one archive that was asked for."""
+    """What cannot be read is added to `trouble`, unless it is the archive that was named."""
     if archive := session.option("archive"):
         found = list(_from(session.workspace / archive, None, session))
     else:

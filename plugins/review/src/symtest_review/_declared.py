@@ -19,7 +19,9 @@ def check_declared(result: Result, session: Session) -> None:
     links = {Path(each.baseline.path) for each in result.proposals if _is_link(each)}
     for proposal in result.proposals:
         path = Path(proposal.baseline.path)
-        if links.intersection(path.parents) or not any(_covers(each, proposal) for each in declared):
+        if links.intersection(path.parents) or not any(
+            _covers(each, proposal) for each in declared
+        ):
             edited = " (or it has been edited since the run)" * bool(proposal.baseline.span)
             raise SymtestError(f"{display(path)} is not a baseline of this test{edited}")
         if proposal.baseline.span:

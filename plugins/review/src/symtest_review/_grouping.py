@@ -35,7 +35,9 @@ def _edits(outcome: Outcome) -> Iterator[Hashable]:
     if diff and not partial and not _CUT_SHORT.search(diff) and diff.count("\n") < _LONG_DIFF:
         for changed, run in itertools.groupby(diff.split("\n")[2:], lambda line: line[:1] in "-+"):
             if changed and (lines := list(filter(None, run))):
-                yield from _hunk(*([line[1:] for line in lines if line[0] == mark] for mark in "-+"))
+                yield from _hunk(
+                    *([line[1:] for line in lines if line[0] == mark] for mark in "-+")
+                )
     elif not diff and comparison and 0 < comparison.count == len(comparison.differences):
         yield from map(repr, comparison.differences)
     else:

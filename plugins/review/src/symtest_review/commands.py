@@ -123,7 +123,9 @@ def _ask() -> str:
         answer = (sys.stdin.readline() or "q").strip().lower()
         if not sys.stdin.isatty():
             print(answer)
-        if answer and any(word.startswith(answer) for word in ("accept", "reject", "skip", "diff", "quit")):
+        if answer and any(
+            word.startswith(answer) for word in ("accept", "reject", "skip", "diff", "quit")
+        ):
             return answer[0]
 
 

@@ -8,7 +8,7 @@ from ._arguments import (
 )
 from ._dependencies import dependencies
 from ._discovery import discover, load
-from ._running import execute, select
+from ._running import execute, replay, select
 from ._sessions import open_session
 
 __all__ = [
@@ -21,5 +21,6 @@ __all__ = [
     "load",
     "open_session",
     "positive",
+    "replay",
     "select",
 ]

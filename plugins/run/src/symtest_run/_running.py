@@ -66,12 +66,24 @@ def execute(session: Session, cases: Sequence[Case], reporters: Mapping[str, Rep
         time.monotonic() - clock,
         tuple(recorder.errors),
     )
-    try:
-        session.plugins.hook.symtest_finish(session=session, report=report)
-    finally:
-        recorder.tell("finish", session, report)
+    recorder.conclude(report)
     if stop := stop or recorder.broken:
         raise stop
+    return report
+
+
+def replay(session: Session, report: Report, reporters: Mapping[str, Reporter]) -> Report:
+    """Report on tests that ran elsewhere, and record them as a run here would."""
+    cases = [result.case for result in report.results]
+    session.plugins.hook.symtest_plan(session=session, cases=cases)
+    recorder = _Recorder(session, reporters)
+    recorder.tell("start", session, cases)
+    for result in report.results:
+        recorder.started(result.case)
+        recorder.tell("case_finished", result)
+    recorder.conclude(report)
+    if recorder.broken:
+        raise recorder.broken
     return report
 
 
@@ -117,6 +129,12 @@ class _Recorder:
             self.results.append(result)
             self.tell("case_finished", result)
             return result
+
+    def conclude(self, report: Report) -> None:
+        try:
+            self.session.plugins.hook.symtest_finish(session=self.session, report=report)
+        finally:
+            self.tell("finish", self.session, report)
 
     def tell(self, event: str, *args: object) -> None:
         """A reporter that breaks is dropped and fails the run; the others still report."""

@@ -18,14 +18,20 @@ def diagnose(check: Check, context: Context) -> Cure:
     seen = [sample.seen for sample in check.samples]
     failure = next(sample.failure for sample in check.samples if sample.failure)
     paths = [each for each in seen if isinstance(each, Path)]
-    if len({digest(each) if isinstance(each, Path) else each for each in seen}) == 1 and seen[0] is not None:
+    if (
+        len({digest(each) if isinstance(each, Path) else each for each in seen}) == 1
+        and seen[0] is not None
+    ):
         raise Unexplained(f"{failure}, in the same way in every run")
     if None in seen:
-        raise Unexplained(f"{failure} (only files, and text up to {MAX_TEXT_BYTES >> 20} MiB, are examined)")
+        raise Unexplained(
+            f"{failure} (only files, and text up to {MAX_TEXT_BYTES >> 20} MiB, are examined)"
+        )
     if len(paths) < len(seen):
         raise Unexplained(f"{failure}; it varies: {', '.join(map(str, seen))}")
     if not takes_options(check.call) and (
-        check.call.options.get("operator") not in ("equals", "equals_json") or check.call.options["negated"]
+        check.call.options.get("operator") not in ("equals", "equals_json")
+        or check.call.options["negated"]
     ):
         raise Unexplained(f"{failure} in some runs; only a check of equality can be given a filter")
     try:
@@ -48,6 +54,8 @@ def _cure(check: Check, paths: list[Path], context: Context) -> Cure:
     if kind == "csv" and (cure := cure_csv(paths, delimiter)) is not None:
         return cure
     runs = [path.read_bytes().decode(errors="surrogateescape").split("\n") for path in paths]
-    if kind not in ("text", "csv", "binary") or any("\0" in line for lines in runs for line in lines):
+    if kind not in ("text", "csv", "binary") or any(
+        "\0" in line for lines in runs for line in lines
+    ):
         raise Unexplained(f"the {kind} content varies, and there is no cure for that type")
     return cure_text(runs, context, takes_tolerance=takes_options(check.call) and kind != "binary")

@@ -66,7 +66,9 @@ class Sampler:
         check.samples.append(Sample(failure, self._kept(subjects, call, options, context)))
         return True
 
-    def _kept(self, subjects: list[Path | int], call: Call, options: Mapping[str, Any], context: Context) -> Path | int | None:
+    def _kept(
+        self, subjects: list[Path | int], call: Call, options: Mapping[str, Any], context: Context
+    ) -> Path | int | None:
         files = [subject for subject in subjects if isinstance(subject, Path)]
         if not files or any(file.is_dir() or not file.exists() for file in files):
             return None if files or not subjects else subjects[0]
@@ -76,7 +78,10 @@ class Sampler:
         if sum(file.stat().st_size for file in files) > MAX_TEXT_BYTES:
             return None
         text = "".join(file.read_text("utf-8-sig", "surrogateescape") for file in files)
-        lines, note = (text.strip() if call.action == "txtar.text" else text.removesuffix("\n")).split("\n"), ""
+        lines, note = (
+            (text.strip() if call.action == "txtar.text" else text.removesuffix("\n")).split("\n"),
+            "",
+        )
         if call.action == "btest.diff":
             lines, note = [*map(str.strip, lines)], _TRANSCRIPT_NOTE
         chain = Chain.parse(call.options.get("filters") or options.get("filters"))
@@ -87,7 +92,9 @@ class Sampler:
 def comparator_options(call: Call) -> dict[str, Any]:
     inner: Call = call.options.get("call", call)
     if inner.action == "compare" and not inner.args:
-        return {key: value for key, value in inner.options.items() if key not in ("actual", "baseline")}
+        return {
+            key: value for key, value in inner.options.items() if key not in ("actual", "baseline")
+        }
     return parse_pairs(inner.args[2:]) if takes_options(call) else {}
 
 

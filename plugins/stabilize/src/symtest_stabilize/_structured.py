@@ -27,7 +27,9 @@ def cure_json(paths: Sequence[Path]) -> Cure:
     families: defaultdict[str, list[str]] = defaultdict(list)
     for place in documents[0]:
         families[re.sub(r"\[\d+\]", "[*]", place)].append(place)
-        if len({repr(each[place]) for each in documents}) > 1 and not _tolerated(place, [each[place] for each in documents], cure.options):
+        if len({repr(each[place]) for each in documents}) > 1 and not _tolerated(
+            place, [each[place] for each in documents], cure.options
+        ):
             noisy.append(place)
     for family, places in families.items():
         varying = [place for place in places if place in noisy]
@@ -55,27 +57,39 @@ def _tolerated(place: str, values: Sequence[Any], options: dict[str, Any]) -> bo
     if all(type(value) in (int, float) for value in values) and (limits := tolerance(values)):
         widen(options, limits)
         return True
-    if not any(re.search(r"\d\d|\d\.\d", str(value)) for value in values) and len({*map(str, values)}) < 3:
+    if (
+        not any(re.search(r"\d\d|\d\.\d", str(value)) for value in values)
+        and len({*map(str, values)}) < 3
+    ):
         raise Unexplained(f"{place} is {' or '.join(sorted({*map(repr, values)}))}")
     return False
 
 
 def cure_csv(paths: Sequence[Path], delimiter: str) -> Cure | None:
     """None unless each column that varies can be cured as a whole."""
-    tables = [list(csv.reader(path.read_text("utf-8-sig").splitlines(), delimiter=delimiter)) for path in paths]
+    tables = [
+        list(csv.reader(path.read_text("utf-8-sig").splitlines(), delimiter=delimiter))
+        for path in paths
+    ]
     header = tables[0][0]
     shapes = {(len(table), *{*map(len, table)}) for table in tables}
     if shapes != {(len(tables[0]), len(header))} or any(table[0] != header for table in tables):
         return None
     cure = Cure()
     if all(sorted(table) == sorted(tables[0]) for table in tables):
-        keys = (name for n, name in enumerate(header) if len({row[n] for row in tables[0]}) == len(tables[0]))
+        keys = (
+            name
+            for n, name in enumerate(header)
+            if len({row[n] for row in tables[0]}) == len(tables[0])
+        )
         return Cure(options={"key_columns": [key]}) if (key := next(keys, None)) else None
     for column, name in enumerate(header):
         cells = [[row[column] for row in rows] for rows in zip(*tables, strict=True)][1:]
         varying = [values for values in cells if len(set(values)) > 1]
         limits: dict[str, float] = {}
-        typed = [[to_float(text) if is_number(text) else text for text in values] for values in varying]
+        typed = [
+            [to_float(text) if is_number(text) else text for text in values] for values in varying
+        ]
         if varying and all([_tolerated(name, values, limits) for values in typed]):  # noqa: C419
             cure.options.setdefault("tolerances", {})[name] = limits
         elif len(varying) == len(cells):
@@ -100,7 +114,10 @@ def cure_by_position(paths: Sequence[Path], options: Mapping[str, Any], context:
         if not seen:
             return cure
         for position, values in seen.items():
-            typed = [to_float(each) if isinstance(each, str) and is_number(each) else each for each in values]
+            typed = [
+                to_float(each) if isinstance(each, str) and is_number(each) else each
+                for each in values
+            ]
             if not _tolerated(position, typed, cure.options):
                 cure.options.setdefault("ignore", []).append(_ignorable(position, options["type"]))
     raise Unexplained("too many fields vary")

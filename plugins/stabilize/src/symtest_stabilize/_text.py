@@ -46,13 +46,15 @@ def cure_text(runs: Runs, context: Context, *, takes_tolerance: bool) -> Cure:
     for chain in _drops(runs):
         use(chain)
     if len({*map(len, runs)}) > 1:
-        raise Unexplained(f"the number of lines varies from {min(map(len, runs))} to {max(map(len, runs))}")
+        raise Unexplained(
+            f"the number of lines varies from {min(map(len, runs))} to {max(map(len, runs))}"
+        )
     if shuffled := _is_shuffled(runs):
         runs = [sorted(lines, key=lambda line: (_skeleton(line), line)) for lines in runs]
     tolerant = takes_tolerance and not shuffled
     for row in range(len(runs[0])):
-        while chain := _mask_for(row, runs, cure if tolerant else None):
-            use(chain)
+        while mask := _mask_for(row, runs, cure if tolerant else None):
+            use(mask)
     if shuffled:
         cure.filters.append("sort")
     if runs != original and not any(re.search(r"\w", _MASK_WORD.sub("", line)) for line in runs[0]):
@@ -94,7 +96,9 @@ def _drops(runs: Runs) -> Iterator[str]:
             if _ALARMING.search(shape) or not re.search(r"[^\W\d]{3}", shape):
                 example = next(line for lines in runs for line in lines if _skeleton(line) == shape)
                 raise Unexplained(f"lines like {example!r} come and go")
-            yield "drop " + quote("^" + r"\w*\d[\w.]*".join(map(_literal, shape.split("0"))) + r"\Z")
+            yield "drop " + quote(
+                "^" + r"\w*\d[\w.]*".join(map(_literal, shape.split("0"))) + r"\Z"
+            )
 
 
 def _is_shuffled(runs: Runs) -> bool:
@@ -102,18 +106,21 @@ def _is_shuffled(runs: Runs) -> bool:
         return False
     shapes = [[*map(_skeleton, lines)] for lines in runs]
     return all(sorted(lines) == sorted(runs[0]) for lines in runs) or (
-        any(each != shapes[0] for each in shapes) and all(sorted(each) == sorted(shapes[0]) for each in shapes)
+        any(each != shapes[0] for each in shapes)
+        and all(sorted(each) == sorted(shapes[0]) for each in shapes)
     )
 
 
 def _mask_for(row: int, runs: Runs, tolerating: Cure | None) -> str | None:
-    """A replacement for the first thing that varies in a line. Rounding noise widens a tolerance."""
+    """A replacement for the first thing that varies in a line. Rounding widens a tolerance."""
     lines = [each[row] for each in runs]
     if len(set(lines)) == 1:
         return None
     tokens = [_TOKEN.findall(line) for line in lines]
     if not _alike(tokens):
-        tokens = [re.findall(r"[^\s\"'=:,;()<>]+=*(?!\S)|[^\s\"'=:,;()<>]+|\s+|.", line) for line in lines]
+        tokens = [
+            re.findall(r"[^\s\"'=:,;()<>]+=*(?!\S)|[^\s\"'=:,;()<>]+|\s+|.", line) for line in lines
+        ]
     if len({*map(len, tokens)}) > 1:
         raise Unexplained(_varies(row, lines))
     for column, values in enumerate(zip(*tokens, strict=True)):
@@ -125,7 +132,9 @@ def _mask_for(row: int, runs: Runs, tolerating: Cure | None) -> str | None:
             continue
         steady, pattern = _pattern(values, rounding="rtol" in (limits or ()))
         before = "".join(tokens[0][:column])
-        for anchored in _anchored(before, steady, pattern, tokens[0][column + 1 :]) if pattern else ():
+        for anchored in (
+            _anchored(before, steady, pattern, tokens[0][column + 1 :]) if pattern else ()
+        ):
             if _covers_only_noise(anchored, runs, row):
                 return f"replace {quote(anchored)} <VARIES>"
         raise Unexplained(_varies(row, lines))
@@ -143,12 +152,14 @@ def _all(pattern: str, values: Sequence[str]) -> bool:
 
 def _hides_a_count(limits: dict[str, float], runs: Runs) -> bool:
     """A tolerance holds for the whole file, and must not pass a whole number that is off by one."""
-    counts = (int(word) for line in runs[0] for word in re.findall(r"(?<![\w.])\d{1,30}(?![\w.])", line))
+    counts = (
+        int(word) for line in runs[0] for word in re.findall(r"(?<![\w.])\d{1,30}(?![\w.])", line)
+    )
     return any(count * limits.get("rtol", 0) >= 0.5 for count in counts)
 
 
 def _pattern(values: Sequence[str], *, rounding: bool) -> tuple[str, str]:
-    """The start that all values share and that stays, and a regex for the rest; none for a flake."""
+    """The start that all values share, and a regex for the rest; none for a flake."""
     if rounding and "." in (steady := commonprefix(values)[:-1]):
         return steady, r"\d*"
     few = len(set(values)) < len(values) * 0.8
@@ -164,9 +175,13 @@ def _pattern(values: Sequence[str], *, rounding: bool) -> tuple[str, str]:
     if few and not any(re.search(r"\d", value) for value in values):
         return "", ""
     # A name such as tmpx1y2 or worker_7 keeps the part that a person wrote.
-    steady = re.sub(r"[^\W\d_]?[\d].*|(?<=[_/-])[a-zA-Z]{1,2}$|^[a-zA-Z]{1,2}$", "", commonprefix(values))
+    steady = re.sub(
+        r"[^\W\d_]?[\d].*|(?<=[_/-])[a-zA-Z]{1,2}$|^[a-zA-Z]{1,2}$", "", commonprefix(values)
+    )
     rest = [value.removeprefix(steady) for value in values]
-    return steady, next(shape for shape in ("[0-9a-f]+", r"\w+", r"[^\s\x22\x27,;)>]+", ".*") if _all(shape, rest))
+    return steady, next(
+        shape for shape in ("[0-9a-f]+", r"\w+", r"[^\s\x22\x27,;)>]+", ".*") if _all(shape, rest)
+    )
 
 
 def _anchored(before: str, steady: str, pattern: str, after: list[str]) -> Iterator[str]:

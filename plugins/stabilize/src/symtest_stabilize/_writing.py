@@ -34,7 +34,8 @@ def _pairs(cure: Cure, *, filters: bool) -> Iterator[str]:
     """As KEY=VALUE words, in which a repeated key makes a list."""
     for key, value in (cure.options | {"filters": cure.filters * filters}).items():
         for item in value if isinstance(value, list) else [value]:
-            yield f"{key}={json.dumps(item, separators=(',', ':')) if isinstance(item, dict) else item}"
+            text = json.dumps(item, separators=(",", ":")) if isinstance(item, dict) else item
+            yield f"{key}={text}"
 
 
 def _without_limits(line: str, cure: Cure) -> str:
@@ -52,9 +53,14 @@ def _into_script(path: Path, check: Check, cure: Cure) -> None:
         new = [" ".join([_without_limits(line, cure), *map(quote, _pairs(cure, filters=True))])]
     else:
         # A filter lasts to the end of the script, so later checks get back the ones that they had.
-        later = any(call.action == "txtar.text" and call.location.line > row + 1 for call in check.case.calls())
+        later = any(
+            call.action == "txtar.text" and call.location.line > row + 1
+            for call in check.case.calls()
+        )
         restored = ["off", *check.call.options["filters"]] if later else []
-        before, after = ([f"{indent}filter {each}" for each in side] for side in (cure.filters, restored))
+        before, after = (
+            [f"{indent}filter {each}" for each in side] for side in (cure.filters, restored)
+        )
         new = [*before, line, *after]
     lines[row : row + 1] = [each + ending for each in new]
     save(path, "\n".join(lines).encode(errors="surrogateescape"))
@@ -64,7 +70,9 @@ def _into_btest(spec: SpecFile, check: Check, cure: Cure) -> None:
     word = "diff" if check.call.action == "btest.diff" else "compare"
     action, line = _holder(spec, check.call, word)
     if word == "compare":
-        spec.set(action, word, f"{_without_limits(line, cure)} {shlex.join(_pairs(cure, filters=True))}")
+        spec.set(
+            action, word, f"{_without_limits(line, cure)} {shlex.join(_pairs(cure, filters=True))}"
+        )
         return
     files, *filters = split_chain(line)
     pairs = list(_pairs(cure, filters=False))
@@ -83,7 +91,11 @@ def _into_case(spec: SpecFile, check: Check, cure: Cure) -> None:
         entry, _ = _holder(spec, check.call, "baseline", check.call.options["baseline"])
         nested = entry.get("options")
         if value:
-            spec.set(nested if nested and nested.get(key) else entry, key, _joined(key, check.options.get(key), value))
+            spec.set(
+                nested if nested and nested.get(key) else entry,
+                key,
+                _joined(key, check.options.get(key), value),
+            )
 
 
 def _joined(key: str, old: Any, new: Any) -> Any:
@@ -96,7 +108,9 @@ def _joined(key: str, old: Any, new: Any) -> Any:
 
 def _holder(spec: SpecFile, call: Call, key: str, wanted: str | None = None) -> tuple[Node, str]:
     """The mapping on the call's line that has this key, and the key's text."""
-    found = [(node, value.value) for node in spec.on_line(call.location.line) if (value := node.get(key))]
+    found = [
+        (node, value.value) for node in spec.on_line(call.location.line) if (value := node.get(key))
+    ]
     if found[1:]:
         found = [each for each in found if each[1].strip() == (wanted or call.text)]
     if len(found) != 1 or not found[0][1]:

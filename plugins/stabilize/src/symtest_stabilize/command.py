@@ -84,7 +84,9 @@ def _survey(cases: Sequence[Case], session: Session) -> _Survey:
         for result in report.results:
             for failure in result.failures[:1] if result.case.expected_failure is None else ():
                 message = failure.message.partition("\n")[0]
-                survey.mysteries.append(Problem(f"{result.case.name}: not cured: {message}", failure.location))
+                survey.mysteries.append(
+                    Problem(f"{result.case.name}: not cured: {message}", failure.location)
+                )
     with Context(session) as context:
         for check in sampler.checks.values():
             if check.case.expected_failure is None and any(each.failure for each in check.samples):
@@ -101,7 +103,9 @@ def _written(survey: _Survey, cases: Sequence[Case], session: Session) -> _Surve
     with contextlib.ExitStack() as undo:
         for path in {Path(check.call.location.path) for check, _ in survey.cures}:
             undo.callback(save, path, path.read_bytes())
-        for check, cure in sorted(survey.cures, key=lambda each: each[0].call.location, reverse=True):
+        for check, cure in sorted(
+            survey.cures, key=lambda each: each[0].call.location, reverse=True
+        ):
             try:
                 # Tests that extend one template share its lines.
                 if (edit := (check.call.location, repr(check.call))) not in done:

@@ -39,7 +39,7 @@ SCHEMA = _closed({"$schema": _TEXT} | {name: _closed(keys) for name, keys in _SE
 
 
 def schema(_plugins: object) -> dict[str, Any]:
-    return SCHEMA
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **SCHEMA}
 
 
 @hookimpl

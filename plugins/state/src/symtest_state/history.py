@@ -71,7 +71,8 @@ def _counts(result: Result) -> bool:
 
 @hookimpl
 def symtest_finish(session: Session, report: Report) -> None:
-    if not session.option("forgetful"):
+    # A shard that changed the history would change how the next shard splits the suite.
+    if not session.option("forgetful") and not session.option("shard"):
         record(session, report.results)
 
 

@@ -1,4 +1,4 @@
-"""The test kit for plugin authors. Load it with `pytest -p symtest.testing`."""
+"""Running symtest as a user would."""
 
 from __future__ import annotations
 
@@ -14,9 +14,7 @@ from typing import Any
 
 import pytest
 
-from . import Context, Session
-
-__all__ = ["Project", "context", "need_program", "project"]
+from .. import Context, Session
 
 
 def need_program(name: str) -> str:

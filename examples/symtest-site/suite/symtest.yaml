@@ -1,0 +1,3 @@
+requires: [symtest-site>=1]
+fixtures:
+  db: {type: redis, scope: run}

@@ -1,0 +1,1 @@
+"""Running tests on a Dask cluster."""

@@ -1,0 +1,123 @@
+"""What runs on a worker."""
+
+from __future__ import annotations
+
+import asyncio
+import io
+import os
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from distributed import get_worker
+
+from symtest import Cancelled, Case, Plugins, Problem, Report, Result, Session, errored, remove
+from symtest_archive.files import Writer
+from symtest_workers import Blueprint, run_remotely
+
+_WATCH_SECONDS = 0.25
+_STOP_SECONDS = 15
+
+
+class Outlook(NamedTuple):
+    """What a worker has."""
+
+    plugins: frozenset[str]
+    unseen: list[str]
+    python: tuple[int, int]
+
+
+def outlook(paths: Sequence[str], disabled: Sequence[str]) -> Outlook:
+    plugins = Plugins()
+    names = frozenset(
+        f"{entry.kind} {entry.name!r} {entry.version}"
+        for entry in plugins.entries
+        if entry.kind not in ("command", "reporter", "selector", "executor")
+        and not {
+            entry.name,
+            f"{entry.kind}:{entry.name}",
+            f"{entry.package}:{entry.kind}:{entry.name}",
+        }.intersection(disabled)
+    )
+    return Outlook(
+        names, [path for path in paths if not os.path.exists(path)], sys.version_info[:2]
+    )
+
+
+class _Run:
+    """One run's session on one worker, so that a run-scoped fixture starts once there."""
+
+    def __init__(self, blueprint: Blueprint) -> None:
+        self.session = blueprint.build(Session)
+        self._running = 0
+        self._idle = threading.Condition()
+
+    def perform(self, case: Case) -> Result:
+        with self._idle:
+            self._running += 1
+        try:
+            return run_remotely(self.session, case)
+        except Cancelled:
+            return errored(case, "the run was stopped")
+        finally:
+            with self._idle:
+                self._running -= 1
+                self._idle.notify_all()
+
+    def close(self) -> list[Problem]:
+        with self._idle:
+            if self._running:
+                self.session.cancel()
+                self._idle.wait_for(lambda: not self._running, _STOP_SECONDS)
+        with self.session:
+            return self.session.tear_down()
+
+
+_runs: dict[str, _Run] = {}
+
+
+def open_run(blueprint: Blueprint, key: str) -> str:
+    """Submit it under `key`. The run lasts while the scheduler keeps this result.
+
+    So it also ends when the runner is killed and cannot say so.
+    """
+    close_run(key)
+    _runs[key] = run = _Run(blueprint)
+    threading.Thread(target=_watch, args=(get_worker(), key, run), daemon=True).start()
+    return key
+
+
+def _watch(worker: Any, key: str, run: _Run) -> None:
+    deadline, held = time.monotonic() + 60, False
+    while _runs.get(key) is run:
+        if key in worker.data:
+            held = True
+        elif held or time.monotonic() > deadline:
+            close_run(key)
+        time.sleep(_WATCH_SECONDS)
+
+
+def close_run(key: str) -> list[Problem]:
+    return run.close() if (run := _runs.pop(key, None)) else []
+
+
+async def close_run_now(key: str) -> list[Problem]:
+    """For `Client.run`, which needs no free slot but must not block the worker's loop."""
+    return await asyncio.to_thread(close_run, key)
+
+
+def perform(key: str, case: Case) -> Result | bytes | None:
+    """A result with proposed baselines comes as an archive, since they lie on this machine."""
+    if not (run := _runs.get(key)):
+        return None  # The worker has been restarted.
+    if not (result := run.perform(case)).proposals:
+        return result
+    writer = Writer(packed := io.BytesIO(), run.session)
+    writer.add(result)
+    writer.finish(Report(case.name, 1, (), result.started, result.duration))
+    for content in filter(None, (proposal.content for proposal in result.proposals)):
+        remove(Path(content))
+    return packed.getvalue()

@@ -1,0 +1,80 @@
+import subprocess
+import sys
+
+import pytest
+
+
+def run(project, *args, exits=0):
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", "-q", *args],
+        cwd=project.folder,
+        env=project.environment,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == exits, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture
+def suite(project):
+    project.write("pytest.ini", "[pytest]\naddopts = -p symtest_pytest --strict-markers\n")
+    project.write(
+        "a.txtar", "tags smoke\nexec echo new\noutput equals file want\n-- want --\nold\n"
+    )
+    project.write("b.btest/def.yaml", "tags: smoke\nsteps:\n  - s:\n      - run: echo\n")
+    project.write("b.btest/source/test_not_mine.py", "raise SystemExit")
+    project.write(
+        "test_cases.yaml",
+        """
+        test_cases:
+          - {name: second, depends_on: [first], command: cat made, tags: [skip], expected: {return_code: 0}}
+          - {name: first, command: touch made, tags: [slow-one], expected: {return_code: 0}}
+          - {name: known, command: "false", expected_failure: true, expected: {return_code: 0}}
+        """,
+    )
+    return project
+
+
+def test_it_is_off_until_asked_for(suite):
+    (suite / "pytest.ini").unlink()
+    assert "no tests ran" in run(suite, "--ignore=b.btest", exits=5)
+
+
+@pytest.mark.parametrize("args", [(), ("-n2",)])
+def test_all_three_formats_are_items(suite, args):
+    said = run(suite, *args, exits=1)
+    assert "1 failed, 3 passed, 1 xfailed" in said
+    assert "a.txtar:3: output does not equal the file want" in said and "+new" in said
+
+
+def test_selecting_and_updating(suite):
+    assert "1 passed" in run(suite, "-k", "second")
+    assert "1 passed" in run(suite, "-m", "slow_one")
+    assert "1 passed" in run(suite, "b.btest")
+    assert "2 passed" in run(suite, "-m", "smoke", "--symtest-args=--update-baseline -y")
+    assert (suite / "a.txtar").read_text().endswith("new\n")
+
+
+def test_an_invalid_spec_is_a_collection_error(suite):
+    suite.write("c.txtar", "exce true")
+    assert "c.txtar:1: unknown word 'exce'" in run(suite, exits=2)
+
+
+def test_python_tests_get_fixtures_and_their_logs(suite):
+    suite.write(
+        "symtest.yaml",
+        """
+        fixtures:
+          web: {type: service, command: [python3, -m, http.server, "${port}", -b, 127.0.0.1], ready: {http: /}}
+        """,
+    )
+    suite.write(
+        "test_web.py",
+        """
+        import urllib.request
+        def test_it(symtest_fixture):
+            urllib.request.urlopen(symtest_fixture("web").variables()["url"] + "/nowhere")
+        """,
+    )
+    assert '"GET /nowhere' in run(suite, "test_web.py", exits=1).partition("log of web")[2]

@@ -1,0 +1,1 @@
+"""Splitting a suite over machines, and joining their results."""
