@@ -36,7 +36,7 @@ def measure(bench):
         "lit": [lit, "lit1"],
         "symtest-cli": [original, "run", "1.json"],
     }
-    against_fastest(bench.race("One /bin/echo case", one, rounds=25), 1.25)
+    against_fastest(bench.race("One /bin/echo case", one, rounds=41), 1)
 
     write_echoes(bench.folder, 2000)
     flags = ["run", "2000.json", "--parallel", "--workers", "2"]
@@ -45,7 +45,7 @@ def measure(bench):
         "lit": [lit, "-j2", "lit2000"],
         "symtest-cli": [original, *flags],
     }
-    against_fastest(bench.race("2,000 cases, 2 workers", many), 1)
+    against_fastest(bench.race("2,000 cases, 2 workers", many, rounds=5), 0.8)
 
     script = "yes abcdefghi | head -c 1000000000; echo needle"
     loud = {"test_cases": [case("loud", "sh", ["-c", script], "needle")]}

@@ -79,7 +79,9 @@ def _dispatch(words: list[str]) -> int:
         metavar="NAME",
         help="switch off a plugin: NAME, KIND:NAME or PACKAGE:KIND:NAME",
     )
-    options, rest = common.parse_known_args(words)
+    cut = words.index("--") if "--" in words else len(words)
+    options, rest = common.parse_known_args(words[:cut])
+    rest += words[cut:]
     plugins = Plugins(options.disable_plugin)
     plugins.provide("plugins", ListPlugins)
     if rest[:1] in ([], ["-h"], ["--help"]):
@@ -96,9 +98,13 @@ def _dispatch(words: list[str]) -> int:
         plugins.activate()
     command = plugins.get(Command, rest[0])
     parser = command_parser(rest[0], plugins, common)
-    # Intermixed parsing would drop the `--` that protects a command to be recorded.
+    trailing = {}
+    if command.trailing and "--" in rest:
+        rest, trailing[command.trailing] = rest[: rest.index("--")], rest[rest.index("--") + 1 :]
+    # Intermixed parsing would drop a `--` that protects a path.
     parse = parser.parse_args if "--" in rest else parser.parse_intermixed_args
-    with Session(plugins, parse(rest[1:], options)) as session:
+    vars(parse(rest[1:], options)).update(trailing)
+    with Session(plugins, options) as session:
         try:
             return command.run(session)
         except SystemExit as error:

@@ -59,6 +59,10 @@ class Loader(ABC):
     def load(self, path: Path, name: str, suite: Suite) -> Iterable[Case]:
         """The cases at `path`, which is called `name` within the folder that was searched."""
 
+    def words(self) -> Iterable[str]:
+        """The format's own verbs, which hide any action of the same name."""
+        return ()
+
     def check_update(self, baseline: Baseline, content: bytes) -> None:
         """Raise SymtestError if a baseline that is part of a spec cannot hold this content."""
 
@@ -197,6 +201,9 @@ class Executor(ABC):
 
 class Command(ABC):
     """A subcommand. The docstring is its help, and the first line its summary."""
+
+    trailing: ClassVar[str | None] = None
+    """The option that gets every word after `--`, as it is."""
 
     def add_arguments(self, parser: ArgumentParser, plugins: Plugins) -> None: ...
 

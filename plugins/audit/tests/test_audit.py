@@ -29,7 +29,7 @@ import pytest
         ),
         ("exec echo 1\noutput equals 2\n", "t.txtar:2: t.txtar: it fails"),
         ("exec echo 1\noutput not contains error\nreturn code != 7\nfile x not exists\n", None),
-        ("exec true\noutput equals ''\n", None),
+        ("exec true\noutput equals ''\noutput not regex ^fatal.*error\n", None),
         (
             "exec echo pid 1 of 2\nfilter pids\noutput equals file want\n-- want --\npid 3 of 2\n-- input --\n",
             None,

@@ -13,7 +13,7 @@ def run(project, *args, exits=0):
         text=True,
     )
     assert done.returncode == exits, done.stdout + done.stderr
-    return done.stdout
+    return done.stdout + done.stderr
 
 
 @pytest.fixture
@@ -52,6 +52,7 @@ def test_selecting_and_updating(suite):
     assert "1 passed" in run(suite, "-k", "second")
     assert "1 passed" in run(suite, "-m", "slow_one")
     assert "1 passed" in run(suite, "b.btest")
+    assert "left to pytest" in run(suite, "--symtest-args=--tags=smoke", exits=4)
     assert "2 passed" in run(suite, "-m", "smoke", "--symtest-args=--update-baseline -y")
     assert (suite / "a.txtar").read_text().endswith("new\n")
 

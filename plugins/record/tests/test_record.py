@@ -45,3 +45,20 @@ def test_it_overwrites_only_when_told(project):
     )
     assert test.read_text() == "precious"
     assert "stabilize" in project.symtest("record", "-f", "t.txtar", "--", "date", "+%N").stderr
+
+
+def test_a_command_keeps_its_own_double_dash_and_any_input_name(project):
+    project.write("test-config.yaml", "x: 1\n")
+    done = project.symtest(
+        "record",
+        "t.txtar",
+        "--input=test-config.yaml",
+        "--",
+        "sh",
+        "-c",
+        'echo "$@"; pwd >where',
+        "sh",
+        "--",
+        "--debug",
+    )
+    assert not done.stderr and "\n-- --debug\n" in (project / "t.txtar").read_text()

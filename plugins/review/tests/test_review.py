@@ -153,3 +153,32 @@ def test_a_bad_archive_is_named(project, index, said):
         packed.writestr("run.json", index)
     message = project.symtest("accept", "--all", "--from=run.zip", exits=2).stderr
     assert "run.zip" in message and said in message
+
+
+def test_what_accepting_cannot_know_is_said(project):
+    project.write(
+        "a.txtar",
+        "exec echo new\noutput equals file want\nexec false\nreturn code == 0\n-- want --\nold\n",
+    )
+    case = "  - {name: %s, command: 'true', expected: {compare_files: [{actual: %s.txt, baseline: gold.txt}]}}\n"
+    for name in ("gold", "one", "two"):
+        project.write(f"{name}.txt", "new" if name == "one" else "old")
+    project.write("test_cases.yaml", "test_cases:\n" + case % ("renamed", "one"))
+    project.symtest("run", exits=1)
+    project.write(
+        "test_cases.yaml", "test_cases:\n" + case % ("one", "one") + case % ("two", "two")
+    )
+    done = project.symtest("accept", "--all")
+    assert "later steps may fail" in done.stdout and "'renamed' is gone" in done.stderr
+    assert (project / "gold.txt").read_text() == "old"
+    project.symtest("run", exits=1)
+    assert "'two' uses that baseline too" in project.symtest("accept", "one").stdout
+
+
+def test_new_files_with_other_contents_are_separate_decisions(project):
+    for name in ("ok", "panic"):
+        project.write(f"{name}/got/new.txt", name)
+        (project / name / "want").mkdir()
+        project.write(f"{name}/t.txtar", "compare ${root}/got ${root}/want\n")
+    project.symtest("run", exits=1)
+    assert "Change 2 of 2" in review(project, "s\ns\n")

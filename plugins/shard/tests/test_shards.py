@@ -115,3 +115,9 @@ def test_history_balances_by_time(project):
     assert project.symtest("list", "--shard=1/2", "--history-dir=h").stdout.split()[::2] == [
         "b.txtar"
     ]
+
+
+def test_a_shard_that_cannot_start_leaves_no_earlier_archive(shards):
+    shards.write("0.txtar", "exce")
+    shards.symtest("run", "--shard=1/3", "--archive=1.zip", exits=2)
+    assert "1.zip" in shards.symtest("merge", "1.zip", "2.zip", "3.zip", exits=2).stderr

@@ -1,4 +1,5 @@
 import json
+import re
 import sys
 
 import pytest
@@ -114,6 +115,7 @@ def test_noise_is_cured_and_a_real_change_still_fails(project, noise):
         ('say("check", ["ok", "bad"][count % 2])', "'check bad' in one run"),
         ('say("errors:", count % 2)', "not cured"),
         ('say("start"); count % 2 and say("error: disk")', "come and go"),
+        ('say("total:", [100, 97][count % 2])', "not cured"),
         ("say(secrets.token_hex())", "everything varies"),
         ('say("total", N + bool(count))', "in the same way in every run"),
     ],
@@ -151,3 +153,25 @@ def test_a_json_spec_with_crlf_keeps_its_layout(project):
     project.symtest("run", "--update-baseline", "-y")
     project.symtest("stabilize", "--write")
     assert spec.read_bytes().decode() == before.replace('"trim"', '["trim", "pids"]')
+
+
+@pytest.mark.parametrize(
+    ("fields", "said"),
+    [
+        ('"t": 1 + random.random() * 8e-4, "rows": 1000 + N', "rows is 1043 in every run"),
+        ('"t": 1 + random.random() * 8e-4, "rows": 1000', "off by one"),
+        (
+            '"status": random.choice(["200 OK", "500 Oops"]) + " " * (N - 42), "a": 1',
+            "200 OK|500 Oops",
+        ),
+    ],
+)
+def test_a_field_or_a_tolerance_that_would_hide_a_result_is_refused(project, fields, said):
+    spec = suite(project, "json", f"say(json.dumps({{{fields}}}))")
+    before = spec.read_text()
+    project.symtest("run", "--update-baseline", "-y")
+    project.write("n", "43")
+    assert re.search(
+        f"not cured.*({said}|every run)", project.symtest("stabilize", "--write", exits=1).stdout
+    )
+    assert spec.read_text() == before

@@ -8,12 +8,12 @@ import shutil
 import stat
 import zipfile
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
-from symtest import Location, Proposal, Report, Result, Session, SymtestError
+from symtest import Location, Problem, Proposal, Report, Result, Session, SymtestError
 from symtest_documents import display
 
 from ._codec import decode, encode
@@ -22,12 +22,20 @@ VERSION = 1
 MAX_INDEX_BYTES = 2**30
 _INDEX = "run.json"
 _LONGEST_LINK = 4096
+_STOPPED = "the test stopped here, so its later steps may fail too"
+
+
+class Shard(NamedTuple):
+    number: int = 1
+    of: int = 1
+    split: str = ""
+    """Identifies which test went to which shard."""
 
 
 class Archive(NamedTuple):
     report: Report
-    """Its paths are in the reader's workspace. Use `unpacked` to get at proposed contents."""
-    shard: Mapping[str, Any] | None = None
+    """Its paths are in the reader's workspace, and its proposed contents last for the session."""
+    shard: Shard | None = None
 
 
 class Writer:
@@ -40,12 +48,18 @@ class Writer:
         self._results: list[Result] = []
 
     def add(self, result: Result) -> None:
+        ran = sum(len(step.outcomes) for step in result.steps)
+        if result.proposals and ran < len([*result.case.calls()]):
+            stop = Problem(_STOPPED, result.failures[-1].location)
+            result = replace(result, warnings=(*result.warnings, stop))
         self._results.append(
             _moved(result, lambda path: os.path.relpath(path, self._workspace), self._store)
         )
 
-    def finish(self, report: Report, shard: Mapping[str, Any] | None = None) -> None:
-        archive = Archive(report._replace(results=tuple(self._results)), shard)
+    def finish(self, report: Report, shard: Sequence[Any] | None = None) -> None:
+        archive = Archive(
+            report._replace(results=tuple(self._results)), Shard(*shard) if shard else None
+        )
         with self._zip:
             self._zip.writestr(_INDEX, json.dumps({"version": VERSION, **encode(archive)}))
 
@@ -79,23 +93,18 @@ def read(path: Path, session: Session) -> Archive:
             if packed.getinfo(_INDEX).file_size > MAX_INDEX_BYTES:
                 raise SymtestError(f"its {_INDEX} is over {MAX_INDEX_BYTES >> 20} MiB", place)
             data = json.loads(packed.read(_INDEX))
-        if data["version"] > VERSION:
-            raise SymtestError("written by a newer symtest", place)
-        archive: Archive = decode(data, Archive)
+            if data["version"] > VERSION:
+                raise SymtestError("written by a newer symtest", place)
+            archive: Archive = decode(data, Archive)
+            results = tuple(_unpacked(each, packed, session) for each in archive.report.results)
     except OSError as error:
         raise SymtestError(f"cannot read it: {error.strerror}", place) from None
     except _DAMAGE as error:
         raise SymtestError(f"not a whole symtest archive ({error})", place) from None
-    results = [
-        _moved(result, lambda name: os.path.normpath(session.workspace / name), str)
-        for result in archive.report.results
-    ]
-    return archive._replace(report=archive.report._replace(results=tuple(results)))
+    return archive._replace(report=archive.report._replace(results=results))
 
 
-def unpacked(result: Result, packed: zipfile.ZipFile, session: Session) -> Result:
-    """A result from this archive, with its proposed contents as files that last for the session."""
-
+def _unpacked(result: Result, packed: zipfile.ZipFile, session: Session) -> Result:
     def extract(name: str) -> str:
         member, target = packed.getinfo(name), session.new_path()
         if member.file_size > shutil.disk_usage(target.parent).free:
@@ -110,10 +119,7 @@ def unpacked(result: Result, packed: zipfile.ZipFile, session: Session) -> Resul
                     shutil.copyfileobj(source, file)
         return str(target)
 
-    try:
-        return _moved(result, str, extract)
-    except _DAMAGE as error:
-        raise SymtestError(f"the archive is damaged ({error})") from None
+    return _moved(result, lambda name: os.path.normpath(session.workspace / name), extract)
 
 
 def _moved(result: Result, place: Callable[[str], str], content: Callable[[str], str]) -> Result:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from symtest import Case, Location, Report, Reporter, Result, Session, Status
+from symtest import Case, Location, Report, Reporter, Result, Session, Status, hookimpl
 from symtest_documents import display, locked, replacing, state_folder
 from symtest_explain import report_path
 
@@ -18,6 +18,13 @@ if TYPE_CHECKING:
 
 def pending_folder(session: Session) -> Path:
     return session.workspace / ".symtest/pending"
+
+
+@hookimpl(tryfirst=True)
+def symtest_configure(session: Session) -> None:
+    # A run that cannot start must not leave an earlier run's verdict in its place.
+    if (path := report_path(session, "archive")) and path.is_file():
+        path.unlink()
 
 
 class ArchiveReport(Reporter):
@@ -33,8 +40,6 @@ class ArchiveReport(Reporter):
 
             path.parent.mkdir(parents=True, exist_ok=True)
             self._opened = contextlib.ExitStack()
-            # A run that dies must not leave an earlier run's verdict in its place.
-            path.unlink(missing_ok=True)
             self._writer = Writer(self._opened.enter_context(replacing(path)), session)
 
     def case_finished(self, result: Result) -> None:

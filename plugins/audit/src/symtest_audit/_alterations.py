@@ -23,14 +23,16 @@ _SHIFTED = bytes.maketrans(
 _NUMBER = re.compile(
     rb"<\?.*?\?>|xmlns\S*|(?<![\w.])(\d{1,99}(?:\.\d{0,99})?(?:[eE][-+]?\d{1,3})?)(?![\d.])"
 )
-_TRANSCRIPT_NOTE = b"[bfan]>"
 
 
-def _by_line(change: Callable[[bytes], bytes]) -> Alteration:
+def _by_line(change: Callable[[bytes], bytes], notes: str) -> Alteration:
+    """Lines that start with `notes` are a format's own, and not output."""
+
     def alter(source: Path, target: Path) -> None:
         with open(source, "rb") as lines, open(target, "wb") as file:
             file.writelines(
-                line if line.startswith(_TRANSCRIPT_NOTE) else change(line) for line in lines
+                line if notes and line.startswith(notes.encode()) else change(line)
+                for line in lines
             )
 
     return alter
@@ -45,11 +47,11 @@ def replaced_by(text: str) -> Alteration:
     return lambda _, target: target.write_bytes(text.encode(errors="surrogateescape"))
 
 
-emptied = replaced_by("")
-changed = _by_line(lambda line: line.translate(_SHIFTED))
+def changer(notes: str) -> Alteration:
+    return _by_line(lambda line: line.translate(_SHIFTED), notes)
 
 
-def doubler(kind: str, context: Context) -> Alteration:
+def doubler(kind: str, notes: str, context: Context) -> Alteration:
     """For files of one comparator's type; folders hold several."""
     from symtest_compare import infer_type
 
@@ -61,7 +63,7 @@ def doubler(kind: str, context: Context) -> Alteration:
         elif own in ("binary", "pcap"):
             shutil.copyfile(source, target)
         else:
-            _by_line(lambda line: _NUMBER.sub(_twice, line))(source, target)
+            _by_line(lambda line: _NUMBER.sub(_twice, line), notes)(source, target)
 
     return alter
 

@@ -23,7 +23,15 @@ _LIKE_A_BASELINE = re.compile(
 def orphans(chosen: Sequence[Case], session: Session) -> Iterator[Problem]:
     # A neighbouring suite may share a folder of baselines.
     sources = {Path(case.source) for case in chosen}
-    suite = discover(session, sorted({str(source.parent) for source in sources}))
+    homes = {
+        os.path.commonpath([os.path.dirname(case.source), each.path])
+        for case in chosen
+        for call in case.calls()
+        for each in call.baselines
+    }
+    # Beyond the workspace, a search could take in a whole disk.
+    near = {home for home in homes if Path(home).is_relative_to(session.workspace)}
+    suite = discover(session, sorted(near | {str(source.parent) for source in sources}))
     cases = [*suite.cases, *chosen]
     used = {
         Path(each.path) for case in cases for call in _all_calls(case) for each in call.baselines

@@ -74,7 +74,10 @@ def _fault_with_files(call: Call, context: Context) -> str | None:
     written = repr((call.args, call.options, call.text))
     filtered = bool(call.options.get("filters")) or "filters=" in written
     negated = call.options.get("negated")
-    changed = _survives(call, context, _alterations.changed)
+    if negated and call.options.get("operator") == "regex":
+        return None  # Only a text that matches could fail it, and we cannot make one up.
+    notes = call.options.get("notes", "")
+    changed = _survives(call, context, _alterations.changer(notes))
     if changed and filtered and not negated:
         return "the filters hide everything: this check passes when every letter and digit changes"
     # Its own operand is what fails a check that something is absent.
@@ -85,7 +88,7 @@ def _fault_with_files(call: Call, context: Context) -> str | None:
         return "this check passes when the output is emptied or changed"
     by_default = kind in _NUMERIC and not filtered and not _MASK.search(written)
     tolerant = kind and (_TOLERANCE.search(written) or by_default)
-    if tolerant and _survives(call, context, _alterations.doubler(kind, context)):
+    if tolerant and _survives(call, context, _alterations.doubler(kind, notes, context)):
         return "the tolerance passes when every number is doubled"
     return None
 

@@ -15,6 +15,7 @@ from symtest_documents import Table, plain
 from symtest_filters import Chain, split_chain
 
 from ._commands import split
+from ._transcripts import MARK
 from .schema import ACTIONS
 
 DEFAULT_TIMEOUT = 1200.0
@@ -99,7 +100,7 @@ class Translator:
         if result == reference:
             raise SymtestError("a file is compared with itself, which cannot fail")
         Chain.parse(filters)
-        options = {"filters": filters[::-1]}
+        options = {"filters": filters[::-1], "notes": MARK}
         return Call(
             "btest.diff",
             place,

@@ -24,6 +24,11 @@ class Btests(Loader):
     def claims(self, path: Path) -> bool:
         return os.path.isfile(path if path.name == "def.yaml" else os.path.join(path, "def.yaml"))
 
+    def words(self) -> list[str]:
+        from .schema import ACTIONS
+
+        return list(ACTIONS)
+
     def schema(self) -> Mapping[str, Any]:
         return DEFINITION
 

@@ -13,7 +13,7 @@ from symtest_documents import display
 from symtest_numbers import USUAL, NumberOptions, Tolerance, is_number
 
 from ._columns import Columns, find
-from ._rows import Dialect, Row, Source
+from ._rows import Dialect, Row, Source, is_empty
 
 if TYPE_CHECKING:
     from ._cells import Cells, Numbered
@@ -54,6 +54,7 @@ class Csv(NumberOptions, FileOptions, Comparator):
         tally.notes += _separator_hints(
             dict(zip((baseline, actual), headers, strict=True)), dialect
         )
+        tally.notes += _header_hints(headers)
         columns = self._columns(headers[0], context, tally.notes)
         filtered = any(rule.data_filter for rule in (columns.usual, *columns.rules.values()))
         cells = Cells(columns, self.decimal, tally, sees_all=self.error_analysis or filtered)
@@ -171,6 +172,18 @@ def _separator_hints(headers: Mapping[Path, Row], dialect: Dialect) -> Iterator[
                     f" {dialect.delimiter!r}; see the option 'delimiter'"
                 )
                 break
+
+
+def _header_hints(headers: list[Row]) -> Iterator[str]:
+    old, new = headers
+    if any(re.fullmatch(r"(?i)sep=.?", "".join(header)) for header in headers) and old != new:
+        yield "one file starts with Excel's sep= line; remove it, and set 'delimiter'"
+    elif old != new and sorted(old) == sorted(new):
+        yield "the columns are the same, but in another order"
+    elif [*old, ""] == new or [*new, ""] == old:
+        yield "the rows of one file end with a separator, which adds an empty column"
+    elif old != new and any(map(is_empty, headers)):
+        yield "one file is empty or starts with an empty row"
 
 
 def _finished(found: Comparison, columns: Columns) -> Comparison:

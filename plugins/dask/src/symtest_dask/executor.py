@@ -5,7 +5,6 @@ import logging
 import os
 import tempfile
 import warnings
-import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -13,7 +12,7 @@ from typing import Any
 import distributed
 
 from symtest import Case, Executor, Invalid, Listener, Result, Session, SymtestError, errored
-from symtest_archive.files import read, unpacked
+from symtest_archive.files import read
 from symtest_documents import duration, state_folder
 from symtest_schedule import Capacity, schedule
 
@@ -90,8 +89,8 @@ def _client(session: Session, cases: Sequence[Case]) -> Iterator[Any]:
         )
         try:
             client = opened.enter_context(dask.Client(**where, set_as_default=False, timeout=10))
-        except (OSError, ValueError, TypeError, RuntimeError) as error:
-            raise SymtestError(f"cannot reach Dask's scheduler at {address}: {error}") from None
+        except (OSError, ValueError, TypeError, RuntimeError, AssertionError, KeyError) as error:
+            raise SymtestError(f"cannot reach Dask's scheduler at {address}: {error!r}") from None
         yield client
 
 
@@ -145,7 +144,6 @@ def _answer(case: Case, worker: Worker, cluster: Cluster, client: Any) -> Result
 
 def _unpacked(archive: bytes, session: Session) -> Result:
     (path := session.new_path()).write_bytes(archive)
-    with zipfile.ZipFile(path) as packed:
-        result = unpacked(read(path, session).report.results[0], packed, session)
+    result = read(path, session).report.results[0]
     path.unlink()
     return result

@@ -64,15 +64,15 @@ def build(text: str, destination: str | None = None) -> list[bytes]:
     layers = [layer.packet for layer in parse(text)]
     if type(layers[0]).__name__ not in ("Ether", "Dot3", "Raw"):
         layers.insert(0, LAYERS["Ether"]())
-    with _refusing("the packet cannot be built"):
-        whole = _stacked(layers, destination or _BROADCAST)
+    with refusing("the packet cannot be built"):
+        whole = stacked(layers, destination or _BROADCAST)
         frames = [bytes(each) for each in itertools.islice(whole, MAX_FRAMES + 1)]
     if not 0 < len(frames) <= MAX_FRAMES:
         raise SymtestError(f"an expression must give 1 to {MAX_FRAMES:,} packets")
     return frames
 
 
-def _stacked(layers: list[Any], destination: str = _BROADCAST) -> Any:
+def stacked(layers: list[Any], destination: str = _BROADCAST) -> Any:
     whole: Any = None
     for layer in layers:
         for name in field_names(layer):
@@ -120,7 +120,7 @@ def _filled(name: str, values: dict[str, Any]) -> Layer:
         raise SymtestError(unknown(f"{name} field", key, known))
     # In the protocol's order, since one field may decide the type of a later one.
     for key in filter(values.__contains__, known):
-        with _refusing(f"{name}.{key} cannot be {values[key]!r:.60}"):
+        with refusing(f"{name}.{key} cannot be {values[key]!r:.60}"):
             _check(_unwrapped(packet, key), values[key])
             packet.setfieldval(key, values[key])
     return Layer(packet, tuple(filter(values.__contains__, known)))
@@ -161,7 +161,7 @@ def _value(node: ast.expr) -> Any:
         case ast.Tuple(elts=items):
             return (*map(_value, items),)
         case ast.Call() | ast.BinOp(op=ast.Div()):
-            return _stacked([layer.packet for layer in _layers(node)])
+            return stacked([layer.packet for layer in _layers(node)])
     return _text(node)
 
 
@@ -177,7 +177,7 @@ def _text(node: ast.expr) -> str | bytes:
 
 
 @contextlib.contextmanager
-def _refusing(what: str) -> Iterator[None]:
+def refusing(what: str) -> Iterator[None]:
     """Scapy raises errors of every type for a bad value."""
     try:
         yield

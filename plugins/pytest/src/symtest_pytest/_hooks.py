@@ -11,6 +11,11 @@ from symtest_run import add_running_arguments, discover
 
 from ._items import SESSION, SpecFile, SpecFolder
 
+_HONOURED = {
+    "workspace", "var", "env", "arch", "plugin_dir", "update_baseline", "yes", "keep_work",
+    "keep_vm", "error_analysis", "error_analysis_all",
+}  # fmt: skip
+
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     description = "options of `symtest run`, such as --var or --workspace"
@@ -24,10 +29,14 @@ def pytest_configure(config: pytest.Config) -> None:
         )
         parser.set_defaults(quiet=True, no_config=True, forgetful=True)
         options = parser.parse_args(shlex.split(config.getoption("symtest_args")))
+        usual = vars(parser.parse_args([]))
+        for name in sorted(usual.keys() - _HONOURED):
+            if getattr(options, name) != usual[name]:
+                raise SymtestError(f"--symtest-args: {name.replace('_', '-')} is left to pytest")
         config.stash[SESSION] = session = Session(plugins, options)
         config.add_cleanup(session.__exit__)
         plugins.hook.symtest_configure(session=session)
-    except SymtestError as error:
+    except (SymtestError, ValueError) as error:
         raise pytest.UsageError(str(error)) from None
 
 
@@ -50,12 +59,25 @@ def pytest_collect_directory(path: Path, parent: pytest.Collector) -> pytest.Col
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     session = parent.config.stash[SESSION]
     if not (loader := _claimant(file_path, session)):
-        return None
-    # A case file that its neighbour imports is not also a suite of its own.
+        # As for `symtest run`, a case file that is named may have any name.
+        is_spec = parent.session.isinitpath(file_path) and file_path.suffix in (
+            ".yaml",
+            ".yml",
+            ".json",
+            ".jsonc",
+        )
+        return SpecFile.from_parent(parent, path=file_path) if is_spec else None
+    # A case file that another imports is not also a suite of its own.
     if loader.fallback and not parent.session.isinitpath(file_path):
-        folder = file_path.parent
-        neighbours = [str(path) for path in folder.iterdir() if loader.claims(path)]
-        suite = session.shared((__name__, folder), lambda: discover(session, neighbours))
-        if not suite.errors and all(case.source != str(file_path) for case in suite.cases):
+        folder = next(
+            (each for each in file_path.parents if parent.session.isinitpath(each)),
+            file_path.parent,
+        )
+        suite = session.shared((__name__, folder), lambda: discover(session, [str(folder)]))
+        if (
+            str(file_path) in suite.files
+            and all(case.source != str(file_path) for case in suite.cases)
+            and not suite.errors
+        ):
             return None
     return SpecFile.from_parent(parent, path=file_path)

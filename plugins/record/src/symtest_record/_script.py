@@ -7,10 +7,10 @@ import re
 from pathlib import Path
 
 from symtest import SymtestError
-from symtest_txtar.archive import holds_marker
+from symtest_txtar.archive import SETTINGS_FILES, holds_marker
 from symtest_txtar.words import quote
 
-_EMBEDDED_BYTES = 2**20
+EMBEDDED_BYTES = 2**20
 _WANTED = ".want"
 """A hidden folder, so that the command sees the same files as when it was recorded."""
 
@@ -72,8 +72,9 @@ class Script:
 
     def _embed(self, name: str, source: Path, *, exact: bool = False) -> bool:
         if (
-            source.stat().st_size > _EMBEDDED_BYTES
+            source.stat().st_size > EMBEDDED_BYTES
             or name.endswith(".txtar")
+            or name in SETTINGS_FILES
             or name != name.strip()
         ):
             return False

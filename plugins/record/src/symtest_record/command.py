@@ -7,15 +7,15 @@ from argparse import ArgumentParser
 from collections.abc import Iterator
 from pathlib import Path
 
-from symtest import Command, Context, Failed, Plugins, Result, Session, SymtestError, excerpt
-from symtest_documents import display, save
+from symtest import Command, Context, Failed, Plugins, Result, Session, SymtestError
+from symtest_documents import display, locked, replacing, save
 from symtest_explain import explain_text
 from symtest_processes import Launch, run
 from symtest_project import find_project
 from symtest_run import execute, load, open_session
 from symtest_txtar.words import quote
 
-from ._script import Script
+from ._script import EMBEDDED_BYTES, Script
 
 MAX_FILES = 1000
 
@@ -31,11 +31,12 @@ class Record(Command):
     """
 
     usage = "symtest record FILE.txtar [--input FILE]... [--force] -- COMMAND..."
+    trailing = "command"
 
     def add_arguments(self, parser: ArgumentParser, plugins: Plugins) -> None:
         add = parser.add_argument
         add("file", metavar="FILE.txtar")
-        add("command", nargs="+", metavar="COMMAND")
+        add("command", nargs="*", metavar="COMMAND")
         add(
             "--input", action="append", default=[], metavar="FILE", help="a file or folder to embed"
         )
@@ -46,6 +47,8 @@ class Record(Command):
         path = Path(os.path.abspath(options.file))
         if path.suffix.lower() != ".txtar":
             raise SymtestError(f"the test's name must end in .txtar, unlike {options.file}")
+        if not options.command:
+            raise SymtestError(f"usage: {self.usage}")
         _refuse_overwriting([path], session)
         script = Script(path, find_project(session, path.parent).root)
         with Context(session) as context:
@@ -54,8 +57,8 @@ class Record(Command):
             text = bytes(script)
             _refuse_overwriting([path, *script.beside], session)
             for target, source in script.beside.items():
-                target.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(source, target)
+                with locked(target.parent), replacing(target) as new, open(source, "rb") as old:
+                    shutil.copyfileobj(old, new)
             save(path, text)
         print(f"wrote {display(path)}")
         if (trial := _tried(path, session)).status.fails_run:
@@ -74,7 +77,12 @@ def _refuse_overwriting(paths: list[Path], session: Session) -> None:
 
 
 def _record(script: Script, context: Context) -> None:
-    inputs = dict(pair for given in context.session.options.input for pair in _inputs(given))
+    inputs: dict[str, Path] = {}
+    for name, source in (
+        pair for given in context.session.options.input for pair in _inputs(given)
+    ):
+        if inputs.setdefault(name, source) != source:
+            raise SymtestError(f"two inputs are named {name}")
     for name, source in inputs.items():
         (copy := context.folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(source, copy)
@@ -105,10 +113,8 @@ def _record(script: Script, context: Context) -> None:
         " ".join(["exec", written, *map(quote, args)]),
         f"return code == {output.exit_code}",
     ]
-    if any(str(context.folder) in excerpt(stream) for stream in output[2:]):
-        script.lines.append("filter paths")
     for stream, source in (("stdout", output.stdout), ("stderr", output.stderr)):
-        script.check_stream(stream, _without_folder(source, context))
+        script.check_stream(stream, _without_folder(source, script, context))
     _check_files(script, inputs, context)
 
 
@@ -119,18 +125,19 @@ def _check_files(script: Script, inputs: dict[str, Path], context: Context) -> N
         if not path.is_file():
             script.check_presence(name, exists=True)
         elif name not in inputs or not cmp(inputs[name], path, shallow=False):
-            script.check_file(name, path)
+            script.check_file(name, _without_folder(path, script, context))
     for name in inputs:
         if not os.path.lexists(context.folder / name):
             script.check_presence(name, exists=False)
 
 
-def _without_folder(stream: Path, context: Context) -> Path:
-    if str(context.folder) not in excerpt(stream):
-        return stream
-    (copy := context.new_path()).write_bytes(
-        stream.read_bytes().replace(bytes(context.folder), b"<WORK>")
-    )
+def _without_folder(path: Path, script: Script, context: Context) -> Path:
+    """A text that names the working folder goes through the `paths` filter."""
+    data = path.read_bytes() if path.stat().st_size <= EMBEDDED_BYTES else b""
+    if bytes(context.folder) not in data or b"\0" in data:
+        return path
+    script.lines += ["filter paths"] * ("filter paths" not in script.lines)
+    (copy := context.new_path()).write_bytes(data.replace(bytes(context.folder), b"<WORK>"))
     return copy
 
 

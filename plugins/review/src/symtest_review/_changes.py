@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from symtest import Result, Session, SymtestError
-from symtest_archive.files import read, unpacked
+from symtest_archive.files import read
 from symtest_archive.reporters import pending_folder
 from symtest_baselines import apply
 
-from ._declared import check_declared
+from ._declared import check_declared, is_gone
 
 
 class Change(NamedTuple):
@@ -44,12 +43,12 @@ def changes(session: Session, trouble: list[str]) -> list[Change]:
                 found += _from(path, path, session)
             except SymtestError as error:
                 trouble.append(str(error))
+        for change in [each for each in found if is_gone(each.result, session)]:
+            session.warn(f"the test {change.result.case.name!r} is gone, so its change is left out")
+            found.remove(change)
     return sorted(found, key=lambda change: (change.result.case.source, change.result.case.name))
 
 
 def _from(path: Path, stored: Path | None, session: Session) -> Iterator[Change]:
     results = read(path, session).report.results
-    with zipfile.ZipFile(path) as packed:
-        for result in results:
-            if result.proposals:
-                yield Change(unpacked(result, packed, session), stored)
+    return (Change(result, stored) for result in results if result.proposals)

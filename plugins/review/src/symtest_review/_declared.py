@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from pathlib import Path
 
@@ -11,10 +12,8 @@ from symtest_run import load
 
 
 def check_declared(result: Result, session: Session) -> None:
-    source = result.case.source
-    cases = session.shared((__name__, source), lambda: _by_id(source, session))
-    if not (case := cases.get(result.case.id)):
-        raise SymtestError(f"{display(source)} has no such test here")
+    if not (case := _tests(result.case.source, session).get(result.case.id)):
+        raise SymtestError(f"{display(result.case.source)} has no such test here")
     declared = {baseline for call in case.calls() for baseline in call.baselines}
     links = {Path(each.baseline.path) for each in result.proposals if _is_link(each)}
     for proposal in result.proposals:
@@ -29,8 +28,38 @@ def check_declared(result: Result, session: Session) -> None:
             session.plugins.get(Loader, case.format).check_update(proposal.baseline, content)
 
 
-def _by_id(source: str, session: Session) -> dict[str, Case]:
-    return {case.id: case for case in load(session, [source]).cases}
+def is_gone(result: Result, session: Session) -> bool:
+    try:
+        return result.case.id not in _tests(result.case.source, session)
+    except SymtestError:
+        # The spec may load only with the run's variables.
+        return not os.path.exists(result.case.source)
+
+
+def other_users(result: Result, session: Session) -> list[Case]:
+    """The spec's other tests that compare with a baseline that this one changes."""
+
+    def index() -> dict[Baseline, list[Case]]:
+        users: dict[Baseline, list[Case]] = {}
+        with contextlib.suppress(SymtestError):
+            for case in _tests(result.case.source, session).values():
+                for baseline in {each for call in case.calls() for each in call.baselines}:
+                    users.setdefault(baseline, []).append(case)
+        return users
+
+    users = session.shared((__name__, "users", result.case.source), index)
+    return [
+        case
+        for each in result.proposals
+        for case in users.get(each.baseline, ())
+        if case.id != result.case.id
+    ]
+
+
+def _tests(source: str, session: Session) -> dict[str, Case]:
+    return session.shared(
+        (__name__, source), lambda: {case.id: case for case in load(session, [source]).cases}
+    )
 
 
 def _is_link(proposal: Proposal) -> bool:

@@ -22,7 +22,8 @@ def groups(changes: Iterable[Change]) -> list[list[Change]]:
     for change in changes:
         outcomes = [each for step in change.result.steps for each in step.outcomes if each.failure]
         signature = frozenset(edit for outcome in outcomes for edit in _edits(outcome))
-        alike.setdefault(signature or id(change), []).append(change)
+        warnings = frozenset(warning.message for warning in change.result.warnings)
+        alike.setdefault((signature or id(change), warnings), []).append(change)
     return sorted(alike.values(), key=len, reverse=True)
 
 
@@ -30,6 +31,8 @@ def _edits(outcome: Outcome) -> Iterator[Hashable]:
     """From what the check saw after its filters; failing that, from the files as wholes."""
     failure, comparison = outcome.failure, outcome.comparison
     assert failure
+    if comparison and comparison.details.get("type") == "directory":
+        comparison = None  # It names a new file, but not what is in it.
     diff = failure.diff or (comparison.diff if comparison else "")
     partial = comparison and comparison.summary.startswith("at least")
     if diff and not partial and not _CUT_SHORT.search(diff) and diff.count("\n") < _LONG_DIFF:

@@ -15,6 +15,7 @@ from symtest_explain import Line, explain, printable
 from symtest_run import add_loading_arguments
 
 from ._changes import Change, changes
+from ._declared import other_users
 from ._grouping import groups
 
 _STYLES = {"removed": "red", "added": "green", "headline": "bold", "faint": "dim", "plain": ""}
@@ -42,6 +43,7 @@ class _Applying(Command):
         return int(bool(trouble))
 
     def decide(self, chosen: Sequence[Change], session: Session, trouble: list[str]) -> None:
+        deciding = {change.result.case.id for change in chosen}
         for change in chosen:
             name = change.result.case.name
             try:
@@ -51,6 +53,14 @@ class _Applying(Command):
             else:
                 labels = dict.fromkeys(proposal.label for proposal in change.result.proposals)
                 print(printable(f"accepted {name}: {', '.join(labels)}"))
+                notes = [*map(str, change.result.warnings)]
+                users = other_users(change.result, session)
+                notes += [
+                    f"{each.name!r} uses that baseline too"
+                    for each in users
+                    if each.id not in deciding
+                ]
+                sys.stdout.writelines(f"  warning: {printable(note)}\n" for note in notes)
 
 
 class Accept(_Applying):
@@ -142,6 +152,7 @@ def _first_sight(result: Result) -> Iterator[Line]:
         for step in result.steps
     ]
     yield from explain(Result(result.case, result.status, result.failures, tuple(steps)))
+    yield from (Line(f"  warning: {printable(str(each))}") for each in result.warnings)
     if any(proposal.digest is None for proposal in result.proposals):
         yield from _file_diffs(result)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from string import Template
 
 import symtest
-from symtest import API_VERSION, Command, Plugins, Session, SymtestError
+from symtest import API_VERSION, Command, Loader, Plugins, Session, SymtestError
 
 __all__ = ["NewPlugin"]
 
@@ -42,6 +42,10 @@ class NewPlugin(Command):
             raise SymtestError(f"{folder} is not empty")
         if name in session.plugins.names(kind) or name == "core" or find_spec(f"symtest_{snake}"):
             raise SymtestError(f"the name {name!r} is taken by an installed plugin")
+        if kind == "action" and any(
+            name in each.words() for each in session.plugins.all(Loader).values()
+        ):
+            raise SymtestError(f"{name!r} is a word of a spec format")
         camel = snake.title().replace("_", "")
         values = {
             "kind": kind,

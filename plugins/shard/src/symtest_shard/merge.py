@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import zipfile
 from argparse import ArgumentParser
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from symtest import Command, Location, Plugins, Problem, Report, Reporter, Session, SymtestError
-from symtest_archive.files import Archive, read, unpacked
+from symtest_archive.files import Shard, read
 from symtest_run import replay
 
 
@@ -34,7 +33,9 @@ class Merge(Command):
             reporter.add_arguments(parser)
 
     def run(self, session: Session) -> int:
-        archives = [(name, _opened(name, session)) for name in session.options.archives]
+        archives = [
+            (name, read(session.workspace / name, session)) for name in session.options.archives
+        ]
         first = archives[0][1]
         if not first.shard and archives[1:]:
             raise SymtestError(
@@ -43,13 +44,13 @@ class Merge(Command):
         errors: list[Problem] = []
         parts: dict[int, Report] = {}
         for name, archive in archives:
-            index, *split = _place(archive)
-            if split != _place(first)[1:]:
+            index, *split = archive.shard or Shard()
+            if split != [*(first.shard or Shard())[1:]]:
                 cause = "its tests, history or number of shards differ from those of"
                 errors.append(Problem(f"{cause} {archives[0][0]}", Location(name)))
             elif parts.setdefault(index, archive.report) is not archive.report:
                 errors.append(Problem(f"shard {index} is repeated", Location(name)))
-        count = _place(first)[1]
+        count = (first.shard or Shard()).of
         errors += [
             Problem(f"shard {n} of {count} is missing")
             for n in range(1, count + 1)
@@ -60,18 +61,6 @@ class Merge(Command):
         # Pending changes are trusted; those in an archive go through `accept --from`.
         reporters.pop("pending", None)
         return 0 if replay(session, report, reporters).ok else 1
-
-
-def _opened(name: str, session: Session) -> Archive:
-    archive = read(path := session.workspace / name, session)
-    with zipfile.ZipFile(path) as packed:
-        results = tuple(unpacked(result, packed, session) for result in archive.report.results)
-    return archive._replace(report=archive.report._replace(results=results))
-
-
-def _place(archive: Archive) -> list[int]:
-    shard = archive.shard or {"index": 1, "count": 1, "split": ""}
-    return [shard["index"], shard["count"], shard["split"]]
 
 
 def _joined(parts: Sequence[tuple[int, Report]], errors: list[Problem]) -> Report:

@@ -40,11 +40,7 @@ class Shard(Selector):
         shards = split(cases, keys, count, averages(session))
         plan = repr(sorted(zip(keys, shards, strict=True))).encode()
         # `symtest merge` checks that all shards made the same split.
-        session.options.shard_plan = {
-            "index": index,
-            "count": count,
-            "split": hashlib.sha256(plan).hexdigest(),
-        }
+        session.options.shard_plan = index, count, hashlib.sha256(plan).hexdigest()
         session.options.allow_empty = True
         return [case for case, shard in zip(cases, shards, strict=True) if shard == index]
 

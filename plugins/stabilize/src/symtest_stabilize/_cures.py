@@ -1,13 +1,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 _ROUNDING_NOISE = 1e-3
 _NEAR_ZERO = 1e-9
 _MARGIN = 10
+ALARMING = "errors?|fail(ed|ure)?|panic|fatal|exception|warning"
 
 
 class Unexplained(Exception):
@@ -38,6 +40,21 @@ def tolerance(values: Sequence[float]) -> dict[str, float] | None:
     if spread <= _ROUNDING_NOISE * size:
         return {"rtol": _round_up(spread / size)}
     return {"atol": _round_up(spread)} if size < _NEAR_ZERO else None
+
+
+def is_flake(values: Sequence[object]) -> bool:
+    """A value that flips between two, or tells of trouble, is a result and not noise."""
+    texts = {str(value) for value in values}
+    is_time = all(re.search(r"\d\d:\d\d|\d{10}", text) for text in texts)
+    return (len(texts) < 3 and not is_time) or any(
+        re.search(rf"\b(?:{ALARMING})\b", text, re.I) for text in texts
+    )
+
+
+def hides_a_count(rtol: float, texts: Iterable[str]) -> bool:
+    """A tolerance holds for a whole file, and must not pass a steady count that is off by one."""
+    counts = [set(re.findall(r"(?<![\w.])\d{1,30}(?![\w.])", text)) for text in texts]
+    return any(int(count) * rtol >= 0.5 for count in set.intersection(*counts))
 
 
 def widen(options: dict[str, Any], limits: Mapping[str, float]) -> None:

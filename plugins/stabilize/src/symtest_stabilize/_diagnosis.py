@@ -7,7 +7,7 @@ from pathlib import Path
 from symtest import Context, SymtestError
 from symtest_baselines import digest
 
-from ._cures import Cure, Unexplained
+from ._cures import Cure, Unexplained, hides_a_count
 from ._sampling import MAX_TEXT_BYTES, Check, takes_options
 from ._structured import cure_by_position, cure_csv, cure_json
 from ._text import cure_text
@@ -40,7 +40,18 @@ def diagnose(check: Check, context: Context) -> Cure:
         raise Unexplained(f"{failure}; {error}") from None
     if not cure:
         raise Unexplained(f"{failure}, by more than the runs differ from each other")
+    if cure.options.keys() & {"rtol", "atol", "tolerances"}:
+        _check_tolerance(cure, check, paths)
     return cure
+
+
+def _check_tolerance(cure: Cure, check: Check, paths: list[Path]) -> None:
+    """It also covers the numbers that did not vary."""
+    if steady := frozenset.intersection(*(sample.differences for sample in check.samples)):
+        raise Unexplained(f"{min(steady)} in every run, which the baseline does not have")
+    texts = (path.read_text("utf-8", "replace") for path in paths)
+    if check.options.get("type") != "h5" and hides_a_count(cure.options.get("rtol", 0), texts):
+        raise Unexplained(f"it needs {cure}, which would also pass a count that is off by one")
 
 
 def _cure(check: Check, paths: list[Path], context: Context) -> Cure:

@@ -13,7 +13,6 @@ from symtest_compare import parse_pairs
 from symtest_filters import Chain
 
 MAX_TEXT_BYTES = 16 * 2**20
-_TRANSCRIPT_NOTE = "[bfan]>"
 
 
 class Sample(NamedTuple):
@@ -21,6 +20,7 @@ class Sample(NamedTuple):
     """Empty if the check passed."""
     seen: Path | int | None
     """For a file, a copy that has been through the check's filters."""
+    differences: frozenset[str]
 
 
 @dataclass
@@ -63,7 +63,9 @@ class Sampler:
             options["type"] = context.comparison.details["type"]
         key = context.case.source, context.case.id, call.location, repr(call)
         check = self.checks.setdefault(key, Check(context.case, call, options))
-        check.samples.append(Sample(failure, self._kept(subjects, call, options, context)))
+        found = context.comparison.differences if context.comparison else ()
+        places = frozenset(f"{each.position} is {each.actual!r}" for each in found)
+        check.samples.append(Sample(failure, self._kept(subjects, call, options, context), places))
         return True
 
     def _kept(
@@ -83,7 +85,7 @@ class Sampler:
             "",
         )
         if call.action == "btest.diff":
-            lines, note = [*map(str.strip, lines)], _TRANSCRIPT_NOTE
+            lines, note = [*map(str.strip, lines)], call.options["notes"]
         chain = Chain.parse(call.options.get("filters") or options.get("filters"))
         copy.write_text("\n".join(chain.lines(lines, context, note)), "utf-8", "surrogateescape")
         return copy

@@ -14,7 +14,7 @@ from symtest import Context
 from symtest_compare import Request
 from symtest_numbers import is_number, to_float
 
-from ._cures import Cure, Unexplained, tolerance, widen
+from ._cures import Cure, Unexplained, is_flake, tolerance, widen
 
 _ROUNDS = 5
 
@@ -57,10 +57,7 @@ def _tolerated(place: str, values: Sequence[Any], options: dict[str, Any]) -> bo
     if all(type(value) in (int, float) for value in values) and (limits := tolerance(values)):
         widen(options, limits)
         return True
-    if (
-        not any(re.search(r"\d\d|\d\.\d", str(value)) for value in values)
-        and len({*map(str, values)}) < 3
-    ):
+    if is_flake(values):
         raise Unexplained(f"{place} is {' or '.join(sorted({*map(repr, values)}))}")
     return False
 
@@ -71,6 +68,8 @@ def cure_csv(paths: Sequence[Path], delimiter: str) -> Cure | None:
         list(csv.reader(path.read_text("utf-8-sig").splitlines(), delimiter=delimiter))
         for path in paths
     ]
+    if not all(tables):
+        raise Unexplained("the file is sometimes empty")
     header = tables[0][0]
     shapes = {(len(table), *{*map(len, table)}) for table in tables}
     if shapes != {(len(tables[0]), len(header))} or any(table[0] != header for table in tables):

@@ -10,7 +10,7 @@ from os.path import commonprefix
 from symtest import Context
 from symtest_filters import Chain, quote
 
-from ._cures import Cure, Unexplained, tolerance, widen
+from ._cures import ALARMING, Cure, Unexplained, hides_a_count, is_flake, tolerance, widen
 
 Runs = list[list[str]]
 
@@ -26,7 +26,6 @@ _SHAPES = (
     r"\w+",
 )
 _TOKEN = re.compile("|".join([*_SHAPES, r"\s+", "."]))
-_ALARMING = re.compile(r"(?i)error|fail|panic|fatal|exception|warn")
 _MASK_WORD = re.compile(r"<[A-Z]+>")
 
 
@@ -93,7 +92,7 @@ def _drops(runs: Runs) -> Iterator[str]:
         return
     for shape in sorted({shape for count in counts for shape in count}):
         if len({count[shape] for count in counts}) > 1:
-            if _ALARMING.search(shape) or not re.search(r"[^\W\d]{3}", shape):
+            if re.search(ALARMING, shape, re.I) or not re.search(r"[^\W\d]{3}", shape):
                 example = next(line for lines in runs for line in lines if _skeleton(line) == shape)
                 raise Unexplained(f"lines like {example!r} come and go")
             yield "drop " + quote(
@@ -127,7 +126,11 @@ def _mask_for(row: int, runs: Runs, tolerating: Cure | None) -> str | None:
         if len(set(values)) == 1:
             continue
         limits = tolerance([*map(float, values)]) if _all(rf"-?{_DECIMAL}", values) else None
-        if limits and tolerating is not None and not _hides_a_count(limits, runs):
+        if (
+            limits
+            and tolerating is not None
+            and not hides_a_count(limits.get("rtol", 0), map("\n".join, runs))
+        ):
             widen(tolerating.options, limits)
             continue
         steady, pattern = _pattern(values, rounding="rtol" in (limits or ()))
@@ -150,23 +153,15 @@ def _all(pattern: str, values: Sequence[str]) -> bool:
     return all(re.fullmatch(pattern, value) for value in values)
 
 
-def _hides_a_count(limits: dict[str, float], runs: Runs) -> bool:
-    """A tolerance holds for the whole file, and must not pass a whole number that is off by one."""
-    counts = (
-        int(word) for line in runs[0] for word in re.findall(r"(?<![\w.])\d{1,30}(?![\w.])", line)
-    )
-    return any(count * limits.get("rtol", 0) >= 0.5 for count in counts)
-
-
 def _pattern(values: Sequence[str], *, rounding: bool) -> tuple[str, str]:
     """The start that all values share, and a regex for the rest; none for a flake."""
     if rounding and "." in (steady := commonprefix(values)[:-1]):
         return steady, r"\d*"
     few = len(set(values)) < len(values) * 0.8
-    if _all(r"\d", values) and len(set(values)) < 3:
-        return "", ""
     if _all(r"\s+", values):
         return "", " +"
+    if is_flake(values):
+        return "", ""
     if _all(rf"-?{_DECIMAL}", values):
         return "", "-?" * any(value[0] == "-" for value in values) + _DECIMAL
     for shape in _SHAPES[:4]:

@@ -25,6 +25,8 @@ def write(check: Check, cure: Cure) -> None:
     if check.case.format == "txtar":
         _into_script(path, check, cure)
         return
+    if check.case.format not in ("btest", "cases"):
+        raise Unexplained(f"add it by hand: {cure}")
     spec = SpecFile(path)
     (_into_btest if check.case.format == "btest" else _into_case)(spec, check, cure)
     spec.save()

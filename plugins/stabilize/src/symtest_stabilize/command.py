@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from symtest import Case, Command, Context, Plugins, Problem, Session, SymtestError
+from symtest import Case, Command, Context, Plugins, Problem, Session, Status, SymtestError
 from symtest_documents import save
 from symtest_explain import printable
 from symtest_run import add_selecting_arguments, execute, load, positive, select
@@ -25,6 +25,7 @@ _SPREAD_SECONDS = 1.1
 class _Survey(NamedTuple):
     cures: list[tuple[Check, Cure]]
     mysteries: list[Problem]
+    left_out: frozenset[str] = frozenset()
 
 
 class Stabilize(Command):
@@ -59,8 +60,10 @@ class Stabilize(Command):
             print(printable(f"{check.call.location}: {check.case.name}: proposed: {cure}"))
         for mystery in survey.mysteries:
             print(printable(str(mystery)))
-        if stable := not any(survey):
-            print(f"{len(cases)} test(s) passed {session.options.runs} runs in a row")
+        if stable := not survey.cures and not survey.mysteries:
+            note = f"; {len(survey.left_out)} skipped or expected to fail" * bool(survey.left_out)
+            passed = len(cases) - len(survey.left_out)
+            print(f"{passed} test(s) passed {session.options.runs} runs in a row{note}")
         elif survey.cures and not session.options.write:
             print("--write puts these into the specs")
         return int(not stable)
@@ -82,6 +85,10 @@ def _survey(cases: Sequence[Case], session: Session) -> _Survey:
             report = execute(fresh, cases, {})
         survey.mysteries.extend(report.errors)
         for result in report.results:
+            if result.status is Status.SKIPPED or result.case.expected_failure is not None:
+                survey = survey._replace(
+                    left_out=survey.left_out | {f"{result.case.source}::{result.case.id}"}
+                )
             for failure in result.failures[:1] if result.case.expected_failure is None else ():
                 message = failure.message.partition("\n")[0]
                 survey.mysteries.append(

@@ -8,7 +8,7 @@ from . import _action_lines, _check_lines, words
 from ._draft import Draft
 from .words import first_word
 
-_WORDS = _action_lines.WORDS | _check_lines.WORDS
+WORDS = _action_lines.WORDS | _check_lines.WORDS
 
 
 def parse_line(draft: Draft, text: str, place: Location) -> None:
@@ -18,8 +18,8 @@ def parse_line(draft: Draft, text: str, place: Location) -> None:
     try:
         if own := draft.settings.commands.get(word):
             _action_lines.command(draft, (*own.argv, *words.split(rest)), must_pass=own.must_pass)
-        elif word in _WORDS:
-            _WORDS[word](draft, rest)
+        elif word in WORDS:
+            WORDS[word](draft, rest)
         else:
             _plugin(draft, word, rest)
     except SymtestError as error:
@@ -29,9 +29,11 @@ def parse_line(draft: Draft, text: str, place: Location) -> None:
 def _plugin(draft: Draft, word: str, rest: str) -> None:
     plugins = draft.suite.session.plugins
     names = [name for name in plugins.names("action") if "." not in name]
+    if word == "--":
+        raise SymtestError("a marker is `-- NAME --`, with no spaces around it")
     if word not in names:
         draft.latest.setdefault("command", {})
-        raise SymtestError(unknown("word", word, [*_WORDS, *names, *draft.settings.commands]))
+        raise SymtestError(unknown("word", word, [*WORDS, *names, *draft.settings.commands]))
     action = plugins.get(Action, word)
     if action.prints:
         draft.begin("command")

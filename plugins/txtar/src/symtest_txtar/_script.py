@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 from pathlib import Path, PurePosixPath
 
 from symtest import Call, Case, Context, Location, Step, Suite, SymtestError
@@ -13,8 +14,8 @@ from symtest_project import find_project
 
 from ._draft import Draft
 from ._parser import parse_line
-from ._settings import EMBEDDED, read_settings, with_embedded
-from .archive import SPACE, Archive, Section
+from ._settings import read_settings, with_embedded
+from .archive import SETTINGS_FILES, SPACE, Archive, Section
 
 MAX_BYTES = 256 * 2**20
 
@@ -24,9 +25,10 @@ def load_script(path: Path, name: str, suite: Suite) -> Case:
     data = _read(path, file)
     archive = Archive.parse(data)
     sections = _by_name(archive, file, suite)
+    _mind_near_markers(data, file, suite)
     project = find_project(session, path.parent)
     settings = session.shared((__name__, project.root), lambda: read_settings(project))
-    for section in filter(None, map(sections.get, EMBEDDED)):
+    for section in filter(None, map(sections.get, SETTINGS_FILES)):
         try:
             settings = with_embedded(settings, section, file, suite)
         except SymtestError as error:
@@ -78,10 +80,21 @@ def _text(script: bytes, file: str) -> str:
     except UnicodeDecodeError as error:
         bad = script.count(b"\n", 0, error.start)
     else:
+        if lone := re.search(r"\r(?=(exec|output|return|#|-- ))", text):
+            place = Location(file, text.count("\n", 0, lone.start()) + 1)
+            raise SymtestError("the line ends are CR alone; save the file with LF or CRLF", place)
         if "\0" not in text:
             return text
         bad = text.count("\n", 0, text.index("\0"))
     raise SymtestError("not UTF-8 text; save the file as UTF-8", Location(file, bad + 1))
+
+
+def _mind_near_markers(data: bytes, file: str, suite: Suite) -> None:
+    """Within a file such a line may be meant as content, such as an SQL comment."""
+    line, position = 1, 0
+    for near in re.finditer(rb"(?m)^-- [\w./-]++ --[ \t]++\r?$", data):
+        line, position = line + data.count(b"\n", position, near.start()), near.start()
+        suite.warn("this starts no file, because spaces follow the marker", Location(file, line))
 
 
 def _by_name(archive: Archive, file: str, suite: Suite) -> dict[str, Section]:

@@ -39,7 +39,6 @@ RESERVED = [
     "reply",
     "request",
 ]
-EMBEDDED = ("test-config.yaml", "test-config.json")
 
 
 class Word(NamedTuple):

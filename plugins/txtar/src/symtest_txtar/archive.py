@@ -10,6 +10,8 @@ import re
 from typing import NamedTuple
 
 MARKER = re.compile(rb"^-- ([^\n]*) --\r?(?:\n|\Z)", re.MULTILINE)
+SETTINGS_FILES = ("test-config.yaml", "test-config.json")
+"""Embedded files that configure the script."""
 SPACE = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
     map(chr, range(0x2000, 0x200B))
 )

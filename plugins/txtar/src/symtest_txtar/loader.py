@@ -20,6 +20,11 @@ class Scripts(Loader):
 
         return [load_script(path, name, suite)]
 
+    def words(self) -> list[str]:
+        from ._parser import WORDS
+
+        return list(WORDS)
+
     def check_update(self, baseline: Baseline, content: bytes) -> None:
         from .archive import holds_marker
 

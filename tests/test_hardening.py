@@ -1,0 +1,192 @@
+"""Kills, full disks and hostile input. SYMTEST_KILLS=200 makes the first test a long one."""
+
+import json
+import os
+import random
+import resource
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from symtest.testing import need_program
+
+CASE = "test_cases:\n  - {name: a, command: echo new, expected: {return_code: 0}}\n"
+SCRIPT = "exec echo new\noutput equals file want\n-- want --\nold\n"
+
+
+def start(project, *args, before=(), **more):
+    command = [*before, sys.executable, "-m", "symtest", *args]
+    more = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT} | more
+    return subprocess.Popen(command, cwd=project.folder, env=project.environment, text=True, **more)
+
+
+def marked(marker):
+    return [
+        each
+        for each in psutil.process_iter(["environ"])
+        if (each.info["environ"] or {}).get("MARKER") == marker
+    ]
+
+
+@pytest.mark.parametrize(
+    "args",
+    [("run", "-j2", "--update-baseline", "-y", "--history-dir=h"), ("accept", "--all")],
+    ids=lambda args: args[0],
+)
+def test_a_kill_at_any_moment_leaves_each_baseline_old_or_new(project, args):
+    project.environment["MARKER"] = marker = str(project.folder)
+    project.environment["TMPDIR"] = str(project.write(".tmp/x", "").parent)
+    old, new = "old\n" * 50_000, "new\n" * 50_000
+    project.write("new.txt", new)
+    script = "exec cat ${root}/new.txt\noutput equals file want\n-- want --\n"
+    case = "  - {name: c%d, command: cp new.txt got%d.txt, expected: {compare_files: [{actual: got%d.txt, baseline: want%d.txt}]}}\n"
+    project.write("test_cases.yaml", "test_cases:\n" + "".join(case % ((n,) * 4) for n in range(4)))
+    leads = {f"want{n}.txt": "" for n in range(4)} | {f"{n}.txtar": script for n in range(4)}
+
+    def attempt(delay):
+        for name, lead in leads.items():
+            project.write(name, lead + old)
+        if args[0] == "accept":
+            project.symtest("run", "-j2", exits=1)
+        began = time.monotonic()
+        with start(project, *args, stdout=subprocess.DEVNULL) as runner:
+            if delay is not None:
+                time.sleep(delay)
+                runner.kill()
+        return time.monotonic() - began
+
+    whole, chance = attempt(None), random.Random(1)
+    assert all((project / name).read_text() == lead + new for name, lead in leads.items())
+    for _ in range(int(os.environ.get("SYMTEST_KILLS", 12)) // 2):
+        attempt(chance.uniform(0.4, 1) * whole)
+        for name, lead in leads.items():
+            assert (project / name).read_text().removeprefix(lead) in (old, new)
+        for state in (*project.folder.glob(".symtest/*.json"), *project.folder.glob("h/*.json")):
+            assert json.loads(state.read_text())
+        assert not psutil.wait_procs(marked(marker), timeout=20)[1] or not marked(marker)
+        if args[0] == "accept":
+            project.symtest(*args)
+            assert all((project / name).read_text() == lead + new for name, lead in leads.items())
+
+
+def capped():
+    resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+    resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+
+
+BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
+    f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]\n" for n in range(1, 12)
+)
+HOSTILE = {
+    "alias bomb": ({"test_cases.yaml": BOMB + CASE}, "test_cases.yaml:", "alias"),
+    "alias bomb in a btest": ({"t/def.yaml": BOMB}, "def.yaml:", "alias"),
+    "alias bomb in the project": (
+        {"symtest.yaml": BOMB, "t.txtar": SCRIPT},
+        "symtest.yaml:",
+        "alias",
+    ),
+    "alias loop": ({"test_cases.yaml": "test_cases: &a [*a]"}, "test_cases.yaml:1", "alias"),
+    "deep YAML": (
+        {"test_cases.yaml": "test_cases: " + "[" * 200_000},
+        "test_cases.yaml:1",
+        "nested",
+    ),
+    "deep JSON": ({"test_cases.json": "[" * 200_000}, "test_cases.json:1", "nested"),
+    "import cycle": (
+        {
+            "test_cases.yaml": "test_cases: [import: b.yaml]",
+            "b.yaml": "test_cases: [import: test_cases.yaml]",
+        },
+        "b.yaml:1",
+        "cycle",
+    ),
+    "a marker with a stray space": (
+        {"t.txtar": SCRIPT.replace("want --", "want -- ")},
+        "t.txtar:3",
+        "spaces",
+    ),
+    "a later marker with a stray space": (
+        {"t.txtar": SCRIPT + "-- input -- \nx\n"},
+        "t.txtar:5",
+        "spaces",
+    ),
+    "old Mac line ends": ({"t.txtar": SCRIPT.replace("\n", "\r")}, "t.txtar:1", "line ends"),
+}
+
+
+@pytest.mark.parametrize("name", HOSTILE)
+def test_hostile_input_gets_a_quick_clear_error(project, name):
+    files, place, cause = HOSTILE[name]
+    for file, text in files.items():
+        project.write(file, text.encode())
+    runner = start(project, "run", preexec_fn=capped)
+    said = runner.communicate()[0]
+    assert (
+        runner.returncode in (1, 2) and place in said and cause in said and "crashed" not in said
+    ), said
+
+
+def test_a_closed_pipe_ends_the_run_and_its_commands(project):
+    project.environment["MARKER"] = marker = str(project.folder)
+    project.write("a.txtar", "exec true\n")
+    project.write("b.txtar", "exec sleep 600\n")
+    closed, pipe = os.pipe()
+    os.close(closed)
+    runner = start(project, "run", "-j2", stdout=pipe, stderr=subprocess.PIPE)
+    os.close(pipe)
+    assert (runner.communicate(timeout=60)[1], runner.returncode) == ("", 141)
+    assert not marked(marker)
+
+
+@pytest.fixture
+def on_mount(project):
+    """Runs shell lines in a mount namespace of our own, on a small file system in `disk`."""
+    inside = [need_program("unshare"), "-Urm"]
+    if subprocess.run([*inside, "true"]).returncode:
+        pytest.skip("this system allows no user namespaces")
+    project.write("t.txtar", SCRIPT)
+    (project / "disk").mkdir()
+
+    def run(lines):
+        script = f"mount -t tmpfs -o size=256k none disk && cp t.txtar disk && cd disk && {lines}; echo exit $?; tail -1 t.txtar"
+        done = subprocess.run(
+            [*inside, "sh", "-c", script],
+            cwd=project.folder,
+            env=project.environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            timeout=120,
+        )
+        assert "Traceback" not in done.stdout and "crashed" not in done.stdout, done.stdout
+        return done.stdout
+
+    return run
+
+
+FILL = "{ cat /dev/zero >fill 2>/dev/null; true; }"
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        (f"{FILL} && symtest run --update-baseline -y", "No space left"),
+        (f"symtest run >/dev/null; {FILL} && symtest accept --all", "No space left"),
+        (f"{FILL} && TMPDIR=$PWD symtest run --archive=a.zip --junit-xml=r.xml", "No space left"),
+        (
+            "echo 'exec head -c 9000000 /dev/zero' >big.txtar && TMPDIR=$PWD symtest run big.txtar",
+            "No space left",
+        ),
+        ("mount -o remount,ro . && symtest run --update-baseline -y", "Read-only file system"),
+    ],
+)
+def test_a_full_or_read_only_disk_is_named_and_loses_nothing(on_mount, lines, cause):
+    said = on_mount(lines)
+    assert cause in said and said.endswith(("exit 1\nold\n", "exit 2\nold\n")), said
+
+
+def test_a_read_only_workspace_can_still_pass(on_mount):
+    assert "exit 0" in on_mount("sed -i s/old/new/ t.txtar && mount -o remount,ro . && symtest run")
