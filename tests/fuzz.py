@@ -4,6 +4,7 @@ Any text must give a result or a SymtestError. What this finds belongs in that p
 """
 
 import contextlib
+import ipaddress
 import sys
 import tempfile
 from pathlib import Path
@@ -80,9 +81,13 @@ def attempt(data):
         target(data.decode(errors="surrogateescape"))
 
 
-def refuse_network(event, _args):
+def refuse_network(event, args):
+    if event == "socket.getaddrinfo":
+        with contextlib.suppress(ValueError):
+            return ipaddress.ip_address(args[0])  # A literal address is not looked up.
     if event in ("socket.getaddrinfo", "socket.gethostbyname", "socket.connect", "socket.sendto"):
         raise SystemExit(f"a parser tried {event}")
+    return None
 
 
 target = {each.__name__: each for each in SEEDS}[sys.argv[1]]

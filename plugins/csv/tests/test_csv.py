@@ -116,3 +116,17 @@ def test_what_spreadsheets_save(context):
 def test_a_truncated_file_is_an_error_that_names_it(context):
     with pytest.raises(SymtestError, match=r"new\.csv: row 2 is not valid CSV"):
         compare(context, 'a\n"b"\n', 'a\n"b')
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("a,b\n1,2\n3,4\n", "row count: expected 2, got 3"),
+        ("b,a\n2,1\n", "in another order"),
+        ("sep=,\na,b\n1,2\n", "Excel's sep= line"),
+        ("a,b,\n1,2,\n", "end with a separator"),
+    ],
+)
+def test_a_file_of_another_shape_says_how(project, text, said):
+    project.write("old.csv", "a,b\n1,2\n"), project.write("new.csv", text)
+    assert said in project.symtest("compare", "old.csv", "new.csv", exits=1).stdout

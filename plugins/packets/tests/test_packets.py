@@ -84,6 +84,7 @@ def test_only_what_is_written_is_matched(sent, pattern, matches):
         ('UDP()/"a"/"b"', "no frame can match"),
         ("DNSQR()", "no frame can match"),
         ('IP(options=["MSS"])', "cannot be"),
+        ('IPv6(dst="::/1")', "1 to 10,000 packets"),
         ("IP(ttl=1", "not a packet expression"),
         ('"x"*60000*60000', "at most"),
         ("/".join(["IP()"] * 40), "at most 32"),

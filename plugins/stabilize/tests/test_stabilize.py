@@ -38,6 +38,10 @@ NOISY = {
     "working folder": ("txtar", 'say(os.getcwd() + f"/part{N}")'),
     "token": ("txtar", 'say(f"token: {secrets.token_urlsafe(24)} for user {N}")'),
     "hash": ("btest", 'say("commit", secrets.token_hex(20), "has", N, "files")'),
+    "hash of the time": (
+        "txtar",
+        'import hashlib; say(f"[main {hashlib.md5(time.ctime().encode()).hexdigest()[:7]}] {N} files")',
+    ),
     "order": ("txtar", "[say(name, N) for name in random.sample(list('abcdefgh'), 8)]"),
     "order and ids": (
         "btest",

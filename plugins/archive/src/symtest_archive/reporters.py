@@ -57,11 +57,12 @@ class PendingChanges(Reporter):
 
     def start(self, session: Session, cases: Sequence[Case]) -> None:
         self._session = session
+        session.options.keeps_changes = not session.option("forgetful")
         self._any = pending_folder(session).exists()
 
     def case_finished(self, result: Result) -> None:
         session = self._session
-        if session.option("forgetful") or result.status is Status.SKIPPED:
+        if not session.option("keeps_changes") or result.status is Status.SKIPPED:
             return
         if self._any or result.proposals:
             test = f"{os.path.relpath(result.case.source, session.workspace)}\0{result.case.id}"

@@ -48,6 +48,10 @@ def closing(report: Report, session: Session) -> Iterator[Row]:
     if session.option("repeat", 1) > 1:
         yield from _repeats(report)
     yield []
+    if (proposing := sum(bool(result.proposals) for result in report.results)) and session.option(
+        "keeps_changes"
+    ):
+        yield [(f"{proposing} test(s) propose a new baseline: see `symtest review`", "dim")]
     for error in report.errors:
         yield [(f"error: {printable(str(error))}", "bold red")]
     yield [(summary(report), "bold green" if report.ok else "bold red")]

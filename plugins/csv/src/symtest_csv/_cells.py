@@ -32,8 +32,9 @@ class Cells:
         self._numbers: dict[int, list[tuple[str, str, int]]] = {}
         self._held = 0
 
-    def in_order(self, old: Iterable[Numbered], new: Iterable[Numbered]) -> None:
-        last = [0, 0]
+    def in_order(self, old: Iterable[Numbered], new: Iterable[Numbered], done: int) -> None:
+        """`done` rows of each side have been compared already."""
+        last = [done, done]
         surplus = False
         for pair in zip_longest(old, new):
             if pair[0] and pair[1]:

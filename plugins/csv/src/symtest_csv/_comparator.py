@@ -68,7 +68,7 @@ class Csv(NumberOptions, FileOptions, Comparator):
                 self._numbered(source, lines, done)
                 for source, lines in zip(sources, unread, strict=True)
             ]
-            (cells.by_key if columns.keys else cells.in_order)(*rest)
+            cells.by_key(*rest) if columns.keys else cells.in_order(rest[0], rest[1], done)
         cells.flush()
         if (
             not tally.total

@@ -24,8 +24,14 @@ def parse_yaml(text: str, name: str, *, typed: bool = True, first_line: int = 1)
         mark = error.problem_mark or error.context_mark
         place = Location(name, mark.line + first_line if mark else 0)
         lines = text.split("\n")
-        tabbed = mark and mark.line < len(lines) and re.match(r" *\t", lines[mark.line])
-        cause = "indent with spaces, not tabs" if tabbed else error.problem
+        near = "\n".join(lines[max(mark.line - 1, 0) : mark.line + 1]) if mark else ""
+        cause = str(error.problem)
+        if mark and mark.line < len(lines) and re.match(r" *\t", lines[mark.line]):
+            cause = "indent with spaces, not tabs"
+        elif "\xa0" in near:
+            cause = "a no-break space stands where a plain one should"
+        elif cause.startswith("mapping values"):
+            cause += "; check the indent, and put a text that holds ': ' in quotes"
         raise SymtestError(f"invalid YAML: {cause}", place) from None
     except yaml.reader.ReaderError as error:
         place = Location(name, text.encode().count(b"\n", 0, error.position) + first_line)

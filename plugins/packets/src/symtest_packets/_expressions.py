@@ -27,7 +27,7 @@ from scapy.layers import l2
 
 MAX_LENGTH = 200_000
 MAX_LAYERS = 32
-MAX_FRAMES = 100_000
+MAX_FRAMES = 10_000
 _MAX_BYTES = 65_535
 _SOURCES = {
     l2.SourceMACField: "02:00:00:00:00:01",
@@ -66,10 +66,9 @@ def build(text: str, destination: str | None = None) -> list[bytes]:
         layers.insert(0, LAYERS["Ether"]())
     with refusing("the packet cannot be built"):
         whole = stacked(layers, destination or _BROADCAST)
-        frames = [bytes(each) for each in itertools.islice(whole, MAX_FRAMES + 1)]
-    if not 0 < len(frames) <= MAX_FRAMES:
-        raise SymtestError(f"an expression must give 1 to {MAX_FRAMES:,} packets")
-    return frames
+        if not 0 < len(packets := list(itertools.islice(whole, MAX_FRAMES + 1))) <= MAX_FRAMES:
+            raise SymtestError(f"an expression must give 1 to {MAX_FRAMES:,} packets")
+        return [*map(bytes, packets)]
 
 
 def stacked(layers: list[Any], destination: str = _BROADCAST) -> Any:

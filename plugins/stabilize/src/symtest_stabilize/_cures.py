@@ -45,7 +45,10 @@ def tolerance(values: Sequence[float]) -> dict[str, float] | None:
 def is_flake(values: Sequence[object]) -> bool:
     """A value that flips between two, or tells of trouble, is a result and not noise."""
     texts = {str(value) for value in values}
-    is_time = all(re.search(r"\d\d:\d\d|\d{10}", text) for text in texts)
+    # A time, or a hash of one, may change only once a second.
+    is_time = all(
+        re.search(r"\d\d:\d\d|\d{10}|\b(?=\d*[a-f])[0-9a-f]{7,}\b", text) for text in texts
+    )
     return (len(texts) < 3 and not is_time) or any(
         re.search(rf"\b(?:{ALARMING})\b", text, re.I) for text in texts
     )

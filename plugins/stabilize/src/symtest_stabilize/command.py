@@ -18,7 +18,7 @@ from ._sampling import Check, Sampler
 from ._writing import write
 
 _ATTEMPTS = 3
-_SPREAD_SECONDS = 1.1
+_SPREAD_SECONDS = 2.1
 """The first and last runs are this far apart, so that a time in whole seconds is seen to vary."""
 
 
@@ -74,8 +74,8 @@ def _survey(cases: Sequence[Case], session: Session) -> _Survey:
     for number in range(runs := session.options.runs):
         if number == 1:
             first_ended = time.monotonic()
-        if number == runs - 1:
-            session.sleep(first_ended + _SPREAD_SECONDS - time.monotonic())
+        if number:
+            session.sleep(first_ended + _SPREAD_SECONDS * number / (runs - 1) - time.monotonic())
         # A session of its own gives each run new scratch folders and fixtures, as real runs have.
         plugins = Plugins(session.plugins.disabled).activate()
         plugins.register(sampler)
