@@ -64,6 +64,10 @@ from ._results import (
 from ._session import Session, remove
 
 if _collecting:
+    if not gc.get_freeze_count():
+        # Moves what was just made to the oldest generation, without looking through it.
+        gc.freeze()
+        gc.unfreeze()
     gc.enable()
 
 __all__ = [

@@ -1,7 +1,5 @@
 """What a test is: frozen, picklable data that any loader can make and any executor can move."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple

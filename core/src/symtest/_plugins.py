@@ -6,6 +6,7 @@ import importlib.metadata
 from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import EntryPoint
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import pluggy
@@ -110,6 +111,14 @@ def load(entry: Entry) -> Any:
     return plugin
 
 
+class _Manager(pluggy.PluginManager):
+    def parse_hookimpl_opts(self, plugin: object, name: str) -> pluggy.HookimplOpts | None:
+        """Spares pluggy its slow look at each name that a module of hooks imports."""
+        if isinstance(plugin, ModuleType) and not hasattr(vars(plugin).get(name), "symtest_impl"):
+            return None
+        return super().parse_hookimpl_opts(plugin, name)
+
+
 class Plugins:
     """The plugins of one session. A disabled name is NAME, KIND:NAME or PACKAGE:KIND:NAME."""
 
@@ -124,7 +133,7 @@ class Plugins:
         self._loaded: dict[tuple[str, str], Any] = {}
         self._provided: dict[str, dict[str, type]] = {}
         self._instances: dict[type, Any] = {}
-        self._manager = pluggy.PluginManager("symtest")
+        self._manager = _Manager("symtest")
         self._manager.add_hookspecs(_hooks)
         self._manager.register(_Defaults(self))
         self.hook = self._manager.hook

@@ -1,7 +1,5 @@
 """What happened: the plain data that every reporter reads."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -47,7 +45,7 @@ class Output(NamedTuple):
     stdout: Path = NOTHING
     stderr: Path = NOTHING
 
-    def excerpt(self) -> Excerpt:
+    def excerpt(self) -> "Excerpt":
         return Excerpt(self.command, self.exit_code, excerpt(self.stdout), excerpt(self.stderr))
 
 

@@ -6,6 +6,7 @@ import contextlib
 import os
 import select
 import sys
+import tempfile
 import threading
 from importlib.util import find_spec
 from typing import Any
@@ -15,10 +16,18 @@ from symtest import Session
 from . import keeper
 
 
+def _anonymous_file() -> int:
+    if sys.platform == "linux":
+        return os.memfd_create("symtest")  # It works on a full disk too.
+    with tempfile.TemporaryFile() as file:
+        return os.dup(file.fileno())
+
+
 class Keeper:
     def __init__(self) -> None:
         orders, self._orders = os.pipe()
         self.replies, replies = os.pipe()
+        self._pid_file = _anonymous_file()
         psutil = find_spec("psutil")
         libraries = os.path.dirname(os.path.dirname(psutil.origin or "")) if psutil else ""
         # Imported rather than run as a script, so that its bytecode is cached.
@@ -27,7 +36,10 @@ class Keeper:
             sys.executable,
             [sys.executable, "-ISc", boot, os.path.dirname(keeper.__file__), libraries],
             os.environ,
-            file_actions=[(os.POSIX_SPAWN_DUP2, orders, 0), (os.POSIX_SPAWN_DUP2, replies, 1)],
+            file_actions=[
+                (os.POSIX_SPAWN_DUP2, own, theirs)
+                for own, theirs in ((orders, 0), (replies, 1), (self._pid_file, keeper.PID_FILE))
+            ],
             setsid=True,
         )
         os.close(orders)
@@ -40,6 +52,10 @@ class Keeper:
         with self._sending, contextlib.suppress(BrokenPipeError):
             if not self._closed:
                 keeper.send(self._orders, *message)
+
+    def command_pid(self) -> int:
+        """Of the latest command; 0 if it has not started."""
+        return int.from_bytes(os.pread(self._pid_file, 4, 0))
 
     def has_news(self, timeout: float | None, *also: int) -> bool:
         poller = select.poll()
@@ -58,6 +74,7 @@ class Keeper:
             self._closed = True
             os.close(self._orders)
         os.close(self.replies)
+        os.close(self._pid_file)
         with contextlib.suppress(ChildProcessError):
             os.waitpid(self.pid, 0)
 

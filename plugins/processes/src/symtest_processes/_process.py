@@ -152,16 +152,16 @@ class Process:
             self._deliver(*details)
             return
         with self._news:
-            if event == "started":
-                self.pid = details[0]
-            elif event == "exit":
+            if event in ("started", "error", "lost"):
+                self.pid = self._keeper.command_pid()
+            if event == "exit":
                 self.exit_code, peak, self._idle = details
                 self._peak_mb = max(
                     self._peak_mb, peak / (2**20 if sys.platform == "darwin" else 1024)
                 )
             elif event == "error":
                 self._error = self._explain(*details)
-            else:
+            elif event != "started":
                 self._idle = True
             if event == "lost":
                 self._abandon()

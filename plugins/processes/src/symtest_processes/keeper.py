@@ -8,10 +8,11 @@ Messages are marshalled tuples behind a 4-byte length.
 
     to the keeper     start(program, argv, folder, environment, stdin, stdout, stderr, background)
                       input(bytes or None)   signal(number)   end(grace)
-    from the keeper   started(pid)   output(stream, bytes, time)   error(errno, text, path)
+    from the keeper   started()   output(stream, bytes, time)   error(errno, text, path)
                       exit(code, peak KiB, idle)   idle()
 
-A start is answered by exactly one `idle`, or an `exit` whose last field is true.
+A start is answered by exactly one `idle`, or an `exit` whose last field is true. Only a background
+command gets `started`. The latest command's process id is in the file that is open as PID_FILE.
 """
 
 import marshal
@@ -28,6 +29,7 @@ else:
     import _signal as signal  # `signal` imports enum, which would add a third to start-up.
 
 CHUNK = 1 << 20
+PID_FILE = 3
 PIPED = True
 """As `stdin`: the runner sends input messages."""
 _SET_CHILD_SUBREAPER = 36
@@ -85,6 +87,7 @@ class Job:
     ) -> None:
         ends = []
         try:
+            os.pwrite(PID_FILE, bytes(4), 0)
             os.chdir(folder)
             if isinstance(stdin, str):
                 ends.append(os.open(stdin, os.O_RDONLY))
@@ -105,7 +108,10 @@ class Job:
         finally:
             for end in ends:
                 os.close(end)
-        send(1, "started", self.pid)
+        os.pwrite(PID_FILE, self.pid.to_bytes(4), 0)
+        # Waking the runner only to say this would slow every short command.
+        if self.background:
+            send(1, "started")
 
     def supervise(self) -> None:
         while True:
@@ -241,6 +247,7 @@ def main() -> None:
         import ctypes
 
         ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    os.set_inheritable(PID_FILE, False)
     wakeup, alarm = os.pipe()
     os.set_blocking(alarm, False)
     signal.set_wakeup_fd(alarm, warn_on_full_buffer=False)
