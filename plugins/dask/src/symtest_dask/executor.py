@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+import dask.config
 import distributed
 
 from symtest import Case, Executor, Invalid, Listener, Result, Session, SymtestError, errored
@@ -56,12 +57,14 @@ def _raise(error: Exception) -> None:
 
 @contextlib.contextmanager
 def _client(session: Session, cases: Sequence[Case]) -> Iterator[Any]:
-    dask: Any = distributed
+    library: Any = distributed
     if not session.option("debug"):
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
     with contextlib.ExitStack() as opened:
         opened.enter_context(warnings.catch_warnings(action="ignore"))
         if not (address := session.option("scheduler")):
+            # Dask's profiler would only watch threads wait.
+            opened.enter_context(dask.config.set({"distributed.worker.profile.enabled": False}))
             slots = Capacity.local(session, cases).slots
             processes = (
                 2
@@ -69,7 +72,7 @@ def _client(session: Session, cases: Sequence[Case]) -> Iterator[Any]:
                 else 1
             )
             address = opened.enter_context(
-                dask.LocalCluster(
+                library.LocalCluster(
                     n_workers=processes,
                     threads_per_worker=slots // processes,
                     host=_LOOPBACK,
@@ -88,9 +91,10 @@ def _client(session: Session, cases: Sequence[Case]) -> Iterator[Any]:
             else {"address": address}
         )
         try:
-            client = opened.enter_context(dask.Client(**where, set_as_default=False, timeout=10))
+            client = opened.enter_context(library.Client(**where, set_as_default=False, timeout=10))
         except (OSError, ValueError, TypeError, RuntimeError, AssertionError, KeyError) as error:
             raise SymtestError(f"cannot reach Dask's scheduler at {address}: {error!r}") from None
+        client.scheduler_comm.interval = 0.001  # It batches for 10 ms, in which a slot is idle.
         yield client
 
 
