@@ -295,7 +295,7 @@ def test_no_qemu_outlives_a_killed_runner(vm_project):
     vm_project.symtest("run")
     script(vm_project, "t", "vm box within 9m exec sleep 500")
     runner = launch(vm_project, "t.txtar")
-    both = eventually(lambda: len(found := emulators(runner.pid)) == 2 and found)
+    both = eventually(lambda: len(found := emulators(runner.pid)) >= 2 and found)
     runner.kill(), runner.wait()
     assert not psutil.wait_procs(both, timeout=20)[1]
 

@@ -78,6 +78,13 @@ class FileOptions(Window):
     def undecodable(self, path: Path) -> SymtestError:
         return SymtestError(f"{display(path)} is not {self.encoding} text; name its encoding")
 
+    def read_blocks(self, path: Path, size: int) -> Iterator[list[str]]:
+        """As `read_lines`, so many at a time."""
+        with self.open_text(path) as file:
+            lines = file if self.whole else self.read_lines(path)
+            while block := list(itertools.islice(lines, size)):
+                yield block
+
     def read_lines(self, path: Path) -> Iterator[str]:
         """The lines of the window, each with its LF if it has one."""
         with self.open_text(path) as file:

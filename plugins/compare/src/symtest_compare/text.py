@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -23,14 +22,14 @@ ALIGNED_CHARACTERS = 64 * 2**20
 @dataclass(frozen=True, kw_only=True)
 class Text(NumberOptions, FileOptions, Comparator):
     def compare(self, baseline: Path, actual: Path, context: Context) -> Comparison:
-        sides = self.read_lines(baseline), self.read_lines(actual)
+        sides = [self.read_blocks(path, BLOCK_LINES) for path in (baseline, actual)]
         findings = Findings(self, "content")
         size, seen = baseline.stat().st_size or 1, 0
         line = self.lines.start + 1
         before: list[str] = []
         anything = False
         while True:
-            old, new = map(_next_block, sides)
+            old, new = (next(side, []) for side in sides)
             if not _agree(old, new, line, findings):
                 break
             if not old:
@@ -95,14 +94,10 @@ def _combined(lines: Comparison, numbers: Comparison) -> Comparison:
     )
 
 
-def _next_block(lines: Iterator[str]) -> list[str]:
-    return list(itertools.islice(lines, BLOCK_LINES))
-
-
-def _read_on(held: Held, lines: Iterator[str]) -> bool:
+def _read_on(held: Held, blocks: Iterator[list[str]]) -> bool:
     """Read up to the limit for a diff, and say whether that was all."""
     characters = 0
-    while block := _next_block(lines):
+    for block in blocks:
         held.extend(block)
         characters += len("".join(block))
         if len(held) > ALIGNED_LINES or characters > ALIGNED_CHARACTERS:

@@ -65,6 +65,7 @@ class Emulator:
 
     def save(self, snapshot: Path) -> None:
         """Leaves the machine paused."""
+        self.run("true")  # Text that is still on its way to the guest would be lost.
         for tag in self.settings.shares:
             if self.run(f"umount /mnt/{tag}").exit_code != 0:
                 self._mount(before=tag)
@@ -93,6 +94,10 @@ class Emulator:
     def run(self, script: str, seconds: float | None = None) -> Completed:
         with self._watched("no longer answers"):
             return self._shell.run(script, seconds or duration(self.settings.timeout))
+
+    def set_clock(self) -> None:
+        with self._watched("no longer answers"):
+            self._shell.set_clock()
 
     def must_run(self, what: str, script: str, seconds: float | None = None) -> None:
         if (done := self.run(script, seconds)).exit_code != 0:

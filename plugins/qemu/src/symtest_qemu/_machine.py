@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from pathlib import Path
 
 from symtest import Attachment, Context, Failed, Session, SymtestError, remove, unknown
@@ -60,7 +59,7 @@ class Machine(Ports):
         self._emulator.close()
         self._emulator = Emulator(self.name, self._settings, self._context.session, self.ssh_port)
         self._emulator.load(self._snapshots[name], self.ports)
-        self._set_clock()
+        self._emulator.set_clock()
 
     def logs(self) -> list[Attachment]:
         return self._emulator.logs()
@@ -70,20 +69,20 @@ class Machine(Ports):
         context.attachments += self.logs()
         super().explain(context)
 
-    def _warm(self) -> None:
+    def _start(self, *, spare: bool) -> None:
         self._emulator.load(self._snapshots[BOOTED], self.ports)
-        self._emulator.await_ready()
-        self._emulator.ask("stop")
+        if spare:
+            self._emulator.run("true")  # Under TCG the first command is slow.
+            self._emulator.ask("stop")
+        else:
+            self._wake()
 
     def _wake(self) -> None:
         self._emulator.ask("cont")
-        self._set_clock()
+        self._emulator.set_clock()
         for port in self.ports:
             port.clear()
             port.history.clear()
-
-    def _set_clock(self) -> None:
-        self._emulator.run(f"date -s @{time.time():.0f}")
 
     def _check_alive(self) -> None:
         if (status := self._emulator.ask("query-status")["status"]) != "running":

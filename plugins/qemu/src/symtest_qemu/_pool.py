@@ -26,7 +26,7 @@ class Pool:
         self._template = template(name, self.settings, context)
         self._spares: deque[Future[Machine]] = deque()
         self._busy: set[object] = set()
-        self._busiest = 0
+        self._demand = 0
         self._change = threading.Condition()
         self._threads = ThreadPoolExecutor(settings.pool)
         # Spares start with a session of their own, so that the end of the run need not wait.
@@ -44,10 +44,12 @@ class Pool:
                     raise Cancelled
                 self._change.wait(0.05)
             self._busy.add(slot)
-            self._busiest = max(self._busiest, len(self._busy))
+            # If a spare was not ready in time, make one more ahead.
+            late = bool(self._spares) and not self._spares[0].done()
+            self._demand = max(self._demand + late, len(self._busy))
             spare = self._spares.popleft() if self._spares else None
         try:
-            machine = (spare and self._woken(spare)) or self._make(wake=True)
+            machine = (spare and self._woken(spare)) or self._make(spare=False)
             with self._change:
                 self._busy.add(machine)
             return machine
@@ -58,17 +60,15 @@ class Pool:
         """Free a machine's slot. Closing it is up to the caller."""
         with self._change:
             self._busy.discard(machine)
-            wanted = min(self.settings.pool - len(self._busy), self._busiest)
+            wanted = min(self.settings.pool - len(self._busy), self._demand)
             while len(self._spares) < wanted and not self._own.cancelled.is_set():
                 self._spares.append(self._threads.submit(self._make))
             self._change.notify_all()
 
-    def _make(self, *, wake: bool = False) -> Machine:
+    def _make(self, *, spare: bool = True) -> Machine:
         machine = Machine(self.name, self.settings, self._template, self._own)
         try:
-            machine._warm()
-            if wake:
-                machine._wake()
+            machine._start(spare=spare)
         except BaseException as error:
             logs = machine.logs()
             machine._close()

@@ -14,8 +14,9 @@ from symtest import SymtestError
 from symtest_documents import display, duration
 
 MAX_PORTS = 16
-# tsc=unstable keeps the guest's clock from leaping when it is restored.
-_KERNEL_OPTIONS = "console=ttyS0 quiet panic=-1 cryptomgr.notests tsc=unstable"
+# tsc=unstable keeps the guest's clock from leaping when it is restored, and init_on_free
+# keeps freed memory out of the saved state.
+_KERNEL_OPTIONS = "console=ttyS0 quiet panic=-1 cryptomgr.notests tsc=unstable init_on_free=1"
 _PACKAGES = {"qemu-system-x86_64": "qemu-system-x86", "qemu-img": "qemu-utils"}
 
 
@@ -43,7 +44,7 @@ class Settings:
     prepare: tuple[str, ...] = ()
     ready: str | None = None
     fingerprint: tuple[str, ...] = ()
-    pool: int = max(2, os.cpu_count() or 1)
+    pool: int = (os.cpu_count() or 1) + 1
     boot_timeout: str = "2m"
     timeout: str = "30s"
     keep_alive: bool = False

@@ -79,8 +79,10 @@ class Shell:
         self._stream.until(b"looping\n", deadline)
         # Anything in the guest may write on the console, so lengths are checked there.
         self._stream.send(f"count={'yes' * self._console}\n{_FUNCTIONS}")
-        # Text that is still on its way when the machine is saved would be lost.
-        self.run("true", deadline - time.monotonic())
+
+    def set_clock(self) -> None:
+        """It does not wait: the next command queues behind it."""
+        self._stream.send(f"date -s @{time.time():.0f} >/dev/null\n")
 
     def leave(self) -> None:
         """Hand the console back to a person."""
