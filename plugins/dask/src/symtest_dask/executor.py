@@ -6,6 +6,7 @@ import os
 import tempfile
 import warnings
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 from typing import Any
 
@@ -123,10 +124,15 @@ def _answer(case: Case, worker: Worker, cluster: Cluster, client: Any) -> Result
     """None if the worker died."""
 
     def awaited(future: Any) -> Any:
+        # `result(timeout=...)` can lose a result that arrives just as the time runs out.
+        waiter = ThreadPoolExecutor(1)
+        outcome = waiter.submit(future.result)
+        waiter.shutdown(wait=False)
         while not worker.lost:
-            with contextlib.suppress(TimeoutError):
-                return future.result(timeout=_POLL_SECONDS)
+            if wait([outcome], _POLL_SECONDS).done:
+                return outcome.result()
             cluster.refresh()
+        future.cancel()
         return None
 
     try:

@@ -52,10 +52,13 @@ class _Run:
 
     def __init__(self, blueprint: Blueprint) -> None:
         self.session = blueprint.build(Session)
+        self.was_held = False
+        """Whether the worker has been known to hold the result of `open_run`."""
         self._running = 0
         self._idle = threading.Condition()
 
     def perform(self, case: Case) -> Result:
+        self.was_held = True  # The runner may die before the watcher has had a look.
         with self._idle:
             self._running += 1
         try:
@@ -91,11 +94,11 @@ def open_run(blueprint: Blueprint, key: str) -> str:
 
 
 def _watch(worker: Any, key: str, run: _Run) -> None:
-    deadline, held = time.monotonic() + 60, False
+    deadline = time.monotonic() + 60
     while _runs.get(key) is run:
         if key in worker.data:
-            held = True
-        elif held or time.monotonic() > deadline:
+            run.was_held = True
+        elif run.was_held or time.monotonic() > deadline:
             close_run(key)
         time.sleep(_WATCH_SECONDS)
 
