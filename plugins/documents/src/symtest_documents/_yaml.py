@@ -26,6 +26,8 @@ def parse_yaml(text: str, name: str, *, typed: bool = True, first_line: int = 1)
         lines = text.split("\n")
         near = "\n".join(lines[max(mark.line - 1, 0) : mark.line + 1]) if mark else ""
         cause = str(error.problem)
+        if "nesting depth" in cause:  # libyaml looks ahead, so its higher limit can trip first.
+            raise too_deep(place) from None
         if mark and mark.line < len(lines) and re.match(r" *\t", lines[mark.line]):
             cause = "indent with spaces, not tabs"
         elif "\xa0" in near:
