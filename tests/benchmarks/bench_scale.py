@@ -8,10 +8,13 @@ from harness import target
 
 
 def write_suite(path, count, command):
-    cases = [
-        {"name": f"t{n}", "command": command, "expected": {"return_code": 0}} for n in range(count)
-    ]
-    path.write_text(json.dumps({"test_cases": cases}, indent=1))
+    # One case at a time, since a child's peak memory starts at this process's own.
+    with open(path, "w") as file:
+        for n in range(count):
+            file.write(",\n" if n else '{"test_cases": [\n')
+            case = {"name": f"t{n}", "command": command, "expected": {"return_code": 0}}
+            file.write(json.dumps(case, indent=1))
+        file.write("]}")
 
 
 def measure(bench):
