@@ -190,3 +190,10 @@ def test_a_full_or_read_only_disk_is_named_and_loses_nothing(on_mount, lines, ca
 
 def test_a_read_only_workspace_can_still_pass(on_mount):
     assert "exit 0" in on_mount("sed -i s/old/new/ t.txtar && mount -o remount,ro . && symtest run")
+
+
+def test_a_python_built_without_memfd_runs_commands(project):
+    project.write(".site/sitecustomize.py", "import os\nvars(os).pop('memfd_create', None)\n")
+    project.environment["PYTHONPATH"] = str(project / ".site")
+    project.write("test_cases.yaml", CASE)
+    project.symtest("run")

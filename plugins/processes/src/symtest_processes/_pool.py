@@ -17,7 +17,7 @@ from . import keeper
 
 
 def _anonymous_file() -> int:
-    if sys.platform == "linux":
+    if hasattr(os, "memfd_create"):  # Linux has it, but some conda builds of Python leave it out.
         return os.memfd_create("symtest")  # It works on a full disk too.
     with tempfile.TemporaryFile() as file:
         return os.dup(file.fileno())
