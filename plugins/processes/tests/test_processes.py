@@ -1,5 +1,7 @@
+import os
 import signal
 import subprocess
+import sys
 
 import psutil
 import pytest
@@ -21,6 +23,14 @@ def test_streams_are_exact_bytes_even_if_reopened(context):
 def test_one_stream_keeps_the_order_of_writing(context):
     output = run(context, sh("echo 1; echo 2 >&2; echo 3", one_stream=True), 10)
     assert output.stdout.read_text() == "1\n2\n3\n"
+
+
+def test_a_command_has_its_own_group_another_session_and_no_blocked_signal(context):
+    facts = "os.getpgrp() == os.getpid(), os.getsid(0), len(signal.pthread_sigmask(0, ()))"
+    output = run(context, Launch([sys.executable, "-c", f"import os, signal; print({facts})"]), 10)
+    leads_group, session, blocked = output.stdout.read_text().split()
+    assert (leads_group, blocked) == ("True", "0")
+    assert int(session) != os.getsid(0)
 
 
 def test_a_daemon_ends_with_its_own_test_and_no_other(context):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import select
+import signal
 import sys
 import tempfile
 import threading
@@ -40,7 +41,13 @@ class Keeper:
                 (os.POSIX_SPAWN_DUP2, own, theirs)
                 for own, theirs in ((orders, 0), (replies, 1), (self._pid_file, keeper.PID_FILE))
             ],
-            setsid=True,
+            setsigmask=(
+                signal.SIGINT,
+                signal.SIGQUIT,
+                signal.SIGTSTP,
+                signal.SIGHUP,
+                signal.SIGTERM,
+            ),
         )
         os.close(orders)
         os.close(replies)

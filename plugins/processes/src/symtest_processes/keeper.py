@@ -103,7 +103,7 @@ class Job:
                 ends.append(writer)
             links = [(os.POSIX_SPAWN_DUP2, end, n) for n, end in enumerate([*ends, ends[-1]][:3])]
             self.pid = os.posix_spawn(
-                program, argv, env, file_actions=links, setsid=True, setsigdef=_RESET
+                program, argv, env, file_actions=links, setpgroup=0, setsigdef=_RESET
             )
         finally:
             for end in ends:
@@ -241,7 +241,19 @@ def serve(wakeup: int) -> None:
             job.close()
 
 
+def leave_terminal() -> None:
+    """Start a session, so that no command sees the user's terminal or its Ctrl-C.
+
+    Conda's Python cannot do this in `posix_spawn`, so the runner blocks signals until now.
+    """
+    os.setsid()
+    for meant_for_runner in signal.sigpending():
+        signal.sigwait({meant_for_runner})
+    signal.pthread_sigmask(signal.SIG_SETMASK, ())
+
+
 def main() -> None:
+    leave_terminal()
     sys.path += sys.argv[1:]  # Where psutil is.
     if sys.platform == "linux":
         import ctypes
