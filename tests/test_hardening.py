@@ -168,6 +168,8 @@ def on_mount(project):
 
 
 FILL = "{ cat /dev/zero >fill 2>/dev/null; true; }"
+# Without `ignore`, mount repeats the owner's outer uid, which a user namespace refuses.
+READ_ONLY = "mount --options-mode ignore -o remount,ro ."
 
 
 @pytest.mark.parametrize(
@@ -180,7 +182,7 @@ FILL = "{ cat /dev/zero >fill 2>/dev/null; true; }"
             "echo 'exec head -c 9000000 /dev/zero' >big.txtar && TMPDIR=$PWD symtest run big.txtar",
             "No space left",
         ),
-        ("mount -o remount,ro . && symtest run --update-baseline -y", "Read-only file system"),
+        (f"{READ_ONLY} && symtest run --update-baseline -y", "Read-only file system"),
     ],
 )
 def test_a_full_or_read_only_disk_is_named_and_loses_nothing(on_mount, lines, cause):
@@ -189,7 +191,7 @@ def test_a_full_or_read_only_disk_is_named_and_loses_nothing(on_mount, lines, ca
 
 
 def test_a_read_only_workspace_can_still_pass(on_mount):
-    assert "exit 0" in on_mount("sed -i s/old/new/ t.txtar && mount -o remount,ro . && symtest run")
+    assert "exit 0" in on_mount(f"sed -i s/old/new/ t.txtar && {READ_ONLY} && symtest run")
 
 
 def test_a_python_built_without_memfd_runs_commands(project):

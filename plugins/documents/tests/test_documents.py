@@ -69,7 +69,7 @@ BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for 
         ("a.yaml", b"a:\n\tb: 1", "a.yaml:2.*tabs"),
         ("a.yaml", b"a: 1\n---\nb: 2", "only one"),
         ("a.yaml", b"a: !!python/name:os.system x", "unsupported"),
-        ("a.json", b'{"a": 1,\n}', "a.json:2.*jsonc"),
+        ("a.json", b'{\n"a": 1, }', "a.json:2.*jsonc"),
         ("a.json", b'{"a": 1,\n"a": 2}', "a.json:2.*twice"),
         ("a.yaml", "a: 1".encode("utf-16"), "save the file as UTF-8"),
     ],

@@ -36,7 +36,8 @@ def parse_json(text: str, name: str, *, comments: bool = False) -> Any:
             text, object_pairs_hook=table, parse_float=lambda word: number(float(word), word)
         )
     except json.JSONDecodeError as error:
-        lenient = text.startswith(("/", "}", "]"), error.pos) and not comments
+        # Python 3.13 points at a trailing comma, and earlier versions at the bracket after it.
+        lenient = re.match(r"/|(,\s*)?[]}]", text[error.pos :]) and not comments
         hint = "; comments and trailing commas need a .jsonc file" if lenient else ""
         message = f"invalid JSON at column {error.colno}: {error.msg}{hint}"
         raise SymtestError(message, Location(name, error.lineno)) from None
