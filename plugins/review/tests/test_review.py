@@ -182,3 +182,21 @@ def test_new_files_with_other_contents_are_separate_decisions(project):
         project.write(f"{name}/t.txtar", "compare ${root}/got ${root}/want\n")
     project.symtest("run", exits=1)
     assert "Change 2 of 2" in review(project, "s\ns\n")
+
+
+@pytest.mark.parametrize("edit", ["", "edited\n"])
+def test_an_accept_that_was_killed_after_writing_can_be_repeated(project, edit):
+    script = "exec echo new\noutput equals file want\n-- want --\n"
+    project.write("t.txtar", script + "older\n")
+    project.symtest("run", exits=1)
+    dying = "import os, sys\nsys.addaudithook(lambda event, args: event == 'os.remove' and str(args[0]).endswith('.zip') and os._exit(9))\n"
+    site = project.write(".site/sitecustomize.py", dying)
+    project.environment["PYTHONPATH"] = str(site.parent)
+    project.symtest("accept", "--all", exits=9)
+    del project.environment["PYTHONPATH"]
+    assert (project / "t.txtar").read_text() == script + "new\n"
+
+    project.write("t.txtar", script + "new\n" + edit)
+    project.symtest("accept", "--all", exits=1 if edit else 0)
+    assert (project / "t.txtar").read_text() == script + "new\n" + edit
+    assert bool(list(project.folder.rglob("*.receipts"))) == bool(edit)

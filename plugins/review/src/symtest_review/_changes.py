@@ -13,6 +13,8 @@ from symtest_baselines import apply
 
 from ._declared import check_declared, is_gone
 
+_RECEIPTS = ".receipts"
+
 
 class Change(NamedTuple):
     """All that one test proposes."""
@@ -24,12 +26,14 @@ class Change(NamedTuple):
     def accept(self, session: Session) -> None:
         if not self.stored:
             check_declared(self.result, session)
-        apply(self.result.proposals, session.shared(__name__, dict))
+        receipts = self.stored and self.stored.with_suffix(_RECEIPTS)
+        apply(self.result.proposals, session.shared(__name__, dict), receipts)
         self.reject()
 
     def reject(self) -> None:
         if self.stored:
             self.stored.unlink(missing_ok=True)
+            self.stored.with_suffix(_RECEIPTS).unlink(missing_ok=True)
 
 
 def changes(session: Session, trouble: list[str]) -> list[Change]:
