@@ -238,6 +238,9 @@ def test_a_template_is_built_once_until_its_input_changes(vm_project):
     assert [run.wait() for run in runs] == [0, 0]
     stat = product.stat()
     product.write_text("one")
+    (vm_project / "guest").rename(vm_project / "moved")
+    spec = vm_project / "symtest.yaml"
+    spec.write_text(spec.read_text().replace("guest: guest", "guest: moved"))
     vm_project.symtest("run")
     assert (vm_project / "build/builds").read_text() == "\n"
     product.write_text("two")

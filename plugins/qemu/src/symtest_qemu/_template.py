@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from symtest import Attachment, Context, Failed, Status
@@ -53,6 +53,10 @@ def _key(settings: Settings, context: Context) -> str:
     if settings.image:
         chain = qemu_img(context, "info", "--output=json", "--backing-chain", "-U", settings.image)
         files += [layer["filename"] for layer in json.loads(chain)]
+    # These two count by content alone, so that checkouts with the same guest share a template.
+    settings = replace(
+        settings, kernel=settings.kernel and "kernel", initrd=settings.initrd and "initrd"
+    )
     return _cache.key_of(
         VERSION,
         {key: value for key, value in asdict(settings).items() if key not in _NOT_SHAPING},
