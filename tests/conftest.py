@@ -12,6 +12,12 @@ from symtest_documents import locked
 ROOT = Path(__file__).parent.parent
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """Many tests wait for a timeout or a service, which would leave a core idle."""
+    return (os.cpu_count() or 1) + 1
+
+
 class Environment:
     """A clean virtual environment."""
 
