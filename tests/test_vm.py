@@ -278,7 +278,7 @@ def test_a_panic_or_a_timeout_fails_and_shows_why(vm_project):
         ("image: lost.qcow2", "", "the image lost.qcow2 does not exist"),
         ("guest: guest", "program: qemu-system-none", "qemu-system-none is not installed"),
         ("guest: guest", "args: [-no-such-flag]", "-no-such-flag: invalid option"),
-        ("guest: guest", "accel: tcg, boot_timeout: 200ms", "within 200ms"),
+        ("guest: guest", "accel: tcg, append: uncached, boot_timeout: 200ms", "within 200ms"),
         ("kernel: guest/kernel", "accel: tcg", "Unable to mount root"),
         ("guest: guest", "prepare: [ls /missing]", "No such file"),
         ("guest: guest", "memory: lots", "expected a size such as 128M"),
