@@ -59,9 +59,7 @@ def test_a_sound_plugin_is_listed_used_and_can_be_switched_off(project):
 def test_a_plugin_that_cannot_load(project, kind, source):
     project.install("acme", source, {f"{kind}:greet": "Greet"})
     assert "acme" in project.symtest("run", "s.yaml", exits=2).stderr
-    # Listing imports every plugin, so each fault and each kind is listed once.
-    if kind == "action" or source == "assert False":
-        assert rows(project, exits=1)[0]["status"] == "broken"
+    assert rows(project, exits=1)[0]["status"] == "broken"
 
 
 @pytest.mark.parametrize("body", ["1 / 0", "raise SystemExit(0)"])

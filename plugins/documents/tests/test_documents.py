@@ -1,4 +1,5 @@
 import json
+import sys
 
 import pytest
 import yaml
@@ -69,6 +70,8 @@ BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for 
         ("a.yaml", b"a:\n\tb: 1", "a.yaml:2.*tabs"),
         ("a.yaml", b"a: 1\n---\nb: 2", "only one"),
         ("a.yaml", b"a: !!python/name:os.system x", "unsupported"),
+        # Python 3.13 points at the comma, and earlier versions at the bracket.
+        ("a.json", b'{"a": 1,\n}', f"a.json:{1 if sys.version_info >= (3, 13) else 2}.*jsonc"),
         ("a.json", b'{\n"a": 1, }', "a.json:2.*jsonc"),
         ("a.json", b'{"a": 1,\n"a": 2}', "a.json:2.*twice"),
         ("a.yaml", "a: 1".encode("utf-16"), "save the file as UTF-8"),
