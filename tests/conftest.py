@@ -12,10 +12,10 @@ from symtest_documents import locked
 ROOT = Path(__file__).parent.parent
 
 
-@pytest.hookimpl(optionalhook=True)
+@pytest.hookimpl(optionalhook=True, wrapper=True)
 def pytest_xdist_auto_num_workers():
     """Many tests wait for a timeout or a service, which would leave a core idle."""
-    return (os.cpu_count() or 1) + 1
+    return (yield) + 1
 
 
 class Environment:
