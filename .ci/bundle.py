@@ -15,7 +15,7 @@ from hatchling.metadata.plugin.interface import MetadataHookInterface
 def members(root):
     return [
         Path(root, "core"),
-        *sorted(p.parent for p in Path(root).glob("plugins/*/pyproject.toml")),
+        *sorted(p.parent for p in Path(root).glob("plugins/*/*/pyproject.toml")),
     ]
 
 

@@ -57,7 +57,7 @@ def wheels(tmp_path_factory):
         "    os.chdir(member)\n"
         "    hatchling.build.build_wheel(sys.argv[1])"
     )
-    members = [ROOT, ROOT / "core", *ROOT.glob("plugins/*/")]
+    members = [ROOT, ROOT / "core", *ROOT.glob("plugins/*/*/")]
     subprocess.run([sys.executable, "-c", build, folder, *members], check=True)
     return folder
 

@@ -13,7 +13,7 @@ import pytest
 from symtest.testing import need_program
 
 ROOT = Path(__file__).parent.parent
-MEMBERS = [ROOT / "core", *sorted(ROOT.glob("plugins/*/"))]
+MEMBERS = [ROOT / "core", *sorted(ROOT.glob("plugins/*/*/"))]
 SUITE = '{"test_cases": [{"name": "a", "command": "echo hi", "expected": {"return_code": %d}}]}'
 
 

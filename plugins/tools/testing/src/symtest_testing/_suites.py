@@ -3,7 +3,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from .. import Command, Plugins, Report, Session, command_parser, hookimpl
+from symtest import Command, Plugins, Report, Session, command_parser, hookimpl
 
 
 def run_suite(

@@ -1,6 +1,7 @@
 """The test kit for plugin authors. `pytest -p symtest.testing` adds its two fixtures."""
 
-from ._contracts import (
+from symtest_testing import (
+    Project,
     check_action,
     check_comparator,
     check_filter,
@@ -8,9 +9,11 @@ from ._contracts import (
     check_loader,
     check_reporter,
     check_selector,
+    context,
+    need_program,
+    project,
+    run_suite,
 )
-from ._project import Project, context, need_program, project
-from ._suites import run_suite
 
 __all__ = [
     "Project",

@@ -14,7 +14,7 @@ from typing import Any
 
 import pytest
 
-from .. import Context, Session
+from symtest import Context, Session
 
 
 def need_program(name: str) -> str:
