@@ -1,8 +1,5 @@
 """The edge: picks a command, and turns exceptions and signals into messages and exit codes."""
 
-from __future__ import annotations
-
-import argparse
 import contextlib
 import gc
 import inspect
@@ -10,6 +7,7 @@ import io
 import os
 import signal
 import sys
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
 from types import FrameType
 
@@ -19,6 +17,7 @@ from ._kinds import Command
 from ._plugins import Plugins
 from ._session import Session
 
+__version__ = "0.1.0"
 _NO_PLUGINS = """\
 Only the kernel is installed, and it runs no tests by itself. Install the standard bundle
 (pip install PATH_TO_SYMTEST), or the packages that you need from its plugins/ folder."""
@@ -70,7 +69,7 @@ def _interrupt(number: int, _frame: FrameType | None) -> None:
 
 
 def _dispatch(words: list[str]) -> int:
-    common = argparse.ArgumentParser(prog="symtest", add_help=False, allow_abbrev=False)
+    common = ArgumentParser(prog="symtest", add_help=False, allow_abbrev=False)
     common.add_argument("--debug", action="store_true", help="show tracebacks")
     common.add_argument(
         "--disable-plugin",
@@ -88,8 +87,6 @@ def _dispatch(words: list[str]) -> int:
         print(_overview(plugins))
         return 0 if rest else 2
     if rest[0] == "--version":
-        from . import __version__
-
         print(f"symtest {__version__}")
         return 0
     if rest[0] != "plugins":
@@ -111,18 +108,16 @@ def _dispatch(words: list[str]) -> int:
             raise plugins.blame("plugin", culprit(error), error) from error
 
 
-def command_parser(
-    name: str, plugins: Plugins, *parents: argparse.ArgumentParser
-) -> argparse.ArgumentParser:
+def command_parser(name: str, plugins: Plugins, *parents: ArgumentParser) -> ArgumentParser:
     """A subcommand's parser, with every plugin's options."""
     command = plugins.get(Command, name)
     description, _, examples = (inspect.getdoc(command) or "").partition("\n\nexamples:")
-    parser = argparse.ArgumentParser(
+    parser = ArgumentParser(
         prog=f"symtest {name}",
         usage=getattr(command, "usage", None),
         description=description,
         epilog=examples and f"examples:{examples}",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=RawDescriptionHelpFormatter,
         parents=parents,
     )
     command.add_arguments(parser, plugins)

@@ -1,53 +1,55 @@
 """What actions, fixtures, comparators and filters see of the test that calls them."""
 
-from __future__ import annotations
-
-import re
+import os
+import shutil
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from ._errors import SymtestError, unknown
+from ._kinds import Resource
 from ._model import Call, Case, Location
-from ._results import NOTHING, Attachment, Comparison, Output, Problem
-from ._session import Session, remove
+from ._results import NOTHING, Attachment, Comparison, Outcome, Output, Problem
+from ._variables import Spelling, Template, map_texts
 
 if TYPE_CHECKING:
-    from ._kinds import Resource
+    from ._session import Session
 
 _T = TypeVar("_T")
 _Subject = TypeVar("_Subject", Path, int)
-_REFERENCE = re.compile(r"\$\{([^{}]+)\}")
 
 
 class Context:
     """One test in progress. With no case, it serves work outside a test, in the workspace."""
 
-    def __init__(self, session: Session, case: Case | None = None) -> None:
+    def __init__(self, session: "Session", case: Case | None = None) -> None:
         self.session = session
         self.case = case or Case("", Location(""), (), folder=str(session.workspace))
-        self.location = self.case.location
-        """Of the call in progress."""
+        self.location = self.case.location  # Of the call in progress.
         self.environment = {
             **(session.environment if self.case.inherit_environment else {}),
             **self.case.default_environment,
             **self.case.environment,
         }
-        self.variables: dict[str, str] = {}
+        self.constants = self.case.constants
+        self.variables: dict[str, str] = {}  # From fixtures and captures; they beat constants.
+        self.outcomes: list[Outcome] = []  # Of the calls so far in this attempt at the step.
         self.resources: dict[str, Resource] = {}
         self.outputs: list[Output] = []
         self.warnings: list[Problem] = []
         self.attachments: list[Attachment] = []
-        self.comparison: Comparison | None = None
-        """Set by a call that compares, so that reports can show the details."""
+        self.comparison: Comparison | None = None  # Set by a call that compares, for reports.
         self.progress: Callable[[float], None] = lambda fraction: None
         """Long comparisons call this with the share that is done."""
         self.observer: Callable[[Any], Any] = lambda subject: subject
         self.cleanups: list[Callable[[], object]] = []
+        self._expanded: set[str] = set()
         self._paths: list[Path] = []
         self._states: dict[object, Any] = {}
         self.folder = Path(self.case.folder) if self.case.folder else self.new_folder(".work")
         """Where commands run. Never the process's current folder."""
+        self.cwd: Path | None = None  # Where the test has moved to, if it has left `folder`.
 
     def new_path(self, suffix: str = "") -> Path:
         """An unused scratch name; whatever is there is removed when the test ends."""
@@ -79,14 +81,28 @@ class Context:
         return resource
 
     def expand(self, text: str) -> str:
-        """Replace each `${name}` that is one of `variables`, and leave the rest."""
-        if not self.variables:
+        """Fill in the test's variables. Text that an action got in its call stays as it is."""
+        if "$" not in text or (type(text) is str and text in self._expanded):
             return text
-        return _REFERENCE.sub(lambda match: self.variables.get(match[1], match[0]), text)
+        spelling = text.spelling if isinstance(text, Template) else Spelling()
+        return spelling.fill(text, {**self.constants, **self.variables})
 
     def perform(self, call: Call) -> None:
-        """Call another action."""
-        self.session.plugins.hook.symtest_perform(context=self, call=call)
+        """Call an action, with the variables filled in. In a request, only marked text has any."""
+        outer, expanded = self._expanded, set(self._expanded)
+
+        def fill(text: str) -> str:
+            expanded.add(filled := self.expand(text))
+            return filled
+
+        args, options = map_texts((call.args, call.options), fill)
+        request = map_texts(call.request, lambda text: text if type(text) is str else fill(text))
+        self._expanded = expanded
+        try:
+            call = replace(call, args=args, options=options, request=request)
+            self.session.plugins.hook.symtest_perform(context=self, call=call)
+        finally:
+            self._expanded = outer
 
     def emit(self, command: str, stdout: bytes, stderr: bytes = b"", exit_code: int = 0) -> None:
         """Offer an action's result to the output and exit code checks that follow it."""
@@ -103,10 +119,7 @@ class Context:
         return self.outputs[-1]
 
     def observe(self, subject: _Subject) -> _Subject:
-        """Checks pass each file or status code that they judge through here.
-
-        That lets a tool see what varies between runs, or swap in an altered copy.
-        """
+        """Checks pass each file or code that they judge through here, for tools to see or swap."""
         observed: _Subject = self.observer(subject)
         return observed
 
@@ -131,3 +144,20 @@ class Context:
                 self.close()
         while self._paths:
             remove(self._paths.pop())
+
+
+def remove(path: Path) -> None:
+    """Delete a file or tree if it exists, even one that a test made read-only."""
+    try:
+        os.unlink(path)
+    except FileNotFoundError:
+        pass
+    except (IsADirectoryError, PermissionError):
+        if not path.is_dir():
+            raise
+        path.chmod(0o700)
+        for parent, folders, _ in os.walk(path):
+            for folder in (Path(parent, name) for name in folders):
+                if not folder.is_symlink():
+                    folder.chmod(0o700)
+        shutil.rmtree(path)

@@ -4,17 +4,15 @@ After a failure, the checks directly under the failed call still run, since they
 and may show that a new baseline would not be enough. Then the test stops, unless it keeps going.
 """
 
-from __future__ import annotations
-
 import time
 import traceback
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from . import _fixtures
 from ._context import Context
 from ._errors import Cancelled, Failed, Finished, PluginError, Skipped, SymtestError, culprit
+from ._fixtures import enter_fixture
 from ._model import Call, Case, Step
 from ._results import Attempt, Failure, Outcome, Result, Status, StepResult
 from ._session import Session
@@ -53,9 +51,7 @@ def errored(case: Case, message: str) -> Result:
 
 class _Run:
     def __init__(self, context: Context) -> None:
-        self.context = context
-        self.case = context.case
-        self.session = context.session
+        self.context, self.case, self.session = context, context.case, context.session
         self.failures: list[Failure] = []
         self.steps: list[StepResult] = []
         self.ending: Skipped | Finished | None = None
@@ -68,8 +64,7 @@ class _Run:
         for index, spec in enumerate(self.case.fixtures):
             if not self.failures and not self.ending:
                 self.context.location = spec.location
-                enter = partial(_fixtures.enter, self.context, index)
-                self.guard(enter, "fixture", spec.type)
+                self.guard(partial(enter_fixture, self.context, index), "fixture", spec.type)
         if self.failures:
             return
         for step in self.case.steps[len(self.steps) :]:
@@ -99,6 +94,7 @@ class _Run:
     def perform(self, calls: Iterable[Call]) -> list[Outcome]:
         context = self.context
         outcomes: list[Outcome] = []
+        context.outcomes = outcomes
         stopping = False
         for call in calls:
             if self.session.cancelled.is_set():
@@ -128,9 +124,8 @@ class _Run:
         except (Skipped, Finished) as ending:
             self.ending = ending
         except Failed as failed:
-            return replace(
-                failed.failure, location=failed.failure.location or self.context.location
-            )
+            place = failed.failure.location or self.context.location
+            return replace(failed.failure, location=place)
         except PluginError as error:
             return self.trouble(str(error), fault=True)
         except (SymtestError, OSError) as error:

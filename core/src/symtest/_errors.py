@@ -1,7 +1,5 @@
 """Exceptions. The library raises; only the command line prints and exits."""
 
-from __future__ import annotations
-
 import sys
 import traceback
 from collections.abc import Iterable

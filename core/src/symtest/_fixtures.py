@@ -1,26 +1,26 @@
 """Starting a case's fixtures, each in its scope."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ._context import Context
 from ._errors import Failed, SymtestError
 from ._kinds import Fixture, Resource
 from ._model import Case, FixtureSpec
-from ._options import configure
-from ._session import Session
+from ._plugins import further_name
+from ._variables import Spelling, map_texts
+
+if TYPE_CHECKING:
+    from ._session import Session
 
 
 def enter_fixtures(context: Context) -> None:
     """Start those of the case's fixtures that the context lacks, outside the engine."""
     for index, spec in enumerate(context.case.fixtures):
         if spec.name not in context.resources:
-            enter(context, index)
+            enter_fixture(context, index)
 
 
-def enter(context: Context, index: int) -> None:
+def enter_fixture(context: Context, index: int) -> None:
     """Give a test the fixture at that place in its list."""
     spec = context.case.fixtures[index]
     if spec.scope == "run":
@@ -31,7 +31,7 @@ def enter(context: Context, index: int) -> None:
     resource.enter(context)
 
 
-def start_shared(session: Session, case: Case, index: int) -> Resource:
+def start_shared(session: "Session", case: Case, index: int) -> Resource:
     """Start a run-scoped fixture once. If that fails, every test that uses it hears why."""
     spec = case.fixtures[index]
 
@@ -57,17 +57,13 @@ def start_shared(session: Session, case: Case, index: int) -> Resource:
 
 def _start(context: Context, spec: FixtureSpec) -> Resource:
     plugin = context.session.plugins.find(Fixture, spec.type, context)
-    return configure(plugin, _expand(spec.config, context)).start(spec.name, context)
+    config = map_texts(spec.config, lambda text: Spelling().fill(text, context.variables))
+    if not (configure := further_name("configure")):
+        raise SymtestError("fixtures need the package symtest-options")
+    fixture: Fixture = configure(plugin, config)
+    return fixture.start(spec.name, context)
 
 
 def _offer(context: Context, name: str, resource: Resource) -> None:
     context.resources[name] = resource
     context.variables |= {f"{name}.{key}": value for key, value in resource.variables().items()}
-
-
-def _expand(value: Any, context: Context) -> Any:
-    if isinstance(value, Mapping):
-        return {key: _expand(item, context) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_expand(item, context) for item in value]
-    return context.expand(value) if isinstance(value, str) else value

@@ -9,27 +9,15 @@ The other hooks follow a run's life. Implementations come from the `symtest.hook
 
 from __future__ import annotations
 
+from argparse import ArgumentParser
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pluggy
 
 if TYPE_CHECKING:
-    from argparse import ArgumentParser
-    from collections.abc import Iterable, Sequence
-    from pathlib import Path
-
     from ._context import Context
-    from ._kinds import (
-        Action,
-        Command,
-        Comparator,
-        Executor,
-        Filter,
-        Fixture,
-        Loader,
-        Reporter,
-        Selector,
-    )
     from ._model import Call, Case
     from ._results import Problem, Report, Result, StepResult
     from ._session import Session
@@ -39,48 +27,13 @@ hookimpl = pluggy.HookimplMarker("symtest")
 
 
 @hookspec(firstresult=True)
-def symtest_loader(name: str, context: Context | None) -> type[Loader] | None:
-    """A spec format."""
+def symtest_loader(name: str, context: Context | None) -> type | None:
+    """The plugin class with this name. A comparator also goes by extensions, such as `.csv`."""
 
 
-@hookspec(firstresult=True)
-def symtest_action(name: str, context: Context | None) -> type[Action] | None:
-    """A verb."""
-
-
-@hookspec(firstresult=True)
-def symtest_comparator(name: str, context: Context | None) -> type[Comparator] | None:
-    """A comparator, by its type or by an extension such as `.csv`."""
-
-
-@hookspec(firstresult=True)
-def symtest_filter(name: str, context: Context | None) -> type[Filter] | None:
-    """A filter."""
-
-
-@hookspec(firstresult=True)
-def symtest_fixture(name: str, context: Context | None) -> type[Fixture] | None:
-    """A fixture type."""
-
-
-@hookspec(firstresult=True)
-def symtest_selector(name: str, context: Context | None) -> type[Selector] | None:
-    """A selector."""
-
-
-@hookspec(firstresult=True)
-def symtest_reporter(name: str, context: Context | None) -> type[Reporter] | None:
-    """A reporter."""
-
-
-@hookspec(firstresult=True)
-def symtest_executor(name: str, context: Context | None) -> type[Executor] | None:
-    """An execution mode."""
-
-
-@hookspec(firstresult=True)
-def symtest_command(name: str, context: Context | None) -> type[Command] | None:
-    """A subcommand."""
+# Every other kind is asked for in the same way.
+symtest_action = symtest_comparator = symtest_filter = symtest_fixture = symtest_loader
+symtest_selector = symtest_reporter = symtest_executor = symtest_command = symtest_loader
 
 
 @hookspec
@@ -120,7 +73,7 @@ def symtest_recall(context: Context) -> Sequence[StepResult] | None:
 
 @hookspec(firstresult=True)
 def symtest_perform(context: Context, call: Call) -> bool | None:
-    """Carry out one call and return True. The kernel does so last; wrap it to watch calls."""
+    """Carry out one expanded call and return True. The kernel does so last; wrap it to watch."""
 
 
 @hookspec

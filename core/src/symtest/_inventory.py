@@ -1,7 +1,5 @@
 """`symtest plugins`, the kernel's only command."""
 
-from __future__ import annotations
-
 import json
 from argparse import ArgumentParser
 
@@ -46,11 +44,5 @@ def _inspect(entry: Entry, plugins: Plugins) -> dict[str, str | None]:
             load(entry)
     except PluginError as error:
         status, message = "unavailable" if isinstance(error, MissingExtra) else "broken", str(error)
-    return {
-        "kind": entry.kind,
-        "name": entry.name,
-        "package": entry.package,
-        "version": entry.version,
-        "status": status,
-        "error": message,
-    }
+    fields = {key: getattr(entry, key) for key in ("kind", "name", "package", "version")}
+    return fields | {"status": status, "error": message}

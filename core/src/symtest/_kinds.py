@@ -7,19 +7,17 @@ dataclass is the natural way to write one. The other kinds take no arguments.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from argparse import ArgumentParser
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
-from ._results import Problem
+from ._model import Baseline, Call, Case, Location
+from ._results import Comparison, Problem, Report, Result
 
 if TYPE_CHECKING:
-    from argparse import ArgumentParser
-    from pathlib import Path
-
     from ._context import Context
-    from ._model import Baseline, Call, Case, Location
     from ._plugins import Plugins
-    from ._results import Comparison, Report, Result
     from ._session import Session
 
 
@@ -28,8 +26,7 @@ class Suite:
 
     def __init__(self, session: Session, *, thorough: bool = False) -> None:
         self.session = session
-        self.thorough = thorough
-        """True for `symtest validate`, which also wants slow or pedantic checks."""
+        self.thorough = thorough  # True for `symtest validate`: make slow, pedantic checks too.
         self.cases: list[Case] = []
         self.files: list[str] = []
         self.errors: list[Problem] = []
@@ -45,8 +42,7 @@ class Suite:
 class Loader(ABC):
     """Translates one spec format into cases. It never runs anything."""
 
-    fallback: ClassVar[bool] = False
-    """Takes a file that is named on the command line and that no loader claims."""
+    fallback: ClassVar[bool] = False  # Takes a file that the user names and no loader claims.
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         """Add options to every command that loads tests."""
@@ -70,22 +66,20 @@ class Loader(ABC):
         """The format's JSON Schema, if it has one."""
         return None
 
+    def editor(self) -> Any:
+        """A `symtest_edit.Editor`, through which tools read and change the format's specs."""
+
 
 class Action(ABC):
     """A verb that every format can call. One instance serves all tests, so keep no state in it."""
 
-    check: ClassVar[str] = ""
-    """Set by an action that only inspects; see `Call.check`."""
-    prints: ClassVar[bool] = True
-    """False if it never gives output or an exit code for later checks to judge."""
+    check: ClassVar[str] = ""  # Set by an action that only inspects; see `Call.check`.
+    prints: ClassVar[bool] = True  # False if it never gives output or an exit code to check.
     verbatim_after: ClassVar[int | None] = None
     """On a line of text, everything after this many words is one last argument, as written."""
 
     def validate(self, call: Call, session: Session) -> None:
-        """Raise SymtestError, before anything runs, if the call cannot work.
-
-        Arguments may still hold `$variables`.
-        """
+        """Raise SymtestError if the call cannot work. Arguments may still hold `$variables`."""
 
     def asserts(self, call: Call) -> bool:
         """Whether the call judges something, so that a test with it is not one with no check."""
@@ -97,25 +91,34 @@ class Action(ABC):
 
     @abstractmethod
     def run(self, context: Context, call: Call) -> None:
-        """Return to pass; raise Failed to fail."""
+        """Return to pass; raise Failed to fail. The call's variables have been filled in."""
 
 
 class Comparator(ABC):
     """Finds the differences between two files. It never writes either."""
 
-    needs_files: ClassVar[bool] = True
-    """If false, a path that the user left out arrives as `symtest.NOTHING`."""
+    needs_files: ClassVar[bool] = True  # If false, a path left out arrives as `symtest.NOTHING`.
+    compares_lines: ClassVar[bool] = True  # Its files are text, so filters can work on them.
 
     @abstractmethod
     def compare(self, baseline: Path, actual: Path, context: Context) -> Comparison:
         """Raise SymtestError, naming the file, if either cannot be read."""
 
+    def exaggerate(self, source: Path, target: Path, context: Context) -> str | None:
+        """Write a copy that no sound tolerance would pass, and say how it differs, as in "every
+        number is doubled". Return "" if no tolerance is in force."""
+        return None
+
+    def cure_noise(self, samples: Sequence[Path], context: Context) -> Mapping[str, Any] | None:
+        """The further options under which these results of one test would match each other. None
+        leaves it to filters. Raise SymtestError if what varies should not be hidden."""
+        return None
+
 
 class Filter(ABC):
     """Takes noise out of text, on both sides of a comparison."""
 
-    stored: ClassVar[bool] = False
-    """Also applied to a new baseline, because it could not do its work there later."""
+    stored: ClassVar[bool] = False  # Also applied to a new baseline, as it cannot work there later.
 
     @abstractmethod
     def apply(self, lines: Iterable[str], context: Context) -> Iterable[str]:
@@ -141,8 +144,7 @@ class Fixture(ABC):
 
     offers: ClassVar[tuple[str, ...] | None] = None
     """The keys of its resource's `variables`. If given, a misspelt one is found before a run."""
-    placeholders: ClassVar[tuple[str, ...]] = ()
-    """Each `${name}` that it fills in its own configuration."""
+    placeholders: ClassVar[tuple[str, ...]] = ()  # Each `${name}` that it fills in by itself.
 
     @abstractmethod
     def start(self, name: str, context: Context) -> Resource:
@@ -152,8 +154,7 @@ class Fixture(ABC):
 class Selector(ABC):
     """Narrows the tests to run."""
 
-    order: ClassVar[int] = 0
-    """Lower runs first."""
+    order: ClassVar[int] = 0  # Lower runs first.
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         """Add options to every command that selects tests."""
@@ -202,8 +203,7 @@ class Executor(ABC):
 class Command(ABC):
     """A subcommand. The docstring is its help, and the first line its summary."""
 
-    trailing: ClassVar[str | None] = None
-    """The option that gets every word after `--`, as it is."""
+    trailing: ClassVar[str | None] = None  # The option that gets every word after `--`, as it is.
 
     def add_arguments(self, parser: ArgumentParser, plugins: Plugins) -> None: ...
 

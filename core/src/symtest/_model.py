@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 Scope = Literal["test", "run"]
+_T = TypeVar("_T")
 
 
 class Location(NamedTuple):
@@ -32,12 +33,11 @@ class Call:
     location: Location
     args: tuple[str, ...] = ()
     options: Mapping[str, Any] = field(default_factory=dict)
-    text: str = ""
-    """The call as its author wrote it."""
-    check: str = ""
-    """What a check inspects, such as `return_code`. A check has no effects, so it may repeat."""
+    text: str = ""  # The call as its author wrote it.
+    check: str = ""  # What a check inspects, such as `return_code`. It has no effects.
     timeout: float | None = None
     baselines: tuple[Baseline, ...] = ()
+    request: Any = None  # Typed arguments, as a NamedTuple that the action's package defines.
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,10 +47,8 @@ class Step:
     name: str
     calls: tuple[Call, ...]
     retries: int = 0
-    resumable: bool = False
-    """Its effects are all files, so a later run may skip it once it has passed."""
-    skip: str | None = None
-    """Why the step is left out."""
+    resumable: bool = False  # Its effects are all files, so a later run may skip it once it passed.
+    skip: str | None = None  # Why the step is left out.
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,8 +60,7 @@ class FixtureSpec:
     location: Location
     config: Mapping[str, Any] = field(default_factory=dict)
     scope: Scope = "test"
-    root: str = ""
-    """The folder of the file that declares it."""
+    root: str = ""  # The folder of the file that declares it.
 
 
 class Needs(NamedTuple):
@@ -85,32 +82,26 @@ class Case:
     name: str
     location: Location
     steps: tuple[Step, ...]
-    id: str = ""
-    """The key for saved state, the same however the test was found. Defaults to the name."""
-    source: str = ""
-    """The absolute path that loads this test; `depends_on` names are looked up within it."""
-    whole_source: bool = False
-    """The source holds no other test."""
-    format: str = ""
-    """The name of the loader."""
+    id: str = ""  # A name that is the same however the test was found; see `Session.key`.
+    source: str = ""  # The absolute path that loads this test. `depends_on` looks within it.
+    whole_source: bool = False  # The source holds no other test.
+    format: str = ""  # The name of the loader.
     description: str = ""
     tags: tuple[str, ...] = ()
-    folder: str | None = None
-    """The absolute working folder, or None for a fresh, temporary one."""
+    folder: str | None = None  # The absolute working folder, or None for a fresh, temporary one.
     inherit_environment: bool = True
     default_environment: Mapping[str, str] = field(default_factory=dict)
     environment: Mapping[str, str] = field(default_factory=dict)
-    prepare: tuple[Call, ...] = ()
-    """Fills the working folder before fixtures start. A resumed test skips it."""
+    prepare: tuple[Call, ...] = ()  # Fills the folder before fixtures start, unless it resumes.
     fixtures: tuple[FixtureSpec, ...] = ()
     keep_going: bool = False
-    leftovers: Scope = "test"
-    """Processes that a command leaves behind end with this."""
+    leftovers: Scope = "test"  # Processes that a command leaves behind end with this.
     needs: Needs = field(default_factory=Needs)
-    expected_failure: str | None = None
-    """Why the test should fail, possibly empty; None if it should pass."""
-    details: Mapping[str, Any] = field(default_factory=dict)
-    """Plain data that belongs to the loader."""
+    expected_failure: str | None = None  # Why it should fail, possibly empty; None if not.
+    details: Mapping[str, Any] = field(default_factory=dict)  # Plain data, for the loader alone.
+    constants: Mapping[str, str] = field(default_factory=dict)  # Variables known before it runs.
+    traits: tuple[object, ...] = ()  # Facts for other packages, in types that they define.
+    namesake: int = 1  # Counts the tests of one source that share an id.
 
     def __post_init__(self) -> None:
         if not self.id:
@@ -120,3 +111,6 @@ class Case:
 
     def calls(self) -> Iterator[Call]:
         return (call for step in self.steps if step.skip is None for call in step.calls)
+
+    def trait(self, kind: type[_T]) -> _T | None:
+        return next((each for each in self.traits if isinstance(each, kind)), None)

@@ -1,13 +1,11 @@
 """Finding plugins. Entry points are listed once, and imported only when asked for by name."""
 
-from __future__ import annotations
-
 import importlib.metadata
 from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import EntryPoint
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 import pluggy
 import stevedore
@@ -15,25 +13,15 @@ import stevedore
 from . import _hooks, _kinds
 from ._errors import PluginError, unknown
 from ._hooks import hookimpl
+from ._model import Call
 
 if TYPE_CHECKING:
     from ._context import Context
-    from ._model import Call
 
-API_VERSION = 1
-"""A plugin's `requires_api` attribute may not be higher."""
+API_VERSION = 2  # A plugin's `requires_api` attribute may not be higher.
 
-KINDS: dict[str, type] = {
-    "loader": _kinds.Loader,
-    "action": _kinds.Action,
-    "comparator": _kinds.Comparator,
-    "filter": _kinds.Filter,
-    "fixture": _kinds.Fixture,
-    "selector": _kinds.Selector,
-    "reporter": _kinds.Reporter,
-    "executor": _kinds.Executor,
-    "command": _kinds.Command,
-}
+_KINDS = "loader action comparator filter fixture selector reporter executor command"
+KINDS: dict[str, type] = {kind: getattr(_kinds, kind.title()) for kind in _KINDS.split()}
 _T = TypeVar("_T")
 
 
@@ -98,10 +86,8 @@ def load(entry: Entry) -> Any:
     except (Exception, SystemExit) as error:
         if isinstance(error, ModuleNotFoundError) and entry.point.extras:
             extra = entry.point.extras[0]
-            raise MissingExtra(
-                f"{entry.kind} {entry.name!r} needs the {extra!r} extra:"
-                f' pip install "PATH_TO_SYMTEST[{extra}]"'
-            ) from error
+            needs = f'the {extra!r} extra: pip install "PATH_TO_SYMTEST[{extra}]"'
+            raise MissingExtra(f"{entry.kind} {entry.name!r} needs {needs}") from error
         raise PluginError(f"{entry} failed to import: {error!r}") from error
     if (needed := getattr(plugin, "requires_api", 1)) > API_VERSION:
         raise PluginError(f"{entry} needs plugin API {needed}, but symtest has {API_VERSION}")
@@ -122,9 +108,7 @@ class _Manager(pluggy.PluginManager):
 class Plugins:
     """The plugins of one session. A disabled name is NAME, KIND:NAME or PACKAGE:KIND:NAME."""
 
-    def __init__(
-        self, disabled: Iterable[str] = (), entries: Iterable[Entry] | None = None
-    ) -> None:
+    def __init__(self, disabled: Iterable[str] = (), entries: Iterable[Entry] | None = None):
         self.entries = tuple(installed() if entries is None else entries)
         self.disabled: list[str] = []
         self._enabled: dict[str, dict[str, list[Entry]]] = {}
@@ -142,11 +126,8 @@ class Plugins:
 
     def disable(self, name: str) -> None:
         *qualifiers, last = name.split(":")
-        matches = [
-            entry
-            for entry in self.entries
-            if entry.name == last and qualifiers in ([], [entry.kind], [entry.package, entry.kind])
-        ]
+        named = (entry for entry in self.entries if entry.name == last)
+        matches = [e for e in named if qualifiers in ([], [e.kind], [e.package, e.kind])]
         if not matches:
             raise PluginError(unknown("plugin", name, {entry.name for entry in self.entries}))
         self.disabled.append(name)
@@ -159,7 +140,7 @@ class Plugins:
     def is_enabled(self, entry: Entry) -> bool:
         return any(entry is other for other in self._enabled[entry.kind][entry.name])
 
-    def activate(self) -> Plugins:
+    def activate(self) -> Self:
         """Register the `symtest.hooks` entry points."""
         for name in self.names("hook"):
             if not self._manager.has_plugin(name):
@@ -188,7 +169,7 @@ class Plugins:
     def kind_of(plugin: type) -> str | None:
         return next((kind for kind, base in KINDS.items() if issubclass(plugin, base)), None)
 
-    def names(self, kind: str, context: Context | None = None) -> list[str]:
+    def names(self, kind: str, context: "Context | None" = None) -> list[str]:
         answers = self.hook.symtest_names(kind=kind, context=context)
         return sorted({name for names in answers for name in names})
 
@@ -196,10 +177,8 @@ class Plugins:
         entries = self._enabled.get(kind, {}).get(name)
         if entries and len(entries) > 1:
             packages = [entry.package for entry in entries]
-            raise PluginError(
-                f"{kind} {name!r} is provided by {' and '.join(packages)};"
-                f" switch one off with --disable-plugin {packages[0]}:{kind}:{name}"
-            )
+            cure = f"switch one off with --disable-plugin {packages[0]}:{kind}:{name}"
+            raise PluginError(f"{kind} {name!r} is provided by {' and '.join(packages)}; {cure}")
         return entries[0] if entries else None
 
     def load(self, kind: str, name: str) -> Any:
@@ -210,7 +189,7 @@ class Plugins:
             self._loaded[kind, name] = load(entry)
         return self._loaded.get((kind, name))
 
-    def find(self, base: type[_T], name: str, context: Context | None = None) -> type[_T]:
+    def find(self, base: type[_T], name: str, context: "Context | None" = None) -> type[_T]:
         """The class that has this name, among the plugins of a kind such as `Comparator`."""
         kind = base.__name__.lower()
         found: type[_T] | None = getattr(self.hook, f"symtest_{kind}")(name=name, context=context)
@@ -219,7 +198,7 @@ class Plugins:
             raise PluginError(unknown(kind, name, names))
         return found
 
-    def get(self, base: type[_T], name: str, context: Context | None = None) -> _T:
+    def get(self, base: type[_T], name: str, context: "Context | None" = None) -> _T:
         """The one instance of a plugin that takes no configuration."""
         found = self.find(base, name, context)
         if found not in self._instances:
@@ -244,6 +223,12 @@ class Plugins:
         return PluginError(f"{self.describe(kind, name)} crashed: {error!r}")
 
 
+@cache
+def further_name(name: str) -> Any:
+    """What another package offers as `symtest.NAME`, or None."""
+    return Plugins().load("name", name)
+
+
 class _Defaults:
     """The kernel's own answers, which come after everyone else's."""
 
@@ -257,13 +242,10 @@ class _Defaults:
 
     @hookimpl
     def symtest_names(self, kind: str) -> list[str]:
-        enabled = self._plugins._enabled.get(kind, {})
-        return [
-            *(name for name in enabled if enabled[name]),
-            *self._plugins._provided.get(kind, ()),
-        ]
+        enabled, provided = self._plugins._enabled.get(kind, {}), self._plugins._provided
+        return [*filter(enabled.get, enabled), *provided.get(kind, ())]
 
     @hookimpl(trylast=True)
-    def symtest_perform(self, context: Context, call: Call) -> bool:
+    def symtest_perform(self, context: "Context", call: Call) -> bool:
         self._plugins.get(_kinds.Action, call.action, context).run(context, call)
         return True

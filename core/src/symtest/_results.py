@@ -93,13 +93,10 @@ class Comparison:
     """A comparator's verdict: the two sides match if there is no difference."""
 
     differences: tuple[Difference, ...] = ()
-    total: int = 0
-    """How many differences there are, if more than those listed."""
+    total: int = 0  # How many differences there are, if more than those listed.
     summary: str = ""
-    diff: str = ""
-    """A unified diff, where one reads better than the list."""
-    details: Mapping[str, Any] = field(default_factory=dict)
-    """Plain data for reports, such as `error_stats`."""
+    diff: str = ""  # A unified diff, where one reads better than the list.
+    details: Mapping[str, Any] = field(default_factory=dict)  # Plain data for reports.
 
     @property
     def identical(self) -> bool:
@@ -114,12 +111,9 @@ class Proposal(NamedTuple):
     """A change to a baseline that would make a check pass."""
 
     baseline: Baseline
-    label: str
-    """The baseline as its spec names it."""
-    content: str | None
-    """A file that holds the new bytes until the run ends; None removes the baseline."""
-    digest: str | None
-    """Of the baseline's file when it was compared; None if it did not exist."""
+    label: str  # The baseline as its spec names it.
+    content: str | None  # A file with the new bytes, until the run ends; None removes the baseline.
+    digest: str | None  # Of the baseline's file when it was compared; None if it did not exist.
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,8 +126,7 @@ class Failure:
     status: Status = Status.FAILED
     diff: str = ""
     proposals: tuple[Proposal, ...] = ()
-    fault: bool = False
-    """A plugin or fixture broke, which no expected failure excuses."""
+    fault: bool = False  # A plugin or fixture broke, which no expected failure excuses.
 
 
 class Outcome(NamedTuple):
@@ -168,12 +161,10 @@ class Result:
     status: Status
     failures: tuple[Failure, ...] = ()
     steps: tuple[StepResult, ...] = ()
-    reason: str = ""
-    """Why the test was skipped."""
+    reason: str = ""  # Why the test was skipped.
     warnings: tuple[Problem, ...] = ()
     attachments: tuple[Attachment, ...] = ()
-    updated: tuple[str, ...] = ()
-    """Labels of the baselines that were rewritten."""
+    updated: tuple[str, ...] = ()  # Labels of the baselines that were rewritten.
     started: float = 0.0
     duration: float = 0.0
     worker: str = ""
@@ -206,16 +197,12 @@ class Report(NamedTuple):
     results: tuple[Result, ...]
     started: float
     duration: float
-    errors: tuple[Problem, ...] = ()
-    """Trouble outside any one test, such as a failed teardown or an interrupt."""
+    errors: tuple[Problem, ...] = ()  # Trouble outside any one test, such as an interrupt.
 
     @property
     def ok(self) -> bool:
-        return (
-            not self.errors
-            and len(self.results) == self.planned
-            and not any(result.status.fails_run for result in self.results)
-        )
+        failed = any(result.status.fails_run for result in self.results)
+        return not failed and not self.errors and len(self.results) == self.planned
 
     def count(self, status: Status) -> int:
         return sum(result.status is status for result in self.results)

@@ -1,18 +1,18 @@
 """What all tests of one run share."""
 
-from __future__ import annotations
-
 import itertools
 import os
-import shutil
 import tempfile
 import threading
 from argparse import Namespace
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from ._context import remove
 from ._errors import Cancelled
+from ._fixtures import start_shared
 from ._model import Case, Location
 from ._plugins import Plugins
 from ._results import Problem
@@ -30,8 +30,9 @@ class Session:
         self.environment = dict(os.environ)
         self.warnings: list[Problem] = []
         self.cancelled = threading.Event()
-        self.accepts_baselines = False
-        """A mismatch that proposes a new baseline does not stop its test."""
+        self.accepts_baselines = False  # A mismatch that proposes a baseline stops no test.
+        self.facts: dict[type, Any] = {}  # What packages tell each other, each under its type.
+        self._relative = cache(os.path.relpath)
         self._lock = threading.RLock()
         self._shared: dict[object, Any] = {}
         self._makers: dict[object, threading.Lock] = {}
@@ -44,6 +45,12 @@ class Session:
         """A parsed option, whose plugin need not be installed."""
         value = getattr(self.options, name, None)
         return default if value is None else value
+
+    def key(self, case: Case) -> str:
+        """The test's one identity in the workspace: `SOURCE::ID`, or `SOURCE` if that is its id."""
+        source = self._relative(case.source, self.workspace)
+        key = source if case.id == source else f"{source}::{case.id}"
+        return key if case.namesake == 1 else f"{key}#{case.namesake}"
 
     def warn(self, message: str, location: Location | None = None) -> None:
         warning = Problem(message, location)
@@ -68,8 +75,6 @@ class Session:
 
     def share_fixture(self, case: Case, index: int) -> Any:
         """A case's run-scoped fixture. A worker overrides this to ask the runner."""
-        from ._fixtures import start_shared
-
         return start_shared(self, case, index)
 
     def defer(self, cleanup: Callable[[], object]) -> None:
@@ -113,20 +118,3 @@ class Session:
         if self._scratch:
             remove(self._scratch)
             self._scratch = None
-
-
-def remove(path: Path) -> None:
-    """Delete a file or tree if it exists, even one that a test made read-only."""
-    try:
-        os.unlink(path)
-    except FileNotFoundError:
-        pass
-    except (IsADirectoryError, PermissionError):
-        if not path.is_dir():
-            raise
-        path.chmod(0o700)
-        for parent, folders, _ in os.walk(path):
-            for folder in (Path(parent, name) for name in folders):
-                if not folder.is_symlink():
-                    folder.chmod(0o700)
-        shutil.rmtree(path)

@@ -1,0 +1,62 @@
+"""The one place where variables are filled in. A format only says how it spells them."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from ._errors import SymtestError, unknown
+
+
+class Spelling(NamedTuple):
+    """How variables are written. By default `${name}`, which a second dollar keeps as text."""
+
+    pattern: str = r"\$?\$\{([^{}]+)\}"
+    """The group that matches is the name. A match with no group stands for one dollar."""
+    strict: bool = False
+    """Any name with no value is an error. Otherwise only a misspelt FIXTURE.KEY is."""
+    defaults: Mapping[str, str] = {}
+
+    def mark(self, text: str) -> str:
+        """The text as part of a call, to be filled in just before the action sees it."""
+        if "$" not in text:
+            return text
+        marked = Template(text)
+        marked.spelling = self
+        return marked
+
+    def names(self, text: str) -> list[str]:
+        matches = re.finditer(self.pattern, text)
+        return [match[match.lastindex] for match in matches if match.lastindex]
+
+    def fill(self, text: str, values: Mapping[str, str]) -> str:
+        def value(match: re.Match[str]) -> str:
+            if not match.lastindex:
+                return "$"
+            name = match[match.lastindex]
+            if name in values:
+                return match[0][1:] if match[0].startswith("$$") else values[name]
+            fixture, dot, _ = name.partition(".")
+            if self.strict or (dot and any(each.startswith(fixture + dot) for each in values)):
+                raise SymtestError(unknown("variable", name, values))
+            return self.defaults.get(name, match[0])
+
+        return re.sub(self.pattern, value, text) if "$" in text else text
+
+
+class Template(str):
+    """Text that holds variables. `Spelling.mark` makes one."""
+
+    spelling: Spelling
+
+
+def map_texts(value: Any, change: Callable[[str], str]) -> Any:
+    """The value with each text changed, at any depth of tuples, lists and mappings' values."""
+    if isinstance(value, str):
+        return change(value)
+    if isinstance(value, list | tuple):
+        items = [map_texts(item, change) for item in value]
+        return getattr(value, "_make", type(value))(items)
+    if isinstance(value, Mapping):
+        changed = {key: map_texts(item, change) for key, item in value.items()}
+        return value if changed == value else changed
+    return value
