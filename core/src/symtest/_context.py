@@ -27,6 +27,7 @@ class Context:
         self.session = session
         self.case = case or Case("", Location(""), (), folder=str(session.workspace))
         self.location = self.case.location  # Of the call in progress.
+        self.call: Call | None = None  # The one in progress, as it was loaded.
         self.environment = {
             **(session.environment if self.case.inherit_environment else {}),
             **self.case.default_environment,
@@ -82,7 +83,7 @@ class Context:
 
     def expand(self, text: str) -> str:
         """Fill in the test's variables. Text that an action got in its call stays as it is."""
-        if "$" not in text or (type(text) is str and text in self._expanded):
+        if "$" not in text or text in self._expanded:
             return text
         spelling = text.spelling if isinstance(text, Template) else Spelling()
         return spelling.fill(text, {**self.constants, **self.variables})

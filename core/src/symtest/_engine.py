@@ -101,7 +101,7 @@ class _Run:
                 raise Cancelled
             if self.ending or (stopping and not (call.check and outcomes[-1].call.check)):
                 break
-            context.location, context.comparison = call.location, None
+            context.call, context.location, context.comparison = call, call.location, None
             known = len(context.outputs)
             failure = self.attempt(partial(context.perform, call), "action", call.action)
             if failure:

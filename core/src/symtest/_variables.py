@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from ._errors import SymtestError, unknown
+from ._errors import PluginError, unknown
 
 
 class Spelling(NamedTuple):
@@ -25,8 +25,8 @@ class Spelling(NamedTuple):
         return marked
 
     def names(self, text: str) -> list[str]:
-        matches = re.finditer(self.pattern, text)
-        return [match[match.lastindex] for match in matches if match.lastindex]
+        used = (match for match in re.finditer(self.pattern, text) if match[0][:2] != "$$")
+        return [match[match.lastindex or 0] for match in used]
 
     def fill(self, text: str, values: Mapping[str, str]) -> str:
         def value(match: re.Match[str]) -> str:
@@ -36,8 +36,9 @@ class Spelling(NamedTuple):
             if name in values:
                 return match[0][1:] if match[0].startswith("$$") else values[name]
             fixture, dot, _ = name.partition(".")
+            # Not a plain SymtestError, which `expected_failure` would excuse.
             if self.strict or (dot and any(each.startswith(fixture + dot) for each in values)):
-                raise SymtestError(unknown("variable", name, values))
+                raise PluginError(unknown("variable", name, values))
             return self.defaults.get(name, match[0])
 
         return re.sub(self.pattern, value, text) if "$" in text else text

@@ -64,7 +64,7 @@ class RedisCommand(Action):
             raise SymtestError("usage: redis FIXTURE COMMAND [ARGS]")
 
     def run(self, context: Context, call: Call) -> None:
-        name, *words = map(context.expand, call.args)
+        name, *words = call.args
         try:
             reply = context.resource(name, Server).ask(*words)
         except redis.ResponseError as error:

@@ -9,12 +9,26 @@ from pathlib import Path
 from typing import NoReturn
 
 import symtest
-import symtest_run
-from symtest import Case, Context, Failed, Location, Plugins, Reporter, Session, Step, SymtestError
+from symtest import (
+    Call,
+    Case,
+    Context,
+    Failed,
+    Location,
+    Plugins,
+    Proposal,
+    Reporter,
+    Session,
+    Step,
+    SymtestError,
+)
 from symtest_baselines import apply
-from symtest_btest import diff
 from symtest_btest.clean import Clean
 from symtest_documents import read_text
+from symtest_flags import positive
+from symtest_run import Run, open_session
+from symtest_steps import Check
+from symtest_steps.checking import Checking
 
 from . import _reports
 
@@ -53,7 +67,7 @@ def _parse() -> Namespace:
     add("--stdout", action="store_true", help="echo transcripts")
     add("--genXml", action="store_true", help="write a JUnit report")
     add("--outputName", default="report", metavar="NAME", help="of that report (default: report)")
-    add("-j", type=symtest_run.positive, metavar="N", help="run N tests at once")
+    add("-j", type=positive, metavar="N", help="run N tests at once")
     add("--version", action="version", version=f"bfan 1.0.14 (symtest {symtest.__version__})")
     return parser.parse_intermixed_args()
 
@@ -72,24 +86,21 @@ def _dispatch() -> int:
         raise SymtestError("the list file names no test")
     shared = {name: getattr(given, name) for name in _SHARED}
     view = "json" if given.view == "jsonSummary" else None
-    with symtest_run.open_session(
+    with open_session(
         plugins, paths=paths, quiet=False, forgetful=True, output_format=view, **shared
     ) as session:
         if given.command == "clean":
             return Clean().run(session)
-        plugins.hook.symtest_configure(session=session)
-        cases = symtest_run.select(symtest_run.load(session))
+        run = Run(session)
+        run.configure()
+        cases = run.choose()
         if given.command == "update":
             return max(_update(case, session) for case in cases)
         if given.command == "diff":
-            return int(
-                not symtest_run.execute(
-                    session, [*map(_only_diffs, cases)], {"diff": _reports.Diffs()}
-                ).ok
-            )
-        return int(
-            not symtest_run.execute(session, cases, _reporters(given, session, len(cases))).ok
-        )
+            report = run.execute([*map(_only_diffs, cases)], {"diff": _reports.Diffs()})
+        else:
+            report = run.execute(cases, _reporters(given, session, len(cases)))
+        return 0 if report.ok else 1
 
 
 def _listed(path: str) -> Iterator[str]:
@@ -115,7 +126,7 @@ def _reporters(given: Namespace, session: Session, count: int) -> dict[str, Repo
 
 
 def _only_diffs(case: Case) -> Case:
-    calls = tuple(call for call in case.calls() if call.action == "btest.diff")
+    calls = tuple(call for call in case.calls() if isinstance(call.request, Check))
     return replace(case, steps=(Step("diff", calls),), prepare=(), fixtures=())
 
 
@@ -124,9 +135,17 @@ def _update(case: Case, session: Session) -> int:
     with Context(session, case) as context:
         for call in _only_diffs(case).calls():
             try:
-                apply([change := diff.proposal(call, context)], session.shared(__name__, dict))
-                print(f"updated {change.label}")
+                apply(changes := _proposals(call, context), session.shared(__name__, dict))
+                print(*(f"updated {change.label}" for change in changes), sep="\n")
             except (Failed, SymtestError) as error:
                 print(f"bfan: error: {call.location}: {error}", file=sys.stderr)
                 trouble = 1
     return trouble
+
+
+def _proposals(call: Call, context: Context) -> list[Proposal]:
+    """The result as the new reference, whether or not they differ."""
+    checking = Checking(call.request, context)
+    if not checking.subject[0].is_file():
+        raise Failed(f"{checking.check.subject.name} does not exist")
+    return checking.proposals()

@@ -10,6 +10,7 @@ from pathlib import Path
 from symtest import Case, Report, Reporter, Result, Session, remove
 from symtest_documents import read_document
 from symtest_explain import explain_text, printable, strict, write_report
+from symtest_flags import Flags
 from symtest_junit import element, serialize
 
 
@@ -63,7 +64,7 @@ class Lists(Reporter):
 
 class JsonEvents(Reporter):
     def start(self, session: Session, cases: Sequence[Case]) -> None:
-        given = {os.path.abspath(path): path for path in session.option("paths")}
+        given = {os.path.abspath(path): path for path in Flags.of(session).paths}
         for case in cases:
             test = Path(case.source)
             root = next(

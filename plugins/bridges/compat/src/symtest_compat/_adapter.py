@@ -7,8 +7,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from symtest import NOTHING, Comparator, Comparison, Context, PluginError, configure
-from symtest_compare import Window
+from symtest import NOTHING, Comparator, Comparison, Context, PluginError
+from symtest_comparing.files import Window
+from symtest_options import configure
 
 from .comparators import ComparatorBase, CompareContext
 from .results import to_comparison

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar
 
-from symtest import Context, Session, configure
+from symtest import Context, Session
+from symtest_options import configure
 from symtest_script import ChannelOptions
 
 from .results import ComparisonResult, from_comparison

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from symtest import Comparator, Context, Session, SymtestError
-from symtest_compare import Request
+from symtest_comparing import Request
 
 from . import _folders
 from ._adapter import WINDOW

@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from symtest import Context, Session, Status, SymtestError
-from symtest_compare import Request
+from symtest_comparing import Request
 from symtest_explain import difference_lines, write_report
+from symtest_flags import set_flags
 from symtest_junit import Row, render
 
 
@@ -79,7 +80,7 @@ class Assertions:
     ) -> bool:
         with Session() as session:
             session.workspace = Path(os.path.abspath(workspace or "."))
-            session.options.error_analysis = error_analysis
+            set_flags(session, error_analysis=error_analysis)
             baseline, actual = session.workspace / baseline_path, session.workspace / actual_path
             with Context(session) as context:
                 try:

@@ -4,6 +4,7 @@ from argparse import ArgumentParser
 from collections.abc import Iterable
 
 from symtest import Comparator, Context, Session, hookimpl
+from symtest_flags import Facts
 
 from ._folders import comparators
 
@@ -18,6 +19,8 @@ def symtest_add_arguments(parser: ArgumentParser) -> None:
 @hookimpl(trylast=True)
 def symtest_configure(session: Session) -> None:
     comparators(session)
+    folders = session.option("plugin_dir", ())
+    Facts.of(session).rerun_flags.update(f"--plugin-dir={folder}" for folder in folders)
 
 
 @hookimpl

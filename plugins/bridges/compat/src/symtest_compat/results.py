@@ -7,7 +7,7 @@ from typing import Any
 
 import symtest
 from symtest import Comparison, SymtestError
-from symtest_explain import strict
+from symtest_explain import Evidence, strict
 
 
 @dataclass
@@ -54,17 +54,17 @@ class ComparisonResult:
 
 
 def from_comparison(comparison: Comparison, baseline: Any, actual: Any) -> ComparisonResult:
-    details = comparison.details
+    evidence = Evidence.of(comparison)
     return ComparisonResult(
         baseline,
         actual,
         identical=comparison.identical,
         differences=[Difference(*each) for each in comparison.differences],
         truncated=comparison.count > len(comparison.differences),
-        similarity=details.get("similarity"),
-        error_stats=details.get("error_stats"),
-        command_output=details.get("command_output"),
-        channels=[ChannelResult(**row) for row in details.get("channels", ())],
+        similarity=evidence.similarity,
+        error_stats=None if evidence.error_stats is None else dict(evidence.error_stats),
+        command_output=evidence.command_output,
+        channels=[ChannelResult(**row) for row in evidence.channels or ()],
     )
 
 
@@ -74,13 +74,13 @@ def to_comparison(result: ComparisonResult) -> Comparison:
     if result.identical is None:
         raise SymtestError("the comparator gave no verdict: it must set 'identical'")
     listed = [] if result.identical else [*map(_difference, result.differences or ())]
-    details = {key: getattr(result, key) for key in ("error_stats", "command_output", "similarity")}
-    details["channels"] = [vars(channel) for channel in result.channels] or None
-    return Comparison(
-        tuple(listed),
-        total=int(not result.identical),
-        details=strict({key: value for key, value in details.items() if value is not None}),
+    evidence = Evidence(
+        error_stats=strict(result.error_stats),
+        similarity=strict(result.similarity),
+        command_output=strict(result.command_output),
+        channels=strict([vars(channel) for channel in result.channels]) or None,
     )
+    return evidence.onto(Comparison(tuple(listed), total=int(not result.identical)))
 
 
 def _difference(given: Any) -> symtest.Difference:

@@ -7,9 +7,9 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-import symtest_run
 from symtest import Case, Session, SymtestError
 from symtest_report_json import as_data
+from symtest_run import Run, open_session
 
 from . import _folders
 from .setups import SetupManager
@@ -41,38 +41,36 @@ class JSONRunner:
 
     def load_test_cases(self) -> None:
         with self._session() as session:
-            self._load(session)
+            self._load(Run(session))
 
     def run_tests(self) -> bool:
         return self._run()
 
     def _session(self, **overrides: Any) -> Session:
         paths = [os.fspath(self.config_file)]
-        return symtest_run.open_session(
-            paths=paths, workspace=self.workspace, **self._options | overrides
-        )
+        return open_session(paths=paths, workspace=self.workspace, **self._options | overrides)
 
-    def _load(self, session: Session) -> list[Case]:
+    def _load(self, run: Run) -> list[Case]:
         """The selected cases."""
         try:
-            session.plugins.hook.symtest_configure(session=session)
-            suite = symtest_run.load(session)
+            run.configure()
+            suite = run.load()
         except SymtestError as error:
             raise SystemExit(str(error)) from None
         self.test_cases = suite.cases
         try:
-            return symtest_run.select(suite)
+            return run.select(suite)
         except SymtestError as error:
-            session.warn(str(error))
+            run.session.warn(str(error))
             return []
 
     def _run(self, **overrides: Any) -> bool:
         with self._session(**overrides) as session:
-            cases = self._load(session)
+            cases = self._load(run := Run(session))
             try:
                 self.setup_manager.setup_all()
                 session.environment = dict(os.environ)
-                report = symtest_run.execute(session, cases, {})
+                report = run.execute(cases, {})
             finally:
                 self.setup_manager.teardown_all()
             self.results = as_data(report, session)

@@ -5,6 +5,7 @@ from ._hooks import (
     pytest_addoption,
     pytest_collect_directory,
     pytest_collect_file,
+    pytest_collection_modifyitems,
     pytest_configure,
     pytest_sessionfinish,
 )
@@ -13,6 +14,7 @@ __all__ = [
     "pytest_addoption",
     "pytest_collect_directory",
     "pytest_collect_file",
+    "pytest_collection_modifyitems",
     "pytest_configure",
     "pytest_runtest_makereport",
     "pytest_sessionfinish",

@@ -11,7 +11,7 @@ import pytest
 from symtest import Case, Context, Location, enter_fixtures
 from symtest_project import find_project
 
-from ._items import SESSION
+from ._items import RUN
 
 _CONTEXT = pytest.StashKey[Context]()
 
@@ -19,7 +19,7 @@ _CONTEXT = pytest.StashKey[Context]()
 @pytest.fixture
 def symtest_fixture(request: pytest.FixtureRequest) -> Iterator[Callable[[str], Any]]:
     """Call it with a fixture's name to start that fixture and get its resource."""
-    session, place = request.config.stash[SESSION], Location(str(request.path))
+    session, place = request.config.stash[RUN].session, Location(str(request.path))
     project = find_project(session, request.path.parent)
     names: list[str] = []
 

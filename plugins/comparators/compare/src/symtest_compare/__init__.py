@@ -1,9 +1,9 @@
-"""File comparison for symtest: the compare action, and the text and binary comparators."""
+"""The text, binary and directory comparators of symtest, and `symtest compare`."""
 
-from ._diff import diff_lines, diff_texts
-from ._options import LISTED, FileOptions, Window
-from ._request import Request, infer_type
-from .action import parse_pairs
+# Released names, which now live in symtest_comparing.
+from symtest_comparing import Request, infer_type, parse_pairs
+from symtest_comparing.diff import LISTED, diff_lines, diff_texts
+from symtest_comparing.files import FileOptions, Window
 
 __all__ = [
     "LISTED",

@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from symtest import Comparison, SymtestError
+from symtest_comparing import Request
 from symtest_documents import display
-from symtest_explain import Line, difference_lines, printable, strict
-
-from ._request import Request
+from symtest_explain import Evidence, Line, difference_lines, printable, strict
 
 _PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><title>{title}</title>
@@ -28,11 +27,11 @@ def _lines(baseline: Path, actual: Path, comparison: Comparison) -> Iterator[Lin
     verdict = "matches" if comparison.identical else "differs from"
     yield Line(printable(f"{display(actual)} {verdict} {display(baseline)}"), "headline")
     yield from difference_lines(comparison)
-    details = comparison.details
-    if "similarity" in details:
-        yield Line(f"  similarity: {details['similarity']:.4f}")
-    if "mean_abs_error" in (statistics := details.get("error_stats") or {}):
-        yield from (Line(printable(f"  {key}: {value}")) for key, value in statistics.items())
+    evidence = Evidence.of(comparison)
+    if evidence.similarity is not None:
+        yield Line(f"  similarity: {evidence.similarity:.4f}")
+    for key, value in (evidence.full_statistics or {}).items():
+        yield Line(printable(f"  {key}: {value}"))
 
 
 def as_text(baseline: Path, actual: Path, comparison: Comparison) -> str:
@@ -58,8 +57,7 @@ def as_json(
         value = getattr(request and request.comparator, name, None)
         return value - 1 if value else 0 if name.startswith("start") else None
 
-    details = comparison.details
-    statistics = details.get("error_stats") or {}
+    evidence = Evidence.of(comparison)
     report = {
         "file1": str(baseline),
         "file2": str(actual),
@@ -77,9 +75,9 @@ def as_json(
             {"position": position, "expected": old, "actual": new, "diff_type": kind}
             for position, old, new, kind in comparison.differences
         ],
-        "similarity": details.get("similarity"),
-        "command_output": details.get("command_output"),
-        "error_stats": statistics if "mean_abs_error" in statistics else None,
-        "channels": details.get("channels", []),
+        "similarity": evidence.similarity,
+        "command_output": evidence.command_output,
+        "error_stats": evidence.full_statistics,
+        "channels": evidence.channels or [],
     }
     return json.dumps(strict(report), indent=2)

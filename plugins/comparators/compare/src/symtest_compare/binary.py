@@ -8,14 +8,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from symtest import Comparator, Comparison, Context, Difference, SymtestError
-
-from ._options import LISTED, FileOptions
+from symtest_comparing.diff import LISTED
+from symtest_comparing.files import FileOptions
+from symtest_explain import Evidence
 
 BLOCK = 1 << 18
 
 
 @dataclass(frozen=True, kw_only=True)
 class Binary(FileOptions, Comparator):
+    compares_lines = False
+
     similarity: bool = False
     """Adds the share of positions that hold the same byte."""
     num_threads: int = 4
@@ -45,9 +48,10 @@ class Binary(FileOptions, Comparator):
                     ]
                 context.progress(offset / shared)
         changed = total - (shared != longest)
-        details = {"similarity": (shared - changed) / longest if longest else 1.0}
+        similarity = (shared - changed) / longest if longest else 1.0
         summary = f"{changed:,} of {shared:,} bytes differ" if changed else ""
-        return Comparison(tuple(listed), total, summary, details=details if self.similarity else {})
+        found = Comparison(tuple(listed), total, summary)
+        return Evidence(similarity=similarity).onto(found) if self.similarity else found
 
 
 def _set_bytes(mask: bytes) -> Iterator[int]:

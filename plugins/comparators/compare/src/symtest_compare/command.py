@@ -12,10 +12,9 @@ from typing import Any
 
 import symtest
 from symtest import Command, Comparison, Context, Plugins, Session, SymtestError
+from symtest_comparing import Request, infer_type, parse_pairs
 
 from . import _output
-from ._request import Request, infer_type
-from .action import parse_pairs
 
 # flag: (the type that it is for, the option that it sets, its help). A flag for another type than
 # the one compared is ignored.

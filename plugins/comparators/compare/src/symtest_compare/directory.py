@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
@@ -16,13 +17,13 @@ from symtest import (
     Difference,
     PluginError,
     SymtestError,
-    parameters,
 )
+from symtest_comparing import Request, TreeComparator, infer_type
+from symtest_comparing.diff import LISTED
 from symtest_documents import display
+from symtest_explain import Evidence
 from symtest_numbers import Tolerance
-
-from ._options import LISTED
-from ._request import Request, infer_type
+from symtest_options import parameters
 
 _INHERITED = ("rtol", "atol", "data_filter", "filter_mode", "encoding")
 _BLOCK = 1 << 18
@@ -30,7 +31,9 @@ _SUMMARIES = 5
 
 
 @dataclass(frozen=True, kw_only=True)
-class Directory(Tolerance, Comparator):
+class Directory(Tolerance, TreeComparator, Comparator):
+    compares_lines = False
+
     ignore: tuple[str, ...] = ()
     """Globs. One with no slash matches a name at any depth."""
     encoding: str | None = None
@@ -78,7 +81,25 @@ class Directory(Tolerance, Comparator):
             [f"{len(changed):,} of {len(names):,} entries differ", *summaries] if changed else []
         )
         diff = "".join(diffs) if all(diffs) and len(diffs) == len(changed) else ""
-        return Comparison(tuple(listed), total, "\n".join(summary), diff, {"changed": changed})
+        whole = Comparison(tuple(listed), total, "\n".join(summary), diff)
+        return Evidence(changed=changed).onto(whole)
+
+    def names(self, root: Path) -> list[str]:
+        return [name for name, _ in self.entries(root, set())]
+
+    def exaggerate(self, source: Path, target: Path, context: Context) -> str:
+        """Each file as its own comparator would."""
+        shutil.copytree(source, target, symlinks=True)
+        changes = set()
+        for name, kind in self.entries(source, set()):
+            if kind == "file":
+                comparator = self._request(source / name, source / name, context).comparator
+                if change := comparator.exaggerate(
+                    source / name, copy := context.new_path(), context
+                ):
+                    copy.replace(target / name)
+                    changes.add(change)
+        return " and ".join(sorted(changes))
 
     def entries(self, root: Path, used: set[str]) -> Iterator[tuple[str, str]]:
         """Each relative path that is not ignored, with what is there."""
@@ -96,22 +117,24 @@ class Directory(Tolerance, Comparator):
                 else:
                     yield name, "file" if entry.is_file() else "special file"
 
-    def _files(self, baseline: Path, actual: Path, context: Context) -> Comparison:
-        if _same_bytes(baseline, actual):
-            return Comparison()
+    def _request(self, baseline: Path, actual: Path, context: Context) -> Request:
         kind = infer_type(actual, context)
         takes = parameters(context.session.plugins.find(Comparator, kind, context))
         given = {key: getattr(self, key) for key in _INHERITED if key in takes}
         options = {key: value for key, value in given.items() if value is not None}
-        request = Request.of(
-            baseline, actual, {**options, **self.types.get(kind, {})}, context, actual
-        )
+        options |= self.types.get(kind, {})
+        return Request.of(baseline, actual, options, context, actual)
+
+    def _files(self, baseline: Path, actual: Path, context: Context) -> Comparison:
+        if _same_bytes(baseline, actual):
+            return Comparison()
+        request = self._request(baseline, actual, context)
         try:
             return request.run(context)
         except PluginError:
             raise
         except SymtestError as error:
-            unreadable = Difference("", f"readable as {kind}", str(error), "error")
+            unreadable = Difference("", f"readable as {request.type}", str(error), "error")
             return Comparison((unreadable,))
 
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from symtest import Comparator, Comparison, Context, SymtestError
+from symtest_comparing.diff import LISTED, Held, align, describe
+from symtest_comparing.files import FileOptions
 from symtest_documents import display
+from symtest_explain import Evidence
 from symtest_numbers import Findings, NumberOptions, split_numbers
-
-from ._diff import Held, align, describe
-from ._options import LISTED, FileOptions
 
 BLOCK_LINES = 4096
 ALIGNED_LINES = 1_000_000
@@ -58,7 +58,13 @@ class Text(NumberOptions, FileOptions, Comparator):
                 line + start,
                 findings,
             )
+        findings.tally.is_part = True
         return _combined(lines, findings.comparison(context))
+
+    def exaggerate(self, source: Path, target: Path, context: Context) -> str:
+        from symtest_comparing.noise import double_numbers
+
+        return double_numbers(source, target) if self.given else ""
 
 
 def _agree(old: list[str], new: list[str], first_line: int, findings: Findings) -> bool:
@@ -84,14 +90,13 @@ def _combined(lines: Comparison, numbers: Comparison) -> Comparison:
     listed = sorted(
         lines.differences + numbers.differences, key=lambda d: int(d.position.split()[1])
     )
-    about_numbers = numbers.summary.replace("it would", "the numbers would")
-    return replace(
+    both = replace(
         lines,
         differences=tuple(listed[:LISTED]),
         total=lines.total + numbers.total,
-        summary=f"{lines.summary}\n{about_numbers}".strip(),
-        details=numbers.details,
+        summary=f"{lines.summary}\n{numbers.summary}".strip(),
     )
+    return Evidence.of(numbers).onto(both)
 
 
 def _read_on(held: Held, blocks: Iterator[list[str]]) -> bool:

@@ -2,13 +2,13 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from symtest import Comparator, Comparison, Context, Difference, SymtestError, unknown
-from symtest_compare import FileOptions
+from symtest_comparing.files import FileOptions
 from symtest_documents import display
 from symtest_numbers import USUAL, NumberOptions, Tolerance, is_number
 
@@ -47,8 +47,7 @@ class Csv(NumberOptions, FileOptions, Comparator):
 
         from ._cells import Cells
 
-        tabs = ".tsv" in (baseline.suffix.lower(), actual.suffix.lower())
-        dialect = Dialect(self.delimiter or ("\t" if tabs else ","), self.quotechar, self.decimal)
+        dialect = self._dialect(baseline, actual)
         headers = [self._first_row(path, dialect) for path in (baseline, actual)]
         tally = Tally(analyse=self.error_analysis)
         tally.notes += _separator_hints(
@@ -77,6 +76,27 @@ class Csv(NumberOptions, FileOptions, Comparator):
         ):
             raise SymtestError("the range and 'ignore' leave no cell to compare")
         return _finished(tally.comparison(context), columns)
+
+    def exaggerate(self, source: Path, target: Path, context: Context) -> str:
+        from symtest_comparing.noise import double_numbers
+
+        # With only the default tolerance, a part that holds no number may be all that is compared.
+        if (self.ignore or not self.whole) and not (self.given or self.tolerances):
+            return ""
+        return double_numbers(source, target)
+
+    def cure_noise(self, samples: Sequence[Path], context: Context) -> dict[str, Any] | None:
+        from ._noise import cure
+
+        dialect, tables = self._dialect(*samples), []
+        for path in samples:
+            with self.open_text(path) as file:
+                tables.append(list(Source(path, file, dialect, self.undecodable(path)).rows([], 0)))
+        return cure(tables)
+
+    def _dialect(self, *paths: Path) -> Dialect:
+        tabs = any(path.suffix.lower() == ".tsv" for path in paths)
+        return Dialect(self.delimiter or ("\t" if tabs else ","), self.quotechar, self.decimal)
 
     def _first_row(self, path: Path, dialect: Dialect) -> Row:
         with self.open_text(path) as file:

@@ -1,27 +1,27 @@
-"""Users' filters: a class `Filter` in `filters/NAME.py`, as bfan defined it.
-
-A loader may set `filter_home` (their current folder), `filter_folders` and `filter_environment` in
-a case's details. Otherwise they are sought beside the spec, then in the workspace.
-"""
+"""Users' filters: a class `Filter` in `filters/NAME.py`, as bfan defined it."""
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from symtest import Context, Filter, PluginError, excerpt, hookimpl
+from symtest_comparing import FilterSearch, UsersFilter
 from symtest_documents import display
 from symtest_processes import Launch, run
-
-from ._chain import UsersFilter
 
 _SECONDS = 1200
 
 
+def _search(context: Context) -> FilterSearch:
+    usual = os.path.dirname(context.case.source), str(context.session.workspace)
+    return context.case.trait(FilterSearch) or FilterSearch(usual)
+
+
 def _folders(context: Context) -> list[Path]:
-    usual = [Path(context.case.source).parent, context.session.workspace]
-    return [Path(folder, "filters") for folder in context.case.details.get("filter_folders", usual)]
+    return [Path(folder, "filters") for folder in _search(context).folders]
 
 
 @hookimpl
@@ -50,7 +50,7 @@ def _run_apart(path: Path, lines: Iterable[str], context: Context) -> Iterator[s
     source, target = context.new_path(), context.new_path()
     with open(source, "w", encoding="utf-8", errors="surrogateescape") as file:
         file.writelines(f"{line}\n" for line in lines)
-    details = context.case.details
+    search = _search(context)
     launch = Launch(
         [
             sys.executable,
@@ -60,8 +60,8 @@ def _run_apart(path: Path, lines: Iterable[str], context: Context) -> Iterator[s
             str(source),
             str(target),
         ],
-        Path(details.get("filter_home", context.folder)),
-        {**context.session.environment, **details.get("filter_environment", {})},
+        Path(search.home or context.folder),
+        {**context.session.environment, **search.environment},
     )
     try:
         output = run(context, launch, _SECONDS)

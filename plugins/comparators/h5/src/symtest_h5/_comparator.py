@@ -1,11 +1,13 @@
 from __future__ import annotations
 
-from collections.abc import Mapping
+import shutil
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from symtest import Comparator, Comparison, Context
-from symtest_compare import FileOptions
+from symtest import Comparator, Comparison, Context, SymtestError
+from symtest_comparing.files import FileOptions
 from symtest_numbers import NumberOptions, Tolerance
 
 from ._paths import Policy, patterns
@@ -13,6 +15,8 @@ from ._paths import Policy, patterns
 
 @dataclass(frozen=True, kw_only=True)
 class H5(NumberOptions, FileOptions, Comparator):
+    compares_lines = False
+
     tables: tuple[str, ...] = ()
     table_regex: tuple[str, ...] = ()
     expand_path: bool = True
@@ -55,3 +59,26 @@ class H5(NumberOptions, FileOptions, Comparator):
             strict=not (tally.total or self.structure_only or self.tables or self.table_regex),
         )
         return tally.comparison(context)
+
+    def exaggerate(self, source: Path, target: Path, context: Context) -> str:
+        from symtest_comparing.noise import DOUBLED
+
+        from ._doubling import double_numbers
+
+        # With only the default tolerance, a part that holds no number may be all that is compared.
+        narrowed = self.ignore or self.tables or self.table_regex or not self.whole
+        if self.structure_only or (narrowed and not (self.given or self.tolerances)):
+            return ""
+        double_numbers(Path(shutil.copyfile(source, target)))
+        return DOUBLED
+
+    def cure_noise(self, samples: Sequence[Path], context: Context) -> dict[str, Any]:
+        from symtest_comparing.noise import cure_by_position
+
+        return cure_by_position(self, samples, context, _whole_item)
+
+
+def _whole_item(position: str) -> str:
+    if position.endswith("]"):
+        raise SymtestError(f"{position} varies by more than rounding")
+    return position

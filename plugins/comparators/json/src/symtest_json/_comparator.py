@@ -1,12 +1,13 @@
 from __future__ import annotations
 
 from collections import defaultdict, deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
 from symtest import Comparator, Comparison, Context, SymtestError
-from symtest_compare import FileOptions
+from symtest_comparing.files import FileOptions
 from symtest_documents import display
 from symtest_numbers import Findings, NumberOptions
 
@@ -42,6 +43,16 @@ class Json(NumberOptions, FileOptions, Comparator):
             "", old, new
         )
         return findings.comparison(context)
+
+    def exaggerate(self, source: Path, target: Path, context: Context) -> str:
+        from symtest_comparing.noise import double_numbers
+
+        return double_numbers(source, target) if self.given else ""
+
+    def cure_noise(self, samples: Sequence[Path], context: Context) -> dict[str, Any]:
+        from ._noise import cure
+
+        return cure(samples)
 
     def _read(self, path: Path) -> Any:
         if path.stat().st_size > MAX_BYTES:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from symtest import Comparison, Context, SymtestError
+from symtest_explain import Evidence
 from symtest_numbers import USUAL, NumberOptions, Rule, Tolerance
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ class ChannelOptions(NumberOptions):
                 }
             )
         found = whole.comparison(context)
-        return replace(found, details={**found.details, "channels": rows})
+        return Evidence(channels=rows).onto(found)
 
 
 def _add(name: str, channel: Any, rule: Rule, tally: Tally) -> str | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from symtest import (
@@ -18,6 +18,7 @@ from symtest import (
     Output,
     SymtestError,
 )
+from symtest_explain import Evidence
 from symtest_processes import Launch, run
 
 from ._channels import ChannelOptions
@@ -80,7 +81,7 @@ class Script(_Runs):
             found.append(Difference("stdout", None, match[0], "fail_pattern_match"))
         if self.pass_pattern and not re.search(self.pass_pattern, text):
             found.append(Difference("stdout", self.pass_pattern, None, "pass_pattern_missing"))
-        return Comparison(tuple(found), details={"command_output": _printed(output)})
+        return Evidence(command_output=_printed(output)).onto(Comparison(tuple(found)))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,4 +99,4 @@ class ScriptExtract(ChannelOptions, _Runs):
                 f'script {self.script} must print {{"channels": {{...}}}}: {error}'
             ) from None
         found = self.judge(channels, context)
-        return replace(found, details={**found.details, "command_output": _printed(output)})
+        return Evidence(command_output=_printed(output)).onto(found)

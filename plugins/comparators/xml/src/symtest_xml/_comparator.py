@@ -1,11 +1,13 @@
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from symtest import Comparator, Comparison, Context
-from symtest_compare import FileOptions
+from symtest_comparing.files import FileOptions
 from symtest_documents import display
 from symtest_numbers import Findings, NumberOptions
 
@@ -32,6 +34,16 @@ class Xml(NumberOptions, FileOptions, Comparator):
         # Reading to the end finds what is wrong after the root.
         _ = [*walk.old, *walk.new]
         return walk.findings.comparison(context)
+
+    def exaggerate(self, source: Path, target: Path, context: Context) -> str:
+        from symtest_comparing.noise import double_numbers
+
+        return double_numbers(source, target) if self.given else ""
+
+    def cure_noise(self, samples: Sequence[Path], context: Context) -> dict[str, Any]:
+        from symtest_comparing.noise import cure_by_position
+
+        return cure_by_position(self, samples, context, _xpath)
 
     def _tags(self, path: Path, used: set[str], context: Context) -> Iterator[Tag]:
         chunks, name = self._chunks(path, context), display(path)
@@ -98,3 +110,8 @@ def _skip(stream: Iterator[Tag], depth: int = 1) -> int:
 
 def _local(name: str) -> str:
     return name.rpartition("}")[2]
+
+
+def _xpath(position: str) -> str:
+    """A position counts from 0, and starts within the root element."""
+    return "/*" + re.sub(r"\[(\d+)\]", lambda index: f"[{int(index[1]) + 1}]", position)

@@ -15,21 +15,19 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from symtest import Context, SymtestError
+from symtest import Context, Session, Spelling, SymtestError
+from symtest_processes import Launch
+from symtest_steps import Dialogue, Invocation
 
-from ._settings import Settings, read_configuration, substitute, variables_in
+from ._settings import BARE, Settings, read_configuration, variables_in
+from ._transcripts import decoded
+from ._variables import Variables
 
+LINE = Spelling(r"\$\$\{([^{}.]+\.[^{}]+)\}|\$\{([^{}]+)\}")
+"""`${NAME}`. As in bfan a dollar before it is text, but `$${FIXTURE.KEY}` is not filled in."""
 _SYSTEM_PATH = "/bin:/usr/bin"
-
-
-class Command(NamedTuple):
-    argv: list[str]
-    program: str | None
-    """None if it was not found."""
-    environment: dict[str, str]
-    own_variables: Mapping[str, str]
-    """From the `bfan.json` beside the program."""
-    stdin: Path | None = None
+_FIRST_INPUT_SECONDS = 0.1
+_INPUT_GAP_SECONDS = 0.2
 
 
 def split(line: str) -> list[str]:
@@ -44,80 +42,83 @@ def split(line: str) -> list[str]:
     return words
 
 
-def lingering(context: Context) -> list[Mapping[str, str]]:
-    """The `bfan.json` variables of each background program so far."""
-    return context.state(__name__, list)
+def callers_variables(session: Session) -> dict[str, str]:
+    return {name: value for name, value in session.environment.items() if name != "PWD"}
 
 
-def environment_of(context: Context, pwd: str, own: Mapping[str, str]) -> dict[str, str]:
-    settings: Settings = context.case.details["settings_of_bfan"]
-    variables = settings.render(settings.variables, pwd, context.session.environment)
-    for extra in (own, *lingering(context)):
-        variables |= {
-            name: f"{variables[name]}:{value}" if name in variables else value
-            for name, value in extra.items()
-        }
-    return variables | context.environment
+class Line(NamedTuple):
+    """The lookup for one command line, which is the only word of its call."""
 
+    written: str
+    shell: bool = False
+    before_bar: str | None = None
+    after_bar: str = ""
 
-def fill(line: str, variables: Mapping[str, str], context: Context) -> str:
-    known = {**variables, **context.variables}
-    return re.sub(r"\$\{([^{}]+)\}", lambda match: known.get(match[1], match[0]), line)
-
-
-def caller_and(variables: Mapping[str, str], context: Context) -> dict[str, str]:
-    return {name: value for name, value in context.session.environment.items() if name != "PWD"} | {
-        **variables
-    }
-
-
-def prepare(line: str, context: Context, *, shell: bool = False) -> Command:
-    stdin = None
-    if line.count("|") == 1:
+    @classmethod
+    def parse(cls, line: str, *, shell: bool = False) -> Line:
+        if line.count("|") != 1:
+            return cls(line, shell)
         name, _, rest = line.partition("|")
-        file = context.folder / name.strip()
-        if not shell or (os.path.isfile(file) and not os.access(file, os.X_OK)):
-            if not os.path.isfile(file):
-                raise SymtestError(
-                    f"the input file {name.strip()!r} is not in result/; for a pipe, use shell"
-                )
-            stdin, line = file, rest
-    variables = environment_of(context, str(context.folder), {})
-    argv = split(line := fill(line, variables, context))
-    argv[0] = substitute(argv[0], caller_and(variables, context))
-    program, by_path = _find(argv[0], variables, context)
-    own: dict[str, str] = {}
-    if program and by_path:
-        settings: Settings = context.case.details["settings_of_bfan"]
-        home = Path(os.path.abspath(program)).parent
-        own = settings.render(
-            variables_in(read_configuration(home / "bfan.json")),
-            str(home.parent),
-            context.session.environment,
-        )
-        variables = environment_of(context, str(home.parent), own)
-    if shell:
-        return Command(
-            ["/bin/sh", "-c", _shell_setup(line, variables, context) + line],
-            "/bin/sh",
-            variables,
-            own,
-            stdin,
-        )
-    known = caller_and(variables, context)
-    first = program if program and by_path and "/" not in argv[0] else argv[0]
-    return Command(
-        [first, *(substitute(word, known) for word in argv[1:])], program, variables, own, stdin
-    )
+        return cls(line, shell, name.strip(), LINE.mark(rest))
+
+    def resolve(self, launch: Launch, context: Context) -> Invocation:
+        return self.with_own_variables(launch.argv[0], context)[0]
+
+    def with_own_variables(self, line: str, context: Context) -> tuple[Invocation, dict[str, str]]:
+        """Also gives the variables from the `bfan.json` beside the program."""
+        if dialogue := self._dialogue(context):
+            line = self.after_bar
+        variables = Variables.of(context).values(str(context.folder), {})
+        name, *args = split(line)
+        name = BARE.fill(name, _known(variables, context))
+        program, by_path = _find(name, variables, context)
+        own: dict[str, str] = {}
+        if program and by_path:
+            home = Path(os.path.abspath(program)).parent
+            written = variables_in(read_configuration(home / "bfan.json"))
+            settings = Settings.of(context.case)
+            own = settings.render(written, str(home.parent), context.session.environment)
+            variables = Variables.of(context).values(str(home.parent), own)
+            name = name if "/" in name else program
+        if self.shell:
+            program = "/bin/sh"
+            argv = [program, "-c", _shell_setup(line, variables, context) + line]
+        else:
+            known = _known(variables, context)
+            argv = [name, *(BARE.fill(arg, known) for arg in args)]
+        launch = Launch(argv, None, variables, program)
+        return Invocation(launch, self.written, program is not None, dialogue), own
+
+    def _dialogue(self, context: Context) -> Dialogue | None:
+        if self.before_bar is None:
+            return None
+        file = context.folder / self.before_bar
+        if self.shell and (not os.path.isfile(file) or os.access(file, os.X_OK)):
+            return None  # It is the shell's own pipe.
+        if not os.path.isfile(file):
+            raise SymtestError(
+                f"the input file {self.before_bar!r} is not in result/; for a pipe, use shell"
+            )
+        lines = [*map(decoded, file.read_bytes().splitlines())]
+        return Dialogue(lines, _FIRST_INPUT_SECONDS, _INPUT_GAP_SECONDS)
+
+
+class Background(NamedTuple):
+    number: int
+    line: Line
+
+
+def _known(variables: Mapping[str, str], context: Context) -> dict[str, str]:
+    return {**callers_variables(context.session), **variables, **context.case.constants}
 
 
 def _shell_setup(line: str, variables: Mapping[str, str], context: Context) -> str:
     """Shell variables that give a shell the lookup and the `$NAME` values of `run`."""
-    caller = caller_and({}, context)
+    known = _known(variables, context)
     values = {
-        name: caller[name]
+        name: known[name]
         for name in re.findall(r"\$\{?([A-Za-z_]\w*)", line)
-        if name in caller and name not in variables
+        if known.get(name) != variables.get(name)
     }
     values["PATH"] = os.pathsep.join(folder for folder, _ in _search_path(variables, context))
     return "".join(f"{name}={shlex.quote(value)}; " for name, value in values.items())
@@ -140,7 +141,7 @@ def _find(name: str, variables: Mapping[str, str], context: Context) -> tuple[st
 
 
 def _search_path(variables: Mapping[str, str], context: Context) -> Iterator[tuple[str, bool]]:
-    settings: Settings = context.case.details["settings_of_bfan"]
+    settings = Settings.of(context.case)
     base = os.path.join(context.session.workspace, settings.passed_in.get("BASE", "/"))
     for prefix in settings.prefixes:
         entry = prefix.replace("${arch}", settings.template["arch"])

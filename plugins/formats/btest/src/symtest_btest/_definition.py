@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from symtest import Call, Case, Context, Location, Suite, SymtestError, unknown
-from symtest_documents import Table
-from symtest_filters import Chain
+from symtest_comparing import Chain, FilterSearch
+from symtest_documents import Table, nearest
+from symtest_explain import Written
 from symtest_project import find_project
+from symtest_steps import Check
 
-from ._settings import read_checked, settings_for
+from ._settings import Settings, read_checked, settings_for
 from ._translate import Translator
 from .schema import ACTIONS, DEFINITION
 
@@ -23,8 +25,8 @@ def load_test(test: Path, name: str, suite: Suite) -> Case:
     for key in document.keys() - DEFINITION["properties"]:
         if key in ACTIONS:
             suite.warn(f"{key!r} is outside every step, so it has no effect", document.at(key))
-        elif "did you mean" in (message := unknown("key", key, DEFINITION["properties"])):
-            suite.warn(message, document.at(key))
+        elif nearest(key, DEFINITION["properties"]):
+            suite.warn(unknown("key", key, DEFINITION["properties"]), document.at(key))
     settings = settings_for(test, session)
     written = _chosen_steps(document, suite)
     if hook := settings.passed_in.get("POSTRUNHOOK"):
@@ -44,22 +46,19 @@ def load_test(test: Path, name: str, suite: Suite) -> Case:
         tags=_names(document.get("tags")),
         folder=str(test / "result"),
         inherit_environment=False,
-        prepare=(Call("btest.prepare", place, options={"keep": keep}),),
+        prepare=(Call("btest.prepare", place, request=keep),),
         fixtures=project.fixtures(_names(document.get("fixtures")), document.at("fixtures")),
         keep_going=True,
-        details={
-            "path": name,
-            "settings_of_bfan": settings,
-            "filter_home": str(test),
-            "filter_folders": (str(test), *settings.filter_folders),
-            "filter_environment": {
-                f"BFAN_{key}": value for key, value in settings.passed_in.items()
-            },
-        },
+        traits=(settings, Written(path=name), _filter_search(test, settings)),
     )
     if suite.thorough:
         _check_diffs(case, suite)
     return case
+
+
+def _filter_search(test: Path, settings: Settings) -> FilterSearch:
+    environment = {f"BFAN_{name}": value for name, value in settings.passed_in.items()}
+    return FilterSearch((str(test), *settings.filter_folders), str(test), environment)
 
 
 def _names(value: Any) -> tuple[str, ...]:
@@ -82,10 +81,10 @@ def _chosen_steps(document: Table, suite: Suite) -> list[tuple[str, list[Table],
 
 def _check_diffs(case: Case, suite: Suite) -> None:
     for call in case.calls():
-        if call.action == "btest.diff":
+        if isinstance(check := call.request, Check):
             if not os.path.exists(call.baselines[0].path):
-                suite.warn(f"reference not found: {call.args[1]}", call.location)
+                suite.warn(f"reference not found: {check.expected[0]}", call.location)
             try:
-                Chain.parse(call.options["filters"]).check(Context(suite.session, case))
+                Chain.parse(check.filters).check(Context(suite.session, case))
             except SymtestError as error:
                 suite.error(str(error), call.location)

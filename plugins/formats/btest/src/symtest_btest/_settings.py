@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from symtest import Invalid, Location, Problem, Session, SymtestError
+from symtest import Case, Invalid, Location, Problem, Session, Spelling, SymtestError
 from symtest_documents import (
     Table,
     as_written,
@@ -17,11 +17,18 @@ from symtest_documents import (
     read_text,
     violations,
 )
+from symtest_flags import Facts, Overrides
 
 from .schema import CONFIGURATION
 
+BARE = Spelling(r"\$(\w+)")
+"""`$NAME`, which bfan fills in after `${NAME}`."""
+_MAKO_SYNTAX = r"\$\{|<%|(?m:^\s*%)"
+
 
 class Settings(NamedTuple):
+    """A btest's trait."""
+
     variables: Mapping[str, str]
     """As written, with their templates."""
     template: Mapping[str, str]
@@ -31,29 +38,27 @@ class Settings(NamedTuple):
     """The caller's BFAN_ variables and --env."""
     filter_folders: tuple[str, ...]
 
+    @classmethod
+    def of(cls, case: Case) -> Settings:
+        settings = case.trait(cls)
+        assert settings, "only a btest has settings"
+        return settings
+
     def render(
         self, variables: Mapping[str, str], pwd: str, caller: Mapping[str, str]
     ) -> dict[str, str]:
         template = {**self.template, "PWD": pwd}
         return {
-            name: substitute(_render(name, value, template), caller)
+            name: BARE.fill(_render(name, value, template), caller)
             for name, value in variables.items()
         }
 
 
-def substitute(text: str, values: Mapping[str, str]) -> str:
-    """`$NAME`; an unknown one stays."""
-    return (
-        re.sub(r"\$(\w+)", lambda match: values.get(match[1], match[0]), text)
-        if "$" in text
-        else text
-    )
-
-
 def _render(name: str, value: str, template: Mapping[str, str]) -> str:
-    plain = rf"\$\{{({'|'.join(template)})\}}"
-    if not re.search(r"\$\{|<%|(?m:^\s*%)", re.sub(plain, "", value)):
-        return re.sub(plain, lambda match: template[match[1]], value)
+    """Mako is slow to import, so a value with nothing but known names does without it."""
+    plain = Spelling(rf"\$\{{({'|'.join(template)})\}}")
+    if not re.search(_MAKO_SYNTAX, re.sub(plain.pattern, "", value)):
+        return plain.fill(value, template)
     from mako.template import Template  # type: ignore[import-untyped]
 
     try:
@@ -102,7 +107,7 @@ def _settings(project: Path | None, suite: str, session: Session) -> Settings:
     inherited = {
         name[5:]: value for name, value in session.environment.items() if name.startswith("BFAN_")
     }
-    given = _assignments(session.option("env", ()))
+    given = dict(Overrides.of(session).environment)
     passed_in = inherited | given
     own = [
         read_configuration(path / "config.yaml")
@@ -120,12 +125,14 @@ def _settings(project: Path | None, suite: str, session: Session) -> Settings:
         given,
     ):
         variables |= layer
+    if arch := session.option("arch", ""):
+        Facts.of(session).rerun_flags.add(f"--arch={arch}")
     base = passed_in.get("BASE", "None")
     template = {
         "base": base,
         "dist": base,
         "libbase": passed_in.get("LIBBASE", base),
-        "arch": session.option("arch", ""),
+        "arch": arch,
         "suite": suite,
         "configPath": str(project or home),
     }
@@ -138,13 +145,3 @@ def _settings(project: Path | None, suite: str, session: Session) -> Settings:
         for path in (root / "suites" / suite, root)
     ]
     return Settings(variables, template, tuple(prefixes or ()), passed_in, tuple(folders))
-
-
-def _assignments(flags: list[str]) -> dict[str, str]:
-    values = {}
-    for item in (item for flag in flags for item in flag.split(",")):
-        name, equals, value = item.partition("=")
-        if not equals or not name.strip():
-            raise SymtestError(f"--env takes NAME=VALUE, not {item!r}")
-        values[name.strip()] = value.strip()
-    return values

@@ -10,12 +10,14 @@ import bisect
 import heapq
 import os
 import sys
+import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-from symtest import Context
-
-from ._commands import Command
+from symtest import Context, Output
+from symtest_flags import Flags
+from symtest_steps import Dialogue, Invocation
 
 MARK = "[bfan]>"
 _TICK = 100_000
@@ -35,9 +37,7 @@ def path_of(step: str, context: Context) -> Path:
 
 def append(path: Path, lines: Iterable[str], context: Context) -> None:
     echo = context.session.option("stdout")
-    stream = (
-        sys.stderr if context.session.option("output_format") in ("json", "html") else sys.stdout
-    )
+    stream = sys.stderr if Flags.of(context.session).stdout_is_taken else sys.stdout
     with open(path, "a", encoding="utf-8", errors="surrogateescape") as file:
         for line in lines:
             file.write(f"{line}\n")
@@ -47,44 +47,58 @@ def append(path: Path, lines: Iterable[str], context: Context) -> None:
         stream.flush()
 
 
-def heading(line: str, command: Command, context: Context) -> Iterator[str]:
+def heading(invocation: Invocation, context: Context) -> Iterator[str]:
     for text in (
-        *(f"export {name}={value}" for name, value in command.environment.items()),
+        *(
+            f"export {name}={value}"
+            for name, value in (invocation.launch.environment or {}).items()
+        ),
         f"hostname = {os.uname().nodename}",
         f"homeDir = {Path.home()}",
-        f"Run command: '{line}' at: '{context.folder}'",
-        f"command evaluates to: '{' '.join(command.argv)}' ",
+        f"Run command: '{invocation.shown}' at: '{context.folder}'",
+        f"command evaluates to: '{' '.join(invocation.launch.argv)}' ",
     ):
         yield from (f"{MARK} {part}" for part in text.splitlines())
-
-
-def input_time(index: int) -> float:
-    return (1 + 2 * index) * _TICK / 1e6
 
 
 def decoded(line: bytes) -> str:
     return line.decode(errors="surrogateescape").rstrip()
 
 
-class Arrivals:
+class OfStep(NamedTuple):
+    """The transcript that the shared step writes a command to."""
+
+    step: str
+
+    def open(self, invocation: Invocation, context: Context) -> _Recording:
+        path = path_of(self.step, context)
+        append(path, heading(invocation, context), context)
+        return _Recording(path, context)
+
+
+class _Recording:
     """When each part of a command's two streams came."""
 
-    def __init__(self) -> None:
+    def __init__(self, transcript: Path, context: Context) -> None:
+        self._transcript = transcript
+        self._context = context
         self._ends: tuple[list[int], list[int]] = [0], [0]
         self._times: tuple[list[float], list[float]] = [0], [0]
 
-    def note(self, stream: int, data: bytes, arrival: float) -> None:
+    def hear(self, stream: int, data: bytes, arrival: float) -> None:
         self._times[stream].append(arrival)
         self._ends[stream].append(self._ends[stream][-1] + len(data))
 
-    def merged(
-        self, paths: tuple[Path, Path], inputs: list[str], start: float, end: float
-    ) -> Iterator[str]:
-        sent = (
-            (round(input_time(index) * 1e6), 2, f">> {line}") for index, line in enumerate(inputs)
-        )
-        streams = (self._stamped(stream, path, start, end) for stream, path in enumerate(paths))
-        return (line for _, _, line in heapq.merge(*streams, sent))
+    def close(self, output: Output, typed: Dialogue | None, begun: float) -> None:
+        end, sources = time.monotonic(), []
+        for stream, path in enumerate((output.stdout, output.stderr)):
+            sources.append(self._stamped(stream, path, begun, end))
+        if typed:
+            sources.append(
+                (round(typed.due(index) * 1e6), 2, f">> {line}")
+                for index, line in enumerate(typed.lines)
+            )
+        append(self._transcript, (line for _, _, line in heapq.merge(*sources)), self._context)
 
     def _stamped(
         self, stream: int, path: Path, start: float, end: float

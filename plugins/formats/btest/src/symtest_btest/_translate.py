@@ -10,14 +10,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from symtest import Action, Baseline, Call, Location, Step, Suite, SymtestError, unknown
+import symtest_steps as steps
+from symtest import Action, Baseline, Call, Location, Spelling, Step, Suite, SymtestError, unknown
+from symtest_comparing import Chain, parse_pairs, split_chain
 from symtest_documents import Table, plain
-from symtest_filters import Chain, split_chain
+from symtest_flags import Overrides
+from symtest_steps import Check, Command, Copies, File, Operator, Reading
 
-from ._commands import split
-from ._transcripts import MARK
+from ._commands import LINE, Background, Line, callers_variables, split
+from ._settings import BARE
+from ._transcripts import MARK, OfStep
 from .schema import ACTIONS
 
+_NOT_FOUND = -127
+_LINES = Reading("lines", any_line_end=True, notes=MARK)
+_COPIES = Copies(actual=".sfiltered", expected=".rfiltered", diff=".diff")
+_ARGUMENT = r"\$?\$\{([^{}]+)\}|\$(\w+)"
 DEFAULT_TIMEOUT = 1200.0
 
 
@@ -32,7 +40,7 @@ class Translator:
 
     def step(self, name: str, actions: list[Table], place: Location) -> Step:
         waiting = self._exit_code, self._timeout
-        calls = [Call("btest.begin", place, options={"step": name})]
+        calls = [Call("btest.begin", place, request=OfStep(name))]
         for action in actions:
             word, *others = action
             try:
@@ -45,7 +53,7 @@ class Translator:
                 self._suite.error(str(error), action.at((others or [word])[0]))
         if skips := [action["skip"] or "" for action in actions if "skip" in action]:
             self._exit_code, self._timeout = waiting
-        calls.sort(key=lambda call: call.action == "btest.diff")
+        calls.sort(key=lambda call: isinstance(call.request, Check))
         return Step(name, tuple(calls), skip=skips[0] if skips else None)
 
     def _calls(self, word: str, value: Any, step: str, place: Location) -> Iterator[Call]:
@@ -57,17 +65,15 @@ class Translator:
         elif word == "timeout":
             self._timeout = _seconds(value)
         elif word in ("run", "shell"):
-            options = {"step": step, "shell": word == "shell", "exit_code": self._exit_code}
             line = _matching(value, r"(?s).+", f"{word} needs a command")
-            yield Call("btest.run", place, (line,), options, line, timeout=self._timeout)
+            yield self._command(Line.parse(line, shell=word == "shell"), step, place)
             yield self._exit_check(place)
         elif word == "background":
-            yield Call(
-                "btest.background",
-                place,
-                (_matching(value, r"(?s)(?!\d+$).+", "background needs a command"),),
-                text=text,
-            )
+            line = _matching(value, r"(?s)(?!\d+$).+", "background needs a command")
+            first, *rest = line.split()
+            number, line = (int(first), " ".join(rest)) if first.isdecimal() else (0, line)
+            order = Background(number, Line.parse(line))
+            yield Call("btest.background", place, (LINE.mark(line),), text=text, request=order)
         elif word == "kill":
             yield Call(
                 "btest.kill",
@@ -80,14 +86,17 @@ class Translator:
         elif word != "skip":
             yield from self._plugin(word, value, step, place)
 
-    def _exit_check(self, place: Location) -> Call:
-        call = Call(
-            "btest.exit_code",
-            place,
-            (str(self._exit_code),),
-            {"exit_code": self._exit_code},
-            check="return_code",
+    def _command(self, line: Line, step: str, place: Location) -> Call:
+        command = Command(
+            lookup=line,
+            missing_program="exit code" if self._exit_code == _NOT_FOUND else "failure",
+            transcript=OfStep(step),
         )
+        words = [LINE.mark(line.written)]
+        return steps.run(words, place, command, text=line.written, timeout=self._timeout)
+
+    def _exit_check(self, place: Location) -> Call:
+        call = steps.must_exit_with(self._exit_code, place)
         self._exit_code, self._timeout = 0, DEFAULT_TIMEOUT
         return call
 
@@ -96,20 +105,33 @@ class Translator:
         words = files.split()
         if len(words) < 2 or not all("=" in word for word in words[2:]):
             raise SymtestError("usage: diff: RESULT REFERENCE [KEY=VALUE...] [| FILTER]...")
-        result, reference = (os.path.normpath(self._test / word) for word in words[:2])
-        if result == reference:
+        result, reference = words[:2]
+        if self._path(result) == self._path(reference):
             raise SymtestError("a file is compared with itself, which cannot fail")
         Chain.parse(filters)
-        options = {"filters": filters[::-1], "notes": MARK}
-        return Call(
-            "btest.diff",
-            place,
-            tuple(words),
-            options,
-            line,
-            "compare_files",
-            baselines=(Baseline(reference),),
+        options = parse_pairs(map(LINE.mark, words[2:]))
+        operator: Operator = "compare" if options else "same lines"
+        further = options.pop("filters", ())
+        further = split_chain(further) if isinstance(further, str) else further
+        check = Check(
+            operator,
+            File(LINE.mark(reference), str(self._test)),
+            File(LINE.mark(result), str(self._test)),
+            filters=(*reversed(filters), *further),
+            options=options,
+            baseline_label=LINE.mark(f"{self._test.name}/{reference}"),
         )
+        is_transcript = os.path.basename(result).startswith("transcript.")
+        if operator == "same lines" or is_transcript or options.get("type") == "text":
+            options = {"type": "text"} | options
+            check = check._replace(reading=_LINES, copies=_COPIES, options=options)
+        baselines = [Baseline(self._path(reference))]
+        return steps.check(check, place, kind="compare_files", text=line, baselines=baselines)
+
+    def _path(self, name: str) -> str:
+        """As far as it is known before the test runs."""
+        known = LINE.fill(name, Overrides.of(self._suite.session).variables)
+        return os.path.normpath(self._test / known)
 
     def _plugin(self, word: str, value: Any, step: str, place: Location) -> Iterator[Call]:
         session = self._suite.session
@@ -123,19 +145,23 @@ class Translator:
             options = plain(value)
         elif value is not None:
             args = tuple(map(str, value)) if isinstance(value, list) else _arguments(value, action)
-        inner = Call(
-            word, place, args, options, " ".join((word, *args)), action.check, self._timeout
+        text = " ".join((word, *args))
+        call = Call(
+            word, place, tuple(map(self._marked, args)), options, text, action.check, self._timeout
         )
-        action.validate(inner, session)
-        folder = self._test / "result"
-        baselines = tuple(
-            Baseline(os.path.normpath(folder / name)) for name in action.baselines(inner)
-        )
-        yield replace(
-            inner, action="btest.call", options={"call": inner, "step": step}, baselines=baselines
-        )
+        action.validate(call, session)
+        baselines = (self._path(os.path.join("result", name)) for name in action.baselines(call))
+        yield Call("btest.before", place)
+        yield replace(call, baselines=tuple(map(Baseline, baselines)))
         if action.prints:
             yield self._exit_check(place)
+        yield Call("btest.after", place, request=OfStep(step))
+
+    def _marked(self, arg: str) -> str:
+        """`${NAME}` and `$NAME`. The second may also name one of the caller's variables."""
+        caller = callers_variables(self._suite.session)
+        defaults = {name: caller[name] for name in BARE.names(arg) if name in caller}
+        return Spelling(_ARGUMENT, defaults=defaults).mark(arg)
 
 
 def _arguments(line: str, action: Action) -> tuple[str, ...]:

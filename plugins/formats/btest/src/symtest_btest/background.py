@@ -8,10 +8,12 @@ import threading
 from pathlib import Path
 
 from symtest import Action, Call, Context, Failed, excerpt
-from symtest_processes import Launch, start
-from symtest_service import background
+from symtest_processes import background, start
+from symtest_steps import Invocation
 
-from . import _commands, _transcripts
+from . import _transcripts
+from ._commands import Background
+from ._variables import Variables
 
 _STOP_SECONDS = 10
 _writing = threading.Lock()
@@ -23,20 +25,20 @@ def _running(context: Context) -> list[_Job]:
 
 class Start(Action):
     def run(self, context: Context, call: Call) -> None:
-        first, *rest = call.args[0].split() or [""]
-        number, line = (int(first), " ".join(rest)) if first.isdecimal() else (0, call.args[0])
-        command = _commands.prepare(line, context)
+        order: Background = call.request
+        invocation, own = order.line.with_own_variables(call.args[0], context)
         with _writing:
             transcript = _transcripts.path_of("background", context)
-            opening = [
-                f"Run in background[{number}]: {line}",
-                *_transcripts.heading(line, command, context),
-            ]
-            _transcripts.append(transcript, opening, context)
-        if command.program is None:
-            raise Failed(f"cannot find the program {command.argv[0]!r}", kind="execution_error")
-        _commands.lingering(context).append(command.own_variables)
-        _running(context).append(job := _Job(number, line, command, transcript, context))
+            title = f"Run in background[{order.number}]: {order.line.written}"
+            _transcripts.append(
+                transcript, [title, *_transcripts.heading(invocation, context)], context
+            )
+        if not invocation.found:
+            name = invocation.launch.argv[0]
+            raise Failed(f"cannot find the program {name!r}", kind="execution_error")
+        Variables.of(context).lingering.append(own)
+        Variables.of(context).publish()
+        _running(context).append(job := _Job(order.number, invocation, transcript, context))
         context.defer(job.stop)
 
 
@@ -50,21 +52,19 @@ class Kill(Action):
 
 class _Job:
     def __init__(
-        self, number: int, line: str, command: _commands.Command, transcript: Path, context: Context
+        self, number: int, invocation: Invocation, transcript: Path, context: Context
     ) -> None:
         self.number = number
-        self._line = line
+        self._line = invocation.shown
         self._transcript = transcript
         self._context = context
         self._location = context.location
         self._unfinished = [bytearray(), bytearray()]
         self._after_return = [False, False]
-        launch = Launch(command.argv, None, command.environment, command.program, None)
+        launch = invocation.launch._replace(stdin=None)
         self._process = start(context, launch, context.new_path(), context.new_path(), self._hear)
         background(context).append(self._process)
-        for text in map(
-            _transcripts.decoded, command.stdin.read_bytes().splitlines() if command.stdin else ()
-        ):
+        for text in invocation.dialogue.lines if invocation.dialogue else ():
             self._write([f">> {text}"])
             self._process.write(f"{text}\n".encode(errors="surrogateescape"))
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from symtest import Command, Invalid, Plugins, Session, remove
 from symtest_documents import display
-from symtest_run import add_loading_arguments, discover
+from symtest_flags import Flags
+from symtest_run import Run, add_loading_arguments
 
 
 class Clean(Command):
@@ -21,10 +22,10 @@ class Clean(Command):
         add_loading_arguments(parser, plugins)
 
     def run(self, session: Session) -> int:
-        session.options.paths = session.option("paths") or ["."]
-        suite = discover(session)
+        paths = Flags.of(session).paths or ["."]
+        suite = Run(session).discover(paths)
         # An invalid test can be cleaned; a path that is not there is a mistake.
-        if not all((session.workspace / path).exists() for path in session.options.paths):
+        if not all((session.workspace / path).exists() for path in paths):
             raise Invalid(suite.errors)
         for path in map(Path, suite.files):
             test = path.parent if path.name == "def.yaml" else path

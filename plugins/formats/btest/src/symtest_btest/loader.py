@@ -16,7 +16,6 @@ class Btests(Loader):
         add = parser.add_argument_group("btests").add_argument
         add("--step", metavar="A,B", help="run only these steps, keeping result/")
         add("--noclean", action="store_true", help="keep what result/ holds")
-        add("--env", action="append", metavar="X=1,Y=2", help="set test variables")
         add("--arch", help="the value of ${arch}")
         add("--image", help="the value of the test variable IMAGE")
         add("--stdout", action="store_true", help="echo transcripts")
@@ -36,3 +35,8 @@ class Btests(Loader):
         from ._definition import load_test
 
         return [load_test(path.parent if path.name == "def.yaml" else path, name, suite)]
+
+    def editor(self) -> Any:
+        from ._editor import BtestEditor
+
+        return BtestEditor()

@@ -100,7 +100,7 @@ def _is_harmless(found: Violation, document: Table) -> bool:
         return False
     if not found.path and "test_cases" in document:
         return True
-    return not found.message.endswith(tuple(f"{word!r}?" for word in _VITAL))
+    return found.meant not in _VITAL
 
 
 def _case_prefix(found: Violation, document: Any) -> str:

@@ -7,8 +7,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from symtest import Action, Call, Case, Location, PluginError, Suite, SymtestError
+from symtest_steps import Command
 
-from .actions import locate, output_path
+from ._lookup import locate
+from .actions import output_path
 
 
 def outputs(case: Case) -> Iterator[tuple[str, Location]]:
@@ -52,7 +54,9 @@ def thorough(cases: Sequence[Case], suite: Suite) -> None:
                 suite.warn(f"{name} is also an output of {other.name!r}", place)
         search_path = {**os.environ, **case.default_environment, **case.environment}.get("PATH")
         for call in case.calls():
-            if call.action == "cases.run" and not locate(call.args[0], search_path, workspace):
+            if isinstance(call.request, Command) and not locate(
+                call.args[0], search_path, workspace
+            ):
                 suite.warn(f"program not found: {call.args[0]}", call.location)
             if call.action == "compare":
                 _comparison(call, suite)

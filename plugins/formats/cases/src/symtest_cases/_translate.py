@@ -22,8 +22,10 @@ from symtest import (
     SymtestError,
 )
 from symtest_documents import Table, as_written, plain
+from symtest_explain import Written
 from symtest_project import find_project
 
+from . import _calls
 from ._imports import texts
 from .merging import value_text
 
@@ -60,6 +62,12 @@ class Translator:
                 steps.append(Step("expected", (join, *closing)))
         else:
             steps = [self.step(execution, entry, Table(entry.location), "run")]
+        written = Written(
+            stepped,
+            plain(entry.get("expected") or {}),
+            bool(entry.get("xfail_quiet")),
+            timeout=plain(execution.get("timeout")),
+        )
         scheduling = entry.table("scheduling")
         resources = plain(scheduling.table("resources")) if scheduling else {}
         return Case(
@@ -88,12 +96,7 @@ class Translator:
             expected_failure=(entry.get("xfail_reason") or "")
             if entry.get("expected_failure")
             else None,
-            details={
-                "stepped": stepped,
-                "expected": plain(entry.get("expected") or {}),
-                "timeout": plain(execution.get("timeout")),
-                "xfail_quiet": bool(entry.get("xfail_quiet")),
-            },
+            traits=(written,),
         )
 
     def fixtures(self, entry: Table) -> tuple[FixtureSpec, ...]:
@@ -116,11 +119,7 @@ class Translator:
                 raise SymtestError(
                     "'expected' is missing; write {} to check nothing", owner.location
                 )
-            text = " ".join((command, *args))
-            written = {"command": command, "args": args}
-            call = Call(
-                "cases.run", how.at("command"), (*words, *args), written, text, timeout=timeout
-            )
+            call = _calls.command((*words, *args), (command, *args), how.at("command"), timeout)
         else:
             raise SymtestError("there is no 'command' to run, and no 'steps'", owner.location)
         return Step(
@@ -150,13 +149,10 @@ class Translator:
             yield Call("cases.remove_outputs", how.at("outputs"), tuple(outputs))
 
     def checks(self, expected: Table) -> Iterator[Call]:
-        def check(key: str, argument: str) -> Call:
-            return Call(f"cases.{key}", expected.at(key), (argument,), check=key)
-
         if (code := expected.get("return_code")) is not None:
-            yield check("return_code", str(int(code)))
+            yield _calls.return_code(str(int(code)), expected.at("return_code"))
         for needle in texts(expected.get("output_contains")):
-            yield check("output_contains", needle)
+            yield _calls.output_contains(needle, expected.at("output_contains"))
         if pattern := expected.get("output_matches"):
             try:
                 re.compile(pattern)
@@ -164,7 +160,7 @@ class Translator:
                 raise SymtestError(
                     f"invalid regex: {error}", expected.at("output_matches")
                 ) from None
-            yield check("output_matches", pattern)
+            yield _calls.output_matches(pattern, expected.at("output_matches"))
         for entry in expected.get("compare_files") or ():
             options = plain(entry)
             options = (options.pop("options", None) or {}) | options

@@ -1,24 +1,10 @@
-"""What the steps of a case file do."""
-
-from __future__ import annotations
+"""The steps that only a case file has."""
 
 import os
-import shlex
 import shutil
 from pathlib import Path
 
 from symtest import Action, Call, Context, Output, SymtestError
-from symtest_processes import Launch, cannot_start, find_program, run
-
-_SHELL_BUILTINS = ("echo", "cd", "pwd", "export", "source")
-_RELATIVE = ("./", "../", ".\\", "..\\")
-
-
-def locate(name: str, search_path: str | None, workspace: Path) -> str | None:
-    if name in _SHELL_BUILTINS:
-        return "/bin/sh"
-    path = find_program(name, search_path, workspace) or os.path.join(workspace, name)
-    return path if os.path.isfile(path) else None
 
 
 def output_path(workspace: Path, name: str) -> Path:
@@ -29,34 +15,6 @@ def output_path(workspace: Path, name: str) -> Path:
     if path.is_dir() and not path.is_symlink():
         raise SymtestError(f"output {name} is a folder; list its files")
     return path
-
-
-class Run(Action):
-    def run(self, context: Context, call: Call) -> None:
-        name, *args = map(context.expand, call.args)
-        args = [self._anchored(arg, context.folder) for arg in args]
-        environment = context.environment
-        if context.variables:
-            environment = {key: context.expand(value) for key, value in environment.items()}
-        if (program := locate(name, environment.get("PATH"), context.folder)) is None:
-            raise cannot_start(name, "not found on PATH or in the workspace")
-        argv = words = [name, *args]
-        if name in _SHELL_BUILTINS:
-            argv = ["sh", "-c", shlex.join(words)]
-        known = len(context.outputs)
-        try:
-            run(context, Launch(argv, environment=environment, program=program), call.timeout)
-        finally:
-            if argv is not words and len(context.outputs) > known:
-                context.outputs[-1] = context.output._replace(command=argv[-1])
-
-    @staticmethod
-    def _anchored(arg: str, workspace: Path) -> str:
-        if not arg.startswith(_RELATIVE):
-            return arg
-        return os.path.join(
-            workspace, arg.replace("\\", "/") if arg.startswith(_RELATIVE[2:]) else arg
-        ).replace("/./", "/", 1)
 
 
 class RemoveOutputs(Action):

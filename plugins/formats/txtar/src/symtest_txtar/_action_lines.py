@@ -4,24 +4,27 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import Any
 
+import symtest_steps as steps
 from symtest import SymtestError, unknown
+from symtest_comparing import split_chain
 from symtest_documents import duration
-from symtest_filters import split_chain
-from symtest_http import METHODS, absolute
-from symtest_http_mock import Order
+from symtest_http import METHODS, Order, absolute
+from symtest_steps import Command, Text
 
 from . import words
-from ._draft import HEADER, Draft, parts
-from .words import Operand, first_word
+from ._draft import HEADER, Draft, Kind, parts
+from ._messages import Message
+from .words import first_word
 
 
 def command(draft: Draft, argv: tuple[str, ...], *, must_pass: bool = False) -> None:
     draft.begin("command")
     if not argv:
         raise SymtestError("usage: exec PROGRAM [ARGS]")
-    draft.latest["command"] = draft.add("exec", *argv, must_pass=must_pass)
+    how, timeout = Command(one_stream=True), draft.settings.timeout
+    call = steps.run(map(draft.mark, argv), draft.place, how, text=draft.text, timeout=timeout)
+    draft.add_command(call, must_pass=must_pass)
 
 
 def _exec(draft: Draft, rest: str) -> None:
@@ -29,9 +32,8 @@ def _exec(draft: Draft, rest: str) -> None:
 
 
 def _stdin(draft: Draft, rest: str) -> None:
-    command = draft.directly_under("command", "the command that it feeds")
-    draft.above = ""
-    command["stdin"] = draft.operand(rest)
+    draft.require_above("command", "the command that it feeds")
+    draft.amend("command", stdin=draft.operand(rest))
 
 
 def _http(draft: Draft, rest: str) -> None:
@@ -42,48 +44,40 @@ def _http(draft: Draft, rest: str) -> None:
     base = draft.settings.http
     if not url.startswith("$"):
         absolute(draft.sample(url), base and "http://default")
-    draft.latest["http"] = draft.add(
-        "http",
-        method,
-        url,
-        base or "",
-        headers=[],
-        body=Operand(draft.known(body)) if body else None,
-    )
+    message = Message(body=Text(draft.mark(body)) if body else None)
+    draft.add(draft.call("txtar.http", method, url, base or "", request=message), "http")
 
 
 def _req(draft: Draft, rest: str) -> None:
-    _customize(
-        draft,
-        draft.directly_under("http", "an http line"),
-        rest,
-        "req header NAME = TEXT | req body OPERAND",
-    )
+    draft.require_above("http", "an http line")
+    _customize(draft, "http", rest, "req header NAME = TEXT | req body OPERAND")
 
 
 def _reply(draft: Draft, rest: str) -> None:
-    stub = draft.directly_under("stub", "a 'server ... stub' line")
+    draft.require_above("stub", "a 'server ... stub' line")
     if re.fullmatch(r"code\s*=\s*([2-5][0-9][0-9])", draft.sample(rest)):
-        stub["code"] = rest.partition("=")[2].strip()
+        draft.amend("stub", code=draft.mark(rest.partition("=")[2].strip()))
     else:
-        _customize(
-            draft, stub, rest, "reply code = N | reply header NAME = TEXT | reply body OPERAND"
-        )
+        usage = "reply code = N | reply header NAME = TEXT | reply body OPERAND"
+        _customize(draft, "stub", rest, usage)
 
 
-def _customize(draft: Draft, options: dict[str, Any], rest: str, usage: str) -> None:
+def _customize(draft: Draft, kind: Kind, rest: str, usage: str) -> None:
     what, text = first_word(rest)
     if what == "body":
-        options["body"] = draft.operand(text)
-    else:
-        name, value = parts(rf"header\s+{HEADER}\s*=(?!=)\s*(.*)", rest, usage)
-        options["headers"].append((draft.known(name), draft.known(words.unwrap(value))))
+        draft.amend(kind, body=draft.operand(text))
+        return
+    name, value = parts(rf"header\s+{HEADER}\s*=(?!=)\s*(.*)", rest, usage)
+    header = draft.mark(name), draft.mark(words.unwrap(value))
+    message: Message = draft.request(kind) or Message()
+    draft.amend(kind, headers=(*message.headers, header))
 
 
 def _server(draft: Draft, rest: str) -> None:
     args = words.split(rest)
-    kind = args[1] if args[1:2] in (["stub"], ["received"]) else ""
-    draft.begin(kind)
+    kinds: dict[str, Kind] = {"stub": "stub", "received": "received"}
+    if kind := kinds.get("".join(args[1:2])):
+        draft.begin(kind)
     order = Order.parse(tuple(draft.sample(arg) if draft.is_constant(arg) else arg for arg in args))
     mocks = [
         spec.name
@@ -92,12 +86,8 @@ def _server(draft: Draft, rest: str) -> None:
     ]
     if order.fixture not in mocks:
         raise SymtestError(unknown("http-mock fixture", order.fixture, mocks))
-    draft.latest[kind] = draft.add(
-        "server",
-        *args,
-        check="request" if "received" in order.verb and not order.patience else "",
-        headers=[],
-    )
+    check = "request" if "received" in order.verb and not order.patience else ""
+    draft.add(draft.call("txtar.server", *args, request=Message(), check=check), kind)
 
 
 def _wait(draft: Draft, rest: str) -> None:
@@ -110,26 +100,26 @@ def _wait(draft: Draft, rest: str) -> None:
         raise SymtestError(
             f"{unknown('noun', noun, draft.settings.waits)} (see txtar.waits in symtest.yaml)"
         )
-    draft.add("wait", limit, mode, noun, name, noun=draft.settings.waits[noun])
+    draft.add(draft.call("txtar.wait", limit, mode, noun, name, request=draft.settings.waits[noun]))
 
 
 def _setenv(draft: Draft, rest: str) -> None:
     name, value = parts(r"([^\s=]+)(?:\s+(.*))?", rest, "setenv NAME VALUE")
-    draft.add(
-        "set", name, words.go_string(value) if value.startswith('"') else value, what="setenv"
-    )
+    value = words.go_string(value) if value.startswith('"') else value
+    draft.add(draft.call("txtar.setenv", name, value))
 
 
 def _unsetenv(draft: Draft, rest: str) -> None:
-    draft.add("set", *parts(r"([^\s=]+)", rest, "unsetenv NAME"), what="unsetenv")
+    draft.add(draft.call("txtar.unsetenv", *parts(r"([^\s=]+)", rest, "unsetenv NAME")))
 
 
 def _cd(draft: Draft, rest: str) -> None:
-    draft.add("set", words.unwrap(parts("(.+)", rest, "cd DIR")[0], "'\""), what="cd")
+    draft.add(draft.call("txtar.cd", words.unwrap(parts("(.+)", rest, "cd DIR")[0], "'\"")))
+    draft.has_moved = True
 
 
 def _exit(draft: Draft, rest: str) -> None:
-    draft.add("end", *parts("", rest, "exit"))
+    draft.add(draft.call("txtar.exit", *parts("", rest, "exit")))
 
 
 def _skip(draft: Draft, rest: str) -> None:
@@ -137,7 +127,7 @@ def _skip(draft: Draft, rest: str) -> None:
     mode, condition = parts(
         pattern, rest, "skip if|unless linux|darwin|windows|exec PROGRAM|env NAME"
     )
-    draft.add("end", mode, *condition.split())
+    draft.add(draft.call("txtar.skip", mode, *condition.split()))
 
 
 def _tags(draft: Draft, rest: str) -> None:
@@ -152,8 +142,11 @@ def _fixtures(draft: Draft, rest: str) -> None:
 
 def _filter(draft: Draft, rest: str) -> None:
     parts(".+", rest, "filter NAME [ARGS] [| NAME [ARGS]]..., or filter off")
-    draft.named_filters += [] if rest == "off" else [(rest, draft.place)]
-    draft.filters = [] if rest == "off" else [*draft.filters, *split_chain(rest)]
+    if rest == "off":
+        draft.filters = []
+    else:
+        draft.named_filters.append((rest, draft.place))
+        draft.filters += split_chain(rest)
 
 
 WORDS: dict[str, Callable[[Draft, str], None]] = {

@@ -2,39 +2,50 @@
 
 from __future__ import annotations
 
-import contextlib
 import re
 from collections.abc import Callable
 
+import symtest_steps as steps
 from symtest import SymtestError, unknown
+from symtest_steps import Check, Code, CodeCheck, ExitCode, File, Operator, Stream, Subject, Text
 
 from . import _queries, words
 from ._draft import HEADER, Draft, parts
-from .words import NAME, Operand, first_word
+from ._messages import Header, Number, Part
+from .words import NAME, READING, first_word
 
-OPERATORS = ("equals", "contains", "regex", "equals_json", "equals_jq")
+OPERATORS: dict[str, Operator] = {
+    "equals": "equals",
+    "contains": "contains",
+    "regex": "matches",
+    "equals_json": "equals json",
+    "equals_jq": "equals",
+}
 
 
 def _return(draft: Draft, rest: str) -> None:
-    draft.of("command")["checked"] = True
-    _number(draft, "return code", rest, "code")
+    draft.require("command")
+    draft.note_exit_code_checked()
+    _number(draft, ExitCode("return code"), rest)
 
 
-def _number(draft: Draft, subject: str, rest: str, noun: str) -> tuple[str, str]:
-    operator, number = parts(rf"{noun}\s*([=!]=)\s*(\S+)", rest, f"{subject} == N")
+def _number(draft: Draft, subject: Code, rest: str) -> tuple[str, str]:
+    noun = subject.name.split()[-1]
+    operator, number = parts(rf"{noun}\s*([=!]=)\s*(\S+)", rest, f"{subject.name} == N")
     if not re.fullmatch(r"[-+]?[0-9]{1,9}", draft.sample(number)):
         raise SymtestError(f"{number!r} is not a whole number")
-    draft.add(
-        "number", number, check=subject.replace(" ", "_"), subject=subject, negated=operator == "!="
-    )
+    how = CodeCheck(subject, negated=operator == "!=", signals_count=False)
+    kind = subject.name.replace(" ", "_")
+    draft.add(steps.check_code(draft.mark(number), draft.place, how, kind=kind, text=draft.text))
     return operator, number
 
 
 def _output(draft: Draft, rest: str) -> None:
-    subject = first_word(draft.text)[0]
-    command = draft.of("command")
-    command["two_pipes"] = command.get("two_pipes") or subject != "output"
-    _text_check(draft, subject, rest)
+    stream = first_word(draft.text)[0]
+    draft.require("command")
+    if stream != "output":
+        draft.amend("command", one_stream=False)
+    _text_check(draft, Stream(stream), rest)
 
 
 def _file(draft: Draft, rest: str) -> None:
@@ -43,32 +54,31 @@ def _file(draft: Draft, rest: str) -> None:
         rest,
         "file PATH OPERATOR OPERAND | file PATH [not] exists",
     )
-    name = words.unwrap(name, "'\"")
+    name = draft.mark(words.unwrap(name, "'\""))
     if test.split() in (["exists"], ["not", "exists"]):
-        draft.add("exists", name, check="file", negated=test != "exists")
+        draft.add(steps.check_exists(name, draft.place, negated=test != "exists", text=draft.text))
     else:
-        _text_check(draft, "file", test, draft.known(name))
+        _text_check(draft, File(name), test)
 
 
 def _resp(draft: Draft, rest: str) -> None:
-    request = draft.of("http")
+    draft.require("http")
     what, test = first_word(rest)
     if rest.startswith("code"):
-        operator, number = _number(draft, "resp code", rest, "code")
-        request["stay"] = request.get("stay") or (
-            operator == "==" and 300 <= int(draft.sample(number)) < 400
-        )
+        operator, number = _number(draft, Number("resp code"), rest)
+        if operator == "==" and 300 <= int(draft.sample(number)) < 400:
+            draft.amend("http", follows_redirects=False)
     elif what == "redirect":
-        request["stay"] = True
-        _text_check(draft, "resp redirect", test)
+        draft.amend("http", follows_redirects=False)
+        _text_check(draft, Part("resp redirect"), test)
     else:
         _part_of_message(draft, "resp", rest, ("body",), ("code", "redirect"))
 
 
 def _request(draft: Draft, rest: str) -> None:
-    draft.of("received")
+    draft.require("received")
     if rest.startswith("count"):
-        _number(draft, "request count", rest, "count")
+        _number(draft, Number("request count"), rest)
     else:
         _part_of_message(draft, "request", rest, ("body", "query"), ("count",))
 
@@ -78,68 +88,73 @@ def _part_of_message(
 ) -> None:
     what, test = first_word(rest)
     if what in texts:
-        _text_check(draft, f"{word} {what}", test)
+        _text_check(draft, Part(f"{word} {what}"), test)
     elif what == "header":
         name, value = parts(rf"{HEADER}\s*==\s*(.*)", test, f"{word} header NAME == TEXT")
-        draft.add("header", name, words.unwrap(value), check=f"{word}_header", subject=word)
+        how = Check(
+            "has line", Text(draft.mark(words.unwrap(value))), Header(word, draft.mark(name))
+        )
+        draft.add(steps.check(how, draft.place, kind=f"{word}_header", text=draft.text))
     else:
         raise SymtestError(unknown("part", what, [*texts, *others, "header"]))
 
 
-def _text_check(draft: Draft, subject: str, test: str, path: str = "") -> None:
-    operator, rest = first_word(test)
-    if negated := operator == "not":
-        operator, rest = first_word(rest)
-    operator = "equals" if operator == "euqals" else operator
-    if operator not in OPERATORS:
-        raise SymtestError(unknown("operator", operator, OPERATORS))
+def _text_check(draft: Draft, subject: Subject, test: str) -> None:
+    word, rest = first_word(test)
+    if negated := word == "not":
+        word, rest = first_word(rest)
+    word = "equals" if word == "euqals" else word
+    if word not in OPERATORS:
+        raise SymtestError(unknown("operator", word, OPERATORS))
+    of_file = isinstance(subject, File)
     query = ""
-    if operator == "equals_jq":
+    expected: File | Text
+    if word == "equals_jq":
         query, rest = parts(r"""('.*?'|".*?"|[^\s'"]\S*)\s+(.+)""", rest, "equals_jq QUERY TEXT")
         _queries.query(draft.sample(query := words.unwrap(query, "'\"")))
-        operand = Operand(draft.known(words.unwrap(rest)))
+        expected = Text(draft.mark(words.unwrap(rest)))
     else:
-        operand = draft.operand(rest, "'\"" if path else "'")
-    if operator == "regex" and not operand.is_file:
-        _queries.regex(draft.sample(operand.template))
-    if (
-        operand.is_file
-        and operand.template == path
-        and not any(call.options.get("what") == "cd" for call in draft.calls)
-    ):
+        expected = draft.operand(rest, "'\"" if of_file else "'")
+    baseline = None
+    if isinstance(expected, Text):
+        if word == "regex":
+            _queries.regex(draft.sample(expected.text))
+    elif of_file and expected.name == subject.name and not draft.has_moved:
         raise SymtestError("a file is compared with itself, which cannot fail")
-    updatable = (
-        operand.is_file
-        and operator == "equals"
-        and not negated
-        and draft.is_constant(operand.template)
+    elif word == "equals" and not negated and draft.is_constant(expected.name):
+        baseline = draft.baseline(draft.sample(expected.name))
+    how = Check(
+        OPERATORS[word],
+        expected,
+        subject,
+        negated,
+        tuple(draft.filters),
+        READING,
+        baseline_label=expected[0] if baseline else None,
+        empty_is_exact=True,
+        search=_queries.search,
+        query=draft.mark(query),
+        run_query=_queries.run_query if word == "equals_jq" else None,
     )
-    baseline = draft.baseline(draft.sample(operand.template)) if updatable else None
-    draft.add(
-        "text",
-        operand.template,
-        query,
-        path,
-        check=subject.replace(" ", "_"),
-        baselines=(baseline,) if baseline else (),
-        subject=subject,
-        operator=operator,
-        negated=negated,
-        from_file=operand.is_file,
-        filters=tuple(draft.filters),
-    )
+    kind = "file" if of_file else subject.name.replace(" ", "_")
+    baselines = [baseline] if baseline else []
+    draft.add(steps.check(how, draft.place, kind=kind, text=draft.text, baselines=baselines))
 
 
 def _capture(draft: Draft, rest: str) -> None:
     word = first_word(draft.text)[0]
+    by_query = word == "capture_jq"
     name, pattern = parts(
-        rf"({NAME})\s+(.+)", rest, f"{word} NAME {'QUERY' if word == 'capture_jq' else 'REGEX'}"
+        rf"({NAME})\s+(.+)", rest, f"{word} NAME {'QUERY' if by_query else 'REGEX'}"
     )
-    with contextlib.ExitStack() as afterwards:
-        afterwards.callback(draft.captured.add, name)
-        draft.of("command")
-        (_queries.query if word == "capture_jq" else _queries.regex)(draft.sample(pattern))
-        draft.add("capture", pattern, name=name, by_query=word == "capture_jq")
+    try:
+        draft.require("command")
+        compile_pattern = _queries.query if by_query else _queries.regex
+        compile_pattern(draft.sample(pattern))
+        find = _queries.run_query if by_query else _queries.search
+        draft.add(draft.call("txtar.capture", name, pattern, request=find))
+    finally:
+        draft.captured.add(name)  # Even if this line is invalid, those that use it are not.
 
 
 WORDS: dict[str, Callable[[Draft, str], None]] = {

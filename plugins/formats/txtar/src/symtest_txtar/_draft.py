@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any, Literal
 
+import symtest_steps as steps
 from symtest import Baseline, Call, Location, Suite, SymtestError
+from symtest_steps import File, Text
 
 from . import words
 from ._settings import Settings
 from .archive import Section
-from .words import Operand, first_word
+from .words import SPELLING, first_word
 
 HEADER = r"([!#-'*+.0-9A-Z^-z|~-]+)"
+Kind = Literal["command", "http", "stub", "received"]
+"""Of the lines that later lines may amend or check."""
 _NEEDS = {
     "command": "a command",
     "http": "an http line",
@@ -26,7 +31,6 @@ class Draft:
     def __init__(
         self, settings: Settings, path: str, sections: Mapping[str, Section], suite: Suite
     ) -> None:
-        self.calls: list[Call] = []
         self.tags: list[str] = []
         self.fixtures = list(settings.fixtures)
         self.settings = settings
@@ -36,80 +40,108 @@ class Draft:
         self.captured: set[str] = set()
         self.named_filters: list[tuple[str, Location]] = []
         self.filters: list[str] = []
-        self.latest: dict[str, dict[str, Any]] = {}
-        """The options of the latest action of each kind, which later lines may still amend."""
-        self.above = self.before = self.text = ""
+        self.has_moved = False
+        self.text = ""
         self.place = Location("")
+        self._calls: list[Call] = []
+        self._latest: dict[Kind, int | None] = {}
+        """The index of the latest call of each kind; None if its line was invalid."""
+        self._exit_checks: dict[int, Call] = {}
+        """What follows each command whose exit code no line has checked."""
+        self._above: Kind | None = None
+        self._open: Kind | None = None
         self._http_since_command = False
 
-    def add(
-        self,
-        action: str,
-        *args: str,
-        check: str = "",
-        baselines: tuple[Baseline, ...] = (),
-        **options: Any,
-    ) -> dict[str, Any]:
-        for template in args:
-            self.known(template)
-        self.calls.append(
-            Call(
-                f"txtar.{action}",
-                self.place,
-                args,
-                options,
-                self.text,
-                check,
-                self.settings.timeout,
-                baselines,
-            )
-        )
-        return options
+    def start_line(self, text: str, place: Location) -> None:
+        self.text, self.place = text, place
+        self._above, self._open = self._open, None
 
-    def known(self, template: str) -> str:
-        project = self.settings.project
-        for name in words.variables(template):
-            if name not in self.captured and name not in project.constants:
-                running = [spec.name for spec in project.fixtures(self.fixtures, self.place)]
-                project.check_reference(name, running, self.place, self.captured)
-        return template
+    def calls(self) -> Iterator[Call]:
+        for index, call in enumerate(self._calls):
+            yield call
+            if index in self._exit_checks:
+                yield self._exit_checks[index]
 
-    def sample(self, template: str) -> str:
-        """With a stand-in for each value that only a run can give."""
-        names = words.variables(self.known(template))
-        constants = self.settings.project.constants
-        return words.expand(
-            template,
-            {name: "1" if name in self.captured else constants.get(name, "1") for name in names},
-        )
-
-    def is_constant(self, template: str) -> bool:
-        return all(
-            name in self.settings.project.constants and name not in self.captured
-            for name in words.variables(template)
-        )
-
-    def of(self, kind: str) -> dict[str, Any]:
-        if kind not in self.latest:
-            raise SymtestError(f"this check needs {_NEEDS[kind]} above it")
-        if kind == "command" and self._http_since_command:
-            self.suite.warn("this sees the last command, not the http line above it", self.place)
-        return self.latest[kind]
-
-    def directly_under(self, kind: str, what: str) -> dict[str, Any]:
-        if self.before != kind:
-            raise SymtestError(f"{first_word(self.text)[0]!r} belongs directly under {what}")
-        self.above = kind
-        return self.latest[kind]
-
-    def begin(self, kind: str) -> None:
-        """Lines below an invalid action should not be blamed for it too."""
-        self.latest[kind], self.above = {"headers": []}, kind
+    def begin(self, kind: Kind, *, amendable: bool = True) -> None:
+        """Called first, so that lines below an invalid one are not blamed for it too."""
+        self._latest[kind] = None
+        self._open = kind if amendable else None
         if kind in ("command", "http"):
             self._http_since_command = kind == "http"
 
-    def operand(self, text: str, quotes: str = "'") -> Operand:
-        self.known((operand := Operand.parse(text, quotes)).template)
+    def add(self, call: Call, kind: Kind | None = None) -> None:
+        if kind:
+            self._latest[kind] = len(self._calls)
+        self._calls.append(call)
+
+    def add_command(self, call: Call, *, must_pass: bool = False) -> None:
+        follower = (
+            steps.must_exit_with(0, self.place)
+            if must_pass
+            else steps.warn_of_exit_code(self.place)
+        )
+        self._exit_checks[len(self._calls)] = follower
+        self.add(call, "command")
+
+    def call(self, action: str, *args: str, request: Any = None, check: str = "") -> Call:
+        marked = tuple(map(self.mark, args))
+        timeout = self.settings.timeout
+        return Call(action, self.place, marked, {}, self.text, check, timeout, request=request)
+
+    def require(self, kind: Kind) -> None:
+        """For a line that looks at the latest action of that kind."""
+        if kind not in self._latest:
+            raise SymtestError(f"this check needs {_NEEDS[kind]} above it")
+        if kind == "command" and self._http_since_command:
+            self.suite.warn("this sees the last command, not the http line above it", self.place)
+
+    def require_above(self, kind: Kind, what: str) -> None:
+        """For a line that amends the action right above it."""
+        if self._above != kind:
+            raise SymtestError(f"{first_word(self.text)[0]!r} belongs directly under {what}")
+        self._open = None if kind == "command" else kind
+
+    def request(self, kind: Kind) -> Any:
+        """Of the latest call of that kind; None if there is none to amend."""
+        index = self._latest[kind]
+        return None if index is None else self._calls[index].request
+
+    def amend(self, kind: Kind, **changes: Any) -> None:
+        if (index := self._latest[kind]) is not None and (request := self.request(kind)):
+            self._calls[index] = replace(self._calls[index], request=request._replace(**changes))
+
+    def note_exit_code_checked(self) -> None:
+        if (index := self._latest["command"]) is not None:
+            self._exit_checks.pop(index, None)
+
+    def mark(self, template: str) -> str:
+        """Raises SymtestError for a variable that will have no value."""
+        project = self.settings.project
+        for name in SPELLING.names(template) if "$" in template else ():
+            if name not in self.captured and name not in project.constants:
+                running = [spec.name for spec in project.fixtures(self.fixtures, self.place)]
+                project.check_reference(name, running, self.place, self.captured)
+        return SPELLING.mark(template)
+
+    def sample(self, template: str) -> str:
+        """With a stand-in for each value that only a run can give."""
+        if "$" not in self.mark(template):
+            return template
+        constants = self.settings.project.constants
+        values = {
+            name: "1" if name in self.captured else constants.get(name, "1")
+            for name in SPELLING.names(template)
+        }
+        return SPELLING.fill(template, values)
+
+    def is_constant(self, template: str) -> bool:
+        return "$" not in template or all(
+            name in self.settings.project.constants and name not in self.captured
+            for name in SPELLING.names(template)
+        )
+
+    def operand(self, text: str, quotes: str = "'") -> File | Text:
+        self.mark((operand := words.operand(text, quotes))[0])
         return operand
 
     def baseline(self, name: str) -> Baseline | None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from symtest import Action, Call, Location, SymtestError, unknown
 
 from . import _action_lines, _check_lines, words
@@ -12,8 +14,7 @@ WORDS = _action_lines.WORDS | _check_lines.WORDS
 
 
 def parse_line(draft: Draft, text: str, place: Location) -> None:
-    draft.text, draft.place = text, place
-    draft.before, draft.above = draft.above, ""
+    draft.start_line(text, place)
     word, rest = first_word(text)
     try:
         if own := draft.settings.commands.get(word):
@@ -32,21 +33,21 @@ def _plugin(draft: Draft, word: str, rest: str) -> None:
     if word == "--":
         raise SymtestError("a marker is `-- NAME --`, with no spaces around it")
     if word not in names:
-        draft.latest.setdefault("command", {})
+        draft.begin("command", amendable=False)
         raise SymtestError(unknown("word", word, [*WORDS, *names, *draft.settings.commands]))
     action = plugins.get(Action, word)
     if action.prints:
-        draft.begin("command")
-        draft.above = ""
-    args = tuple(
-        words.split(rest)
-        if action.verbatim_after is None
-        else rest.split(None, action.verbatim_after)
-    )
+        draft.begin("command", amendable=False)
+    if action.verbatim_after is None:
+        args = words.split(rest)
+    else:
+        args = rest.split(None, action.verbatim_after)
     # An action leaves a `$` for the run to judge.
-    static = tuple(draft.sample(arg) if draft.is_constant(arg) else arg for arg in args)
-    action.validate(inner := Call(word, draft.place, static, text=draft.text), draft.suite.session)
-    baselines = tuple(filter(None, map(draft.baseline, action.baselines(inner))))
-    options = draft.add("call", *args, check=action.check, baselines=baselines, action_name=word)
+    known = tuple(draft.sample(arg) if draft.is_constant(arg) else arg for arg in args)
+    action.validate(so_far := Call(word, draft.place, known, text=draft.text), draft.suite.session)
+    baselines = tuple(filter(None, map(draft.baseline, action.baselines(so_far))))
+    call = replace(draft.call(word, *args, check=action.check), baselines=baselines)
     if action.prints:
-        draft.latest["command"] = options
+        draft.add_command(call)
+    else:
+        draft.add(call)

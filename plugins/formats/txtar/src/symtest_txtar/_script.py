@@ -8,14 +8,16 @@ import re
 from pathlib import Path, PurePosixPath
 
 from symtest import Call, Case, Context, Location, Step, Suite, SymtestError
+from symtest_baselines import Embedded
+from symtest_comparing import Chain, FilterSearch
 from symtest_documents import display
-from symtest_filters import Chain
-from symtest_project import find_project
+from symtest_project import FixtureSettings, find_project
+from symtest_steps.sides import SPACE
 
 from ._draft import Draft
 from ._parser import parse_line
 from ._settings import read_settings, with_embedded
-from .archive import SETTINGS_FILES, SPACE, Archive, Section
+from .archive import SETTINGS_FILES, Archive, Section
 
 MAX_BYTES = 256 * 2**20
 
@@ -36,15 +38,16 @@ def load_script(path: Path, name: str, suite: Suite) -> Case:
     draft, comments = Draft(settings, str(path), sections, suite), []
     for number, line in enumerate(_text(archive.script, file).split("\n"), 1):
         if (text := line.strip(SPACE)).startswith("#"):
-            comments += [] if draft.text else [text.lstrip("# ")]
+            if not draft.text:
+                comments.append(text.lstrip("# "))
         elif text:
             parse_line(draft, text, Location(file, number))
-    if not draft.calls and not suite.errors:
+    if not (calls := tuple(draft.calls())) and not suite.errors:
         suite.error("the script has no step", Location(file, 1))
     case = Case(
         name,
         Location(file),
-        (Step("script", tuple(draft.calls)),),
+        (Step("script", calls),),
         id=os.path.relpath(path, session.workspace),
         source=str(path),
         whole_source=True,
@@ -53,13 +56,12 @@ def load_script(path: Path, name: str, suite: Suite) -> Case:
         tags=tuple(draft.tags),
         prepare=(Call("txtar.extract", Location(file)),),
         fixtures=project.fixtures(draft.fixtures, Location(file)),
-        details={
-            "sections": sections,
-            "digest": hashlib.sha256(data).hexdigest(),
-            "constants": project.constants,
-            "settings": settings.for_services,
-            "filter_folders": (str(path.parent), str(project.root), str(session.workspace)),
-        },
+        constants=project.constants,
+        traits=(
+            Embedded(sections, hashlib.sha256(data).hexdigest()),
+            FixtureSettings(settings.for_services),
+            FilterSearch((str(path.parent), str(project.root), str(session.workspace))),
+        ),
     )
     _check_filters(draft, case, suite)
     return case

@@ -9,13 +9,11 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from symtest import SymtestError
+
 MARKER = re.compile(rb"^-- ([^\n]*) --\r?(?:\n|\Z)", re.MULTILINE)
 SETTINGS_FILES = ("test-config.yaml", "test-config.json")
 """Embedded files that configure the script."""
-SPACE = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
-    map(chr, range(0x2000, 0x200B))
-)
-"""What Go trims."""
 
 
 def decode(data: bytes) -> str:
@@ -47,15 +45,19 @@ class Section(NamedTuple):
     def span(self) -> tuple[int, int]:
         return self.start, self.start + len(self.data)
 
-    def holding(self, text: str) -> bytes:
-        """Its data with other text between the same leading and trailing white space."""
-        old = decode(self.data)
-        if self.name.endswith(".txtar"):
-            text = text.replace("--", "~~")
-        if not (kept := old.strip(SPACE)):
-            return encode(f"{text}\n{old}")
-        lead = len(old) - len(old.lstrip(SPACE))
-        return encode(old[:lead] + text + old[lead + len(kept) :])
+    def holding(self, content: bytes) -> bytes:
+        """The data that would be extracted as this content."""
+        data = content.replace(b"--", b"~~") if self.name.endswith(".txtar") else content
+        if holds_marker(data):
+            raise SymtestError(f"the text holds a marker line, so {self.name} cannot be updated")
+        if self._replace(data=data).content != content:
+            raise SymtestError(
+                "it cannot be updated: embed it as whole lines of text, or keep it under ${root}"
+            )
+        # The archive's last line may lack its line end, whether it is data or the marker.
+        if self.data[-1:] not in (b"", b"\n") and data[-2:-1] not in (b"", b"\n"):
+            return data[:-1]
+        return data if self.marker.endswith(b"\n") else b"\n" + data
 
 
 class Archive(NamedTuple):

@@ -8,9 +8,8 @@ import tempfile
 from pathlib import Path
 
 from symtest import Action, Call, Context, Failed, Finished, Skipped
+from symtest_baselines import Embedded
 from symtest_processes import find_program
-
-from ._state import State
 
 
 class Extract(Action):
@@ -20,36 +19,46 @@ class Extract(Action):
             context.folder = Path(tempfile.mkdtemp(prefix="symtest-work-", dir=home)).resolve()
             context.warn(f"the working folder is kept: {context.folder}")
         for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME"):
-            context.environment[name] = str(context.new_folder())
+            context.environment[name] = context.case.environment.get(name) or str(
+                context.new_folder()
+            )
         context.environment["PWD"] = str(context.folder)
-        for name, section in State.of(context).sections.items():
+        embedded = context.case.trait(Embedded)
+        for name, file in embedded.files.items() if embedded else ():
             (path := context.folder / name).parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(section.content)
+            path.write_bytes(file.content)
 
 
-class Set(Action):
+class SetVariable(Action):
     def run(self, context: Context, call: Call) -> None:
-        state = State.of(context)
-        name, *value = map(state.expand, call.args)
-        if call.options["what"] == "setenv":
-            context.environment[name] = value[0]
-        elif call.options["what"] == "unsetenv":
-            context.environment.pop(name, None)
-        elif (folder := state.cwd / name).is_dir():
-            state.cwd = Path(os.path.normpath(folder))
-            context.environment["PWD"] = str(state.cwd)
-        else:
-            raise Failed(f"there is no folder {name}")
+        name, value = call.args
+        context.environment[name] = value
 
 
-class End(Action):
+class UnsetVariable(Action):
     def run(self, context: Context, call: Call) -> None:
-        if not call.args:
-            raise Finished
-        state = State.of(context)
-        mode, condition, *names = map(state.expand, call.args)
+        context.environment.pop(call.args[0], None)
+
+
+class ChangeFolder(Action):
+    def run(self, context: Context, call: Call) -> None:
+        if not (folder := (context.cwd or context.folder) / call.args[0]).is_dir():
+            raise Failed(f"there is no folder {call.args[0]}")
+        context.cwd = Path(os.path.normpath(folder))
+        context.environment["PWD"] = str(context.cwd)
+
+
+class Exit(Action):
+    def run(self, context: Context, call: Call) -> None:
+        raise Finished
+
+
+class Skip(Action):
+    def run(self, context: Context, call: Call) -> None:
+        mode, condition, *names = call.args
         if condition == "exec":
-            program = find_program(names[0], context.environment.get("PATH"), state.cwd)
+            here = context.cwd or context.folder
+            program = find_program(names[0], context.environment.get("PATH"), here)
             holds = bool(program and os.path.isfile(program) and os.access(program, os.X_OK))
         elif condition == "env":
             holds = bool(context.environment.get(names[0]))

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser
 from pathlib import Path
+from typing import Any
 
 from symtest import Baseline, Case, Loader, Suite, SymtestError
 
@@ -31,3 +32,8 @@ class Scripts(Loader):
         last = baseline.span and baseline.span[1] == Path(baseline.path).stat().st_size
         if holds_marker(content) or not (last or content[-1:] in (b"", b"\n")):
             raise SymtestError("the new text would change the script's other files")
+
+    def editor(self) -> Any:
+        from ._editor import ScriptEditor
+
+        return ScriptEditor()

@@ -1,44 +1,45 @@
 """`http` and `server` lines."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from symtest import Action, Call, Context
-from symtest_http import Request, absolute, send
-from symtest_http_mock import Order
+from symtest_http import Order, Request, absolute, send
+from symtest_steps import File, Text
+from symtest_steps.sides import read
 
-from ._state import State
+from ._messages import Message, Traffic
 from .archive import encode
-
-
-def _headers(call: Call, state: State) -> tuple[tuple[str, str], ...]:
-    return tuple(
-        (state.expand(name), state.expand(value)) for name, value in call.options["headers"]
-    )
+from .words import READING
 
 
 class Http(Action):
     def run(self, context: Context, call: Call) -> None:
-        state, body = State.of(context), call.options["body"]
-        method, url, base = map(state.expand, call.args)
-        request = Request(
-            method, absolute(url, base), _headers(call, state), body and encode(state.value(body))
-        )
-        state.response = send(request, context, call.timeout, follow=not call.options.get("stay"))
+        message: Message = call.request
+        method, url, base = call.args
+        body = None if message.body is None else encode(_value(message.body, context))
+        request = Request(method, absolute(url, base), message.headers, body)
+        response = send(request, context, call.timeout, follow=message.follows_redirects)
+        Traffic.of(context).response = response
 
 
 class Server(Action):
     def run(self, context: Context, call: Call) -> None:
-        state, options = State.of(context), call.options
-        order = Order.parse(tuple(map(state.expand, call.args)))
+        message: Message = call.request
+        order = Order.parse(call.args)
         reply = replace(
             order.stub,
-            code=int(state.expand(options["code"])) if "code" in options else order.stub.code,
-            headers=dict(_headers(call, state)),
-            body=state.value(options["body"]) if "body" in options else order.stub.body,
+            code=order.stub.code if message.code is None else int(message.code),
+            headers=dict(message.headers),
+            body=order.stub.body if message.body is None else _value(message.body, context),
         )
+        traffic = Traffic.of(context)
         if order.verb == "received":
-            state.requests = []
+            traffic.requests = []
         if found := order._replace(stub=reply).carry_out(context):
-            state.requests = found
+            traffic.requests = found
+
+
+def _value(operand: File | Text, context: Context) -> str:
+    if isinstance(operand, Text):
+        return operand.text
+    return read(operand._replace(start=str(context.folder)), READING, context)

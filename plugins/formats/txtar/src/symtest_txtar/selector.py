@@ -8,6 +8,7 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 
 from symtest import Case, Selector, Session, Suite
+from symtest_explain import Written
 
 _TOKEN = r"\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*+\]|."
 
@@ -25,7 +26,7 @@ class ByPath(Selector):
         regexes = [regex(part) for part in _split(pattern.removeprefix("/"))]
 
         def matches(case: Case) -> bool:
-            parts = encode(case.details.get("path", case.name)).split(b"/")
+            parts = encode(Written.of(case).path or case.name).split(b"/")
             return len(parts) >= len(regexes) and all(
                 each.search(part) for each, part in zip(regexes, parts, strict=False)
             )

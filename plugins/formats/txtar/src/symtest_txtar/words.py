@@ -7,13 +7,21 @@ and `""` within it is one quote. `$name` and `${name}` are variables, and `$$` i
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
 
-from symtest import SymtestError
+from symtest import Spelling, SymtestError
+from symtest_steps import File, Reading, Text
 
 NAME = r"[A-Za-z_][A-Za-z0-9_]*"
-_VARIABLE = re.compile(rf"\$(?:(\$)|({NAME})|\{{([A-Za-z_][\w-]*(?:\.[\w.-]+)?)\}})", re.ASCII)
+SPELLING = Spelling(
+    rf"""(?ax)
+      \$\$                                          # one dollar
+    | \$ ({NAME})                                   # $name
+    | \$\{{ ([A-Za-z_][\w-]* (?:\.[\w.-]+)?) \}}    # ${{name}} or ${{fixture.key}}
+    """,
+    strict=True,
+)
+READING = Reading("ends", limit_mib=256)
+"""Of every subject and operand."""
 _ARGUMENT = re.compile(r'"((?:""|[^"]|"(?! |\Z))*+)"?|([^ ]+)')
 _ESCAPES = dict(zip('abfnrtv\\"', '\a\b\f\n\r\t\v\\"', strict=True))
 
@@ -35,19 +43,6 @@ def first_word(text: str) -> tuple[str, str]:
 
 def unwrap(text: str, quotes: str = "'") -> str:
     return text[1:-1] if len(text) > 1 and text[0] == text[-1] and text[0] in quotes else text
-
-
-def variables(template: str) -> Iterator[str]:
-    return (bare or braced for dollar, bare, braced in _VARIABLE.findall(template) if not dollar)
-
-
-def expand(template: str, values: Mapping[str, str]) -> str:
-    def value(match: re.Match[str]) -> str:
-        if not match[1] and (name := match[2] or match[3]) not in values:
-            raise SymtestError(f"the variable {name!r} has no value")
-        return match[1] or values[match[2] or match[3]]
-
-    return _VARIABLE.sub(value, template)
 
 
 def go_string(text: str) -> str:
@@ -72,13 +67,10 @@ def go_string(text: str) -> str:
     )
 
 
-class Operand(NamedTuple):
-    template: str
-    is_file: bool = False
-
-    @classmethod
-    def parse(cls, text: str, quotes: str = "'") -> Operand:
-        if not text:
-            raise SymtestError("an operand is missing; write '' for an empty one")
-        word, name = first_word(text)
-        return cls(name, True) if word == "file" and name else cls(unwrap(text, quotes))
+def operand(text: str, quotes: str = "'") -> File | Text:
+    if not text:
+        raise SymtestError("an operand is missing; write '' for an empty one")
+    word, name = first_word(text)
+    if word == "file" and name:
+        return File(SPELLING.mark(name))
+    return Text(SPELLING.mark(unwrap(text, quotes)))

@@ -7,7 +7,7 @@ from ._modules import load_module
 from ._saving import locked, replacing, save, state_folder
 from ._schema import Violation, violations
 from ._values import Table, as_written, plain
-from ._words import duration, trailing_duration
+from ._words import duration, nearest, trailing_duration
 from ._yaml import parse_yaml
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "duration",
     "load_module",
     "locked",
+    "nearest",
     "parse_json",
     "parse_yaml",
     "plain",

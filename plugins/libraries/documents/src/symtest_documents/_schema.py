@@ -15,6 +15,7 @@ from symtest import Location, unknown
 
 from ._files import cache_folder
 from ._values import Table, as_written
+from ._words import nearest
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -36,6 +37,8 @@ class Violation(NamedTuple):
     path: tuple[str | int, ...]
     unknown_key: str | None = None
     """Set if the only fault is that this key, in the mapping at `path`, is not in the schema."""
+    meant: str | None = None
+    """The key of the schema that `unknown_key` looks like a misspelling of."""
 
 
 def violations(
@@ -90,7 +93,9 @@ def _explain(error: ValidationError, document: Any, start: Location) -> Iterator
         known = schema.get("properties", {})
         for key in value:
             if key not in known:
-                yield Violation(unknown("key", key, known), value.at(key), path, key)
+                yield Violation(
+                    unknown("key", key, known), value.at(key), path, key, nearest(key, known)
+                )
         return
     if error.validator == "type":
         wanted = " or ".join(_TYPES[name] for name in ([rule] if isinstance(rule, str) else rule))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 from symtest import SymtestError
 
@@ -22,3 +23,12 @@ def trailing_duration(
 ) -> tuple[tuple[str, ...], float]:
     """The words without a closing `KEYWORD DURATION`, and its seconds."""
     return (words[:-2], duration(words[-1])) if words[-2:-1] == (keyword,) else (words, default)
+
+
+def nearest(word: object, choices: Iterable[str]) -> str | None:
+    """The choice that a misspelt word most likely means, as `symtest.unknown` would suggest."""
+    import difflib
+
+    folded = {choice.lower(): choice for choice in choices}
+    close = difflib.get_close_matches(str(word).strip().lower(), folded, 1)
+    return folded[close[0]] if close else None

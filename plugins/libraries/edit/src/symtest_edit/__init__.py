@@ -1,6 +1,8 @@
-"""Changes one part of a YAML or JSON spec, and leaves every other byte alone."""
+"""Changing specs: what a format tells the tools, and edits that leave every other byte alone."""
 
+from ._editor import Cure, Editor, Writer, editor_for
 from ._file import SpecFile
 from ._nodes import Node
+from ._sources import Entry, Source
 
-__all__ = ["Node", "SpecFile"]
+__all__ = ["Cure", "Editor", "Entry", "Node", "Source", "SpecFile", "Writer", "editor_for"]

@@ -39,6 +39,15 @@ class SpecFile:
         span = range(*starts[line - 1 : line + 1]) if 0 < line < len(starts) else range(0)
         return [node for node in self.root.walk() if node.kind == "mapping" and node.start in span]
 
+    def holder(self, line: int, key: str, value: str) -> tuple[Node, str]:
+        """The mapping on a line that has this key, and the key's text. `value` settles a tie."""
+        found = [(node, text.value) for node in self.on_line(line) if (text := node.get(key))]
+        if len(found) > 1:
+            found = [(node, text) for node, text in found if text.strip() == value]
+        if len(found) != 1 or not found[0][1]:
+            raise SymtestError("the spec is laid out too unusually to edit")
+        return found[0]
+
     def source(self, node: Node) -> str:
         """Its text, moved to the left margin."""
         text = self.text[node.start : self._end(node)].replace("\r\n", "\n")

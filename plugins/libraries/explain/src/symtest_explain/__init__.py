@@ -1,12 +1,18 @@
-"""Puts a symtest result into words, the same way for every reporter."""
+"""Formats a symtest result for reports, the same way for every reporter."""
 
+from ._evidence import ErrorStatistics, Evidence, Series
 from ._failures import Line, Style, difference_lines, explain, explain_text
 from ._reports import report_path, rerun_command, strict, summary, write_report
 from ._visible import printable, visible
+from ._written import Written
 
 __all__ = [
+    "ErrorStatistics",
+    "Evidence",
     "Line",
+    "Series",
     "Style",
+    "Written",
     "difference_lines",
     "explain",
     "explain_text",

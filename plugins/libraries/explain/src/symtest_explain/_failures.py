@@ -7,7 +7,9 @@ from typing import Literal, NamedTuple
 
 from symtest import Comparison, Excerpt, Failure, Result
 
+from ._evidence import Evidence
 from ._visible import printable, visible
+from ._written import Written
 
 Style = Literal["plain", "headline", "removed", "added", "faint"]
 _TAIL_LINES = 20
@@ -77,7 +79,7 @@ def difference_lines(comparison: Comparison) -> Iterator[Line]:
             yield Line(printable(f"  {position}: {sides}{label}"))
         if (hidden := comparison.count - min(len(comparison.differences), _LISTED)) > 0:
             yield Line(f"  ... and {hidden:,} more", "faint")
-    yield from _tail("comparator output", comparison.details.get("command_output") or "")
+    yield from _tail("comparator output", Evidence.of(comparison).command_output or "")
 
 
 def _value(value: object) -> str:
@@ -99,7 +101,7 @@ def _output(output: Excerpt | None, result: Result) -> Iterator[Line]:
     if output:
         code = "" if output.exit_code is None else f"  (exit code {output.exit_code})"
         yield Line(f"  $ {printable(_cut(output.command))}{code}")
-        if result.case.expected_failure is None or not result.case.details.get("xfail_quiet"):
+        if result.case.expected_failure is None or not Written.of(result.case).xfail_quiet:
             yield from _tail("stdout" if output.stderr else "output", output.stdout)
             yield from _tail("stderr", output.stderr)
 

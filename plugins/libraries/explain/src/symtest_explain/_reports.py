@@ -10,20 +10,21 @@ from typing import Any
 
 from symtest import Case, Report, Session, Status
 from symtest_documents import display
+from symtest_flags import Facts, Flags
 
 
 def rerun_command(case: Case, session: Session) -> str:
     """A command that runs this test alone, from the current folder."""
     words = ["symtest", "run", case.source.removeprefix(f"{session.workspace}/")]
     if not case.whole_source:
-        words += [f"-t{case.name}"] if case.name.startswith("-") else ["-t", case.name]
-    if session.option("workspace"):
+        name = case.name if case.namesake == 1 else session.key(case)
+        words += [f"-t{name}"] if name.startswith("-") else ["-t", name]
+    flags = Flags.of(session)
+    if flags.workspace:
         words += ["-w", display(session.workspace)]
-    for flag in ("var", "env", "plugin-dir"):
-        words += [f"--{flag}={value}" for value in session.option(flag.replace("-", "_"), ())]
-    if arch := session.option("arch"):
-        words.append(f"--arch={arch}")
-    return shlex.join(words)
+    words += [f"--var={value}" for value in flags.var]
+    words += [f"--env={value}" for value in flags.env]
+    return shlex.join([*words, *sorted(Facts.of(session).rerun_flags)])
 
 
 def summary(report: Report) -> str:

@@ -18,7 +18,7 @@ class Http(Action):
             raise SymtestError(f"usage: http {'|'.join(METHODS)} URL [BODY]")
 
     def run(self, context: Context, call: Call) -> None:
-        method, url, *body = map(context.expand, call.args)
+        method, url, *body = call.args
         request = Request(method, absolute(url, None), body=body[0].encode() if body else None)
         response = send(request, context, call.timeout)
         context.emit(

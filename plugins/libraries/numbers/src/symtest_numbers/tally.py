@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from symtest import Comparison, Context, Difference
+from symtest_explain import ErrorStatistics, Evidence, Series
 
 from ._errors import Array, Errors, measure, suspects
 from ._rules import FORTRAN_TO_PYTHON, Rule, to_float
@@ -38,6 +39,8 @@ class Tally:
         self.analyse = analyse
         self.sees_all = True
         """False if the caller leaves out pairs that it knows to be equal."""
+        self.is_part = False
+        """True if the caller has found other differences, which no tolerance would pass."""
         self.listed: list[Difference] = []
         self.total = 0
         self.numbers = 0
@@ -48,7 +51,7 @@ class Tally:
         self._sum = self._sum_of_squares = 0.0
         self._needed_rtol = self._needed_atol = 0.0
         self._absolute = self._relative = _Worst()
-        self._series: tuple[float, dict[str, Any]] = -1.0, {}
+        self._series: tuple[float, Series | None] = -1.0, None
         self._scratch = np.empty((2, BLOCK))
 
     @property
@@ -175,10 +178,10 @@ class Tally:
                 self, name, max(getattr(self, name), getattr(other, name), key=lambda each: each[0])
             )
 
-    def statistics(self) -> dict[str, Any]:
+    def statistics(self) -> ErrorStatistics:
         """Over all compared numbers if analysing; else the errors are those of the mismatches."""
         compared = self.numbers - self._skipped
-        statistics = {
+        statistics: ErrorStatistics = {
             "total_numeric_cells": compared,
             "mismatched_cells": self.mismatched,
             "max_abs_error": max(self._absolute.error, 0.0),
@@ -205,19 +208,18 @@ class Tally:
                 lines.append("no tolerance would pass: a NaN or an infinity is on one side only")
             else:
                 rtol, atol = map(_round_up, (self._needed_rtol, self._needed_atol))
-                subject = "the numbers" if self.total > self.mismatched else "it"
+                subject = "the numbers" if self.total > self.mismatched or self.is_part else "it"
                 lines.append(f"{subject} would pass with rtol {rtol:g}, or with atol {atol:g}")
         return "\n".join([*lines, *dict.fromkeys(self.notes)]) if self.total else ""
 
     def comparison(self, context: Context) -> Comparison:
         if self.numbers and self._skipped == self.numbers:
             context.warn("the data filter skipped every number, so none was compared")
-        details: dict[str, Any] = {}
-        if self.analyse or self.mismatched:
-            details["error_stats"] = self.statistics()
-        if self.mismatched:
-            details["series"] = self._series[1]
-        return Comparison(tuple(self.listed), self.total, self.summary(), details=details)
+        evidence = Evidence(
+            error_stats=self.statistics() if self.analyse or self.mismatched else None,
+            series=self._series[1],
+        )
+        return evidence.onto(Comparison(tuple(self.listed), self.total, self.summary()))
 
 
 def shifted(where: Where, offset: int) -> Where:
@@ -252,9 +254,7 @@ def _round_up(value: float) -> float:
     return float(decimal.Context(2, rounding=decimal.ROUND_CEILING).create_decimal(padded))
 
 
-def _series(
-    old: Array, new: Array, worst: int, rule: Rule, where: Where, label: str
-) -> dict[str, Any]:
+def _series(old: Array, new: Array, worst: int, rule: Rule, where: Where, label: str) -> Series:
     """A sample of a block, with its worst pair, for a plot."""
     picks = np.union1d(np.linspace(0, len(old) - 1, min(len(old), _PLOTTED)).astype(int), [worst])
     left, right = (

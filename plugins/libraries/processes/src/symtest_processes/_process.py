@@ -213,17 +213,29 @@ class Process:
 _KEEPER_MB = 24
 
 
-def run(context: Context, launch: Launch, timeout: float | None) -> Output:
+def run(
+    context: Context,
+    launch: Launch,
+    timeout: float | None,
+    *,
+    on_output: OnOutput | None = None,
+    converse: Callable[[Process], object] | None = None,
+) -> Output:
     """Run a command to its end, and add its output to `context.outputs`.
 
     Raises Failed if it cannot start or takes too long. What it leaves running ends with the scope
-    that the case names.
+    that the case names. `converse` is called once it has started, within the timeout.
     """
     streams = context.new_path(), context.new_path()
-    process = Process(context, launch, *streams, background=False)
-    exited = False
+    if on_output or converse:
+        process = start(context, launch, *streams, on_output)
+    else:
+        process = Process(context, launch, *streams, background=False)
+    exited, begun = False, time.monotonic()
     try:
-        exited = process.wait(timeout)
+        if converse:
+            converse(process)
+        exited = process.wait(None if timeout is None else begun + timeout - time.monotonic())
     finally:
         if not exited:
             process.end()
@@ -258,3 +270,8 @@ def start(
     process._reader = threading.Thread(target=process._follow, daemon=True)
     process._reader.start()
     return process
+
+
+def background(context: Context) -> list[Process]:
+    """The test's processes that the `ready` action watches. A format adds those that it starts."""
+    return context.state(__name__, list)

@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,26 +10,28 @@ from symtest import (
     FixtureSpec,
     Invalid,
     Location,
-    Plugins,
     Problem,
     Session,
+    Spelling,
     SymtestError,
-    configure,
-    parameters,
+    map_texts,
     unknown,
 )
 from symtest_documents import Table, as_written, display, plain, read_document, violations
+from symtest_flags import Overrides
+from symtest_options import OptionError, configure
 
 from ._plugins import activate, check_requirements
 from ._schema import schema
 
 FILE = "symtest.yaml"
-_REFERENCE = re.compile(r"\$\{([^{}]*)\}")
+BRACED = Spelling(r"\$\{([^{}]*)\}")
+"""How the project file spells a variable. No other dollar is special there."""
 
 
 @dataclass(frozen=True)
 class Project:
-    """In its file only `${...}` expands: `root`, a section's `vars`, and `FIXTURE.KEY`."""
+    """In its file only `${...}` expands: `root`, a section's `vars`, `--var` and `FIXTURE.KEY`."""
 
     root: Path
     document: Table
@@ -41,13 +42,11 @@ class Project:
 
     def expand(self, text: str, place: Location, later: Collection[str] = ()) -> str:
         """Fill in the constants. Fixtures' keys, and the names in `later`, stay for the run."""
-
-        def value(match: re.Match[str]) -> str:
-            if match[1] not in self.constants and match[1] not in later:
-                self.check_reference(match[1], self.offers, place, later)
-            return match[0] if match[1] in later else self.constants.get(match[1], match[0])
-
-        return _REFERENCE.sub(value, text)
+        values = {name: value for name, value in self.constants.items() if name not in later}
+        for name in BRACED.names(text):
+            if name not in values and name not in later:
+                self.check_reference(name, self.offers, place, later)
+        return BRACED.fill(text, values)
 
     def check_reference(
         self, name: str, fixtures: Collection[str], place: Location, others: Iterable[str] = ()
@@ -81,7 +80,7 @@ class Project:
                     spec.location,
                 )
             if name not in chosen:
-                for reference in _REFERENCE.findall(repr(spec.config)):
+                for reference in _references(spec.config):
                     if "." in reference and (needed := reference.partition(".")[0]) in self.specs:
                         add(needed, (*users, name))
                 chosen[name] = spec
@@ -97,15 +96,17 @@ def find_project(session: Session, folder: Path) -> Project:
         (__name__, "root", folder),
         lambda: next((each for each in (folder, *folder.parents) if (each / FILE).is_file()), None),
     )
-    found = root and session.shared((__name__, root), lambda: _attempt(root, session.plugins))
+    found = root and session.shared((__name__, root), lambda: _attempt(root, session))
     if isinstance(found, Project):
         return found
     if found:
         raise Invalid(found)
-    return Project(folder, Table(Location(display(folder / FILE))), {"root": str(folder)})
+    empty = Table(Location(display(folder / FILE)))
+    return Project(folder, empty, _constants(folder, empty, session))
 
 
-def _attempt(root: Path, plugins: Plugins) -> Project | tuple[Problem, ...]:
+def _attempt(root: Path, session: Session) -> Project | tuple[Problem, ...]:
+    plugins = session.plugins
     try:
         start = Location(display(root / FILE), 1)
         document = read_document(root / FILE) or Table(start)
@@ -117,26 +118,41 @@ def _attempt(root: Path, plugins: Plugins) -> Project | tuple[Problem, ...]:
         if found:
             raise Invalid(Problem(each.message, each.location) for each in found)
         activate(keys.table("plugins"), root, plugins)
-        return _project(root, keys, plugins)
+        return _project(root, keys, session)
     except SymtestError as error:
         return error.problems
 
 
-def _project(root: Path, document: Table, plugins: Plugins) -> Project:
-    constants = {
+def _references(config: Mapping[str, Any]) -> list[str]:
+    names: list[str] = []
+
+    def note(text: str) -> str:
+        names.extend(BRACED.names(text))
+        return text
+
+    map_texts(config, note)
+    return names
+
+
+def _constants(root: Path, document: Table, session: Session) -> dict[str, str]:
+    written = {
         name: as_written(value)
         for key in document.keys() - {"fixtures"}
         for name, value in document.table(key).table("vars").items()
     }
+    return Overrides.of(session).over(written | {"root": str(root)})
+
+
+def _project(root: Path, document: Table, session: Session) -> Project:
     declared = document.table("fixtures")
     types = {}
     for name, settings in declared.items():
         try:
-            types[name] = plugins.find(Fixture, settings["type"])
+            types[name] = session.plugins.find(Fixture, settings["type"])
         except SymtestError as error:
             raise SymtestError(str(error), settings.at("type")) from None
     offers = {name: plugin.offers for name, plugin in types.items()}
-    project = Project(root, document, constants | {"root": str(root)}, offers)
+    project = Project(root, document, _constants(root, document, session), offers)
     return replace(
         project, specs={name: _spec(name, declared, types[name], project) for name in declared}
     )
@@ -159,12 +175,11 @@ def _spec(name: str, declared: Table, plugin: type[Fixture], project: Project) -
     kind, scope = config.pop("type"), config.pop("scope", "test")
     try:
         configure(plugin, config)
-    except SymtestError as error:
-        message = str(error)
-        blamed = next((key for key in config if f"option {key!r}" in message), "")
+    except OptionError as error:
         # A value that another fixture fills in cannot be judged yet.
-        if blamed not in parameters(plugin) or not re.search(r"not '.*\$\{", message):
-            raise SymtestError(
-                f"fixture {name!r}: {message}", settings.places.get(blamed, place)
-            ) from None
+        if not (isinstance(error.value, str) and BRACED.names(error.value)):
+            blamed = settings.places.get(error.option, place)
+            raise SymtestError(f"fixture {name!r}: {error}", blamed) from None
+    except SymtestError as error:
+        raise SymtestError(f"fixture {name!r}: {error}", place) from None
     return FixtureSpec(name, kind, place, config, scope, str(project.root))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from symtest import Report, Result, Session, Status
 from symtest_explain import explain, printable, rerun_command, summary
+from symtest_flags import Facts, Flags
 
 Span = tuple[str, str]
 """Text, and its style as rich names it."""
@@ -37,36 +38,36 @@ def verdict(result: Result) -> Iterator[Row]:
 
 
 def closing(report: Report, session: Session) -> Iterator[Row]:
-    verbose = session.option("verbose")
+    flags = Flags.of(session)
     for result in report.results:
-        if result.status.fails_run or (verbose and result.status is Status.XFAILED):
+        if result.status.fails_run or (flags.verbose and result.status is Status.XFAILED):
             label, style = _LABELS[result.status]
             yield []
             yield [(f"━━ {label} {printable(result.case.name)}", style)]
             for line in explain(result, rerun_command(result.case, session)):
                 yield [(line.text, _STYLES[line.style])]
-    if session.option("repeat", 1) > 1:
-        yield from _repeats(report)
+    if flags.repeat > 1:
+        yield from _repeats(report, session)
     yield []
-    if (proposing := sum(bool(result.proposals) for result in report.results)) and session.option(
-        "keeps_changes"
-    ):
+    proposing = sum(bool(result.proposals) for result in report.results)
+    if proposing and Facts.of(session).keeps_changes:
         yield [(f"{proposing} test(s) propose a new baseline: see `symtest review`", "dim")]
     for error in report.errors:
         yield [(f"error: {printable(str(error))}", "bold red")]
     yield [(summary(report), "bold green" if report.ok else "bold red")]
 
 
-def _repeats(report: Report) -> Iterator[Row]:
+def _repeats(report: Report, session: Session) -> Iterator[Row]:
     import statistics
 
-    runs: dict[tuple[str, str], list[Result]] = {}
+    runs: dict[str, list[Result]] = {}
     for result in report.results:
         if result.status is not Status.SKIPPED:
-            runs.setdefault((result.case.source, result.case.name), []).append(result)
+            runs.setdefault(session.key(result.case), []).append(result)
     yield []
     yield [(f"{'pass rate':>17}  {'median':>9}  {'p95':>9}  test", "bold")]
-    for (_, name), results in runs.items():
+    for results in runs.values():
+        name = results[0].case.name
         passed = sum(not result.status.fails_run for result in results)
         times = sorted(result.duration for result in results)
         rate = f"{passed}/{len(results)} ({100 * passed // len(results)}%)"

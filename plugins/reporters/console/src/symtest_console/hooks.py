@@ -2,9 +2,10 @@ import sys
 
 from symtest import Problem, Session, hookimpl
 from symtest_explain import printable
+from symtest_flags import Flags
 
 
 @hookimpl
 def symtest_warning(session: Session, warning: Problem) -> None:
-    if not session.option("quiet"):
+    if not Flags.of(session).quiet:
         print(f"warning: {printable(str(warning))}", file=sys.stderr)

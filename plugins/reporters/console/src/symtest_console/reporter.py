@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from symtest import Case, Report, Reporter, Result, Session, Status
 from symtest_explain import report_path, write_report
+from symtest_flags import Flags
 
 from ._text import Row, closing, plain, verdict
 
@@ -24,14 +25,14 @@ class Console(Reporter):
         parser.add_argument("--text-report", metavar="FILE", help="save the console's report")
 
     def start(self, session: Session, cases: Sequence[Case]) -> None:
-        stdout_is_taken = session.option("output_format") in ("json", "html")
-        self._stream = sys.stderr if stdout_is_taken else sys.stdout
+        flags = Flags.of(session)
+        self._stream = sys.stderr if flags.stdout_is_taken else sys.stdout
         self._lists_passes = True
         if self._stream.isatty():
             from ._terminal import Terminal
 
             self._terminal = Terminal(self._stream, len(cases))
-            self._lists_passes = session.option("verbose") or len(cases) <= _LISTED_ON_A_TERMINAL
+            self._lists_passes = flags.verbose or len(cases) <= _LISTED_ON_A_TERMINAL
 
     def case_started(self, case: Case) -> None:
         if self._terminal:

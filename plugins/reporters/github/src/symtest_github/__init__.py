@@ -7,6 +7,7 @@ import sys
 
 from symtest import Location, Report, Reporter, Session
 from symtest_explain import explain_text, printable
+from symtest_flags import Flags
 
 __all__ = ["Annotations"]
 
@@ -20,7 +21,7 @@ class Annotations(Reporter):
         if session.environment.get("GITHUB_ACTIONS") != "true":
             return
         root = session.environment.get("GITHUB_WORKSPACE") or "."
-        stream = sys.stderr if session.option("output_format") in ("json", "html") else sys.stdout
+        stream = sys.stderr if Flags.of(session).stdout_is_taken else sys.stdout
         for result in report.results:
             if result.status.fails_run:
                 places = (failure.location for failure in result.failures)

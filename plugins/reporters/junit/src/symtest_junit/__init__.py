@@ -41,6 +41,7 @@ class Row(NamedTuple):
     explanation: str = ""
     stdout: str = ""
     stderr: str = ""
+    key: str = ""
 
 
 class JUnit(Reporter):
@@ -71,6 +72,7 @@ def _row(result: Result, session: Session) -> Row:
         explain_text(result, rerun_command(case, session)) if result.status.fails_run else "",
         "".join(output.stdout for output in outputs),
         "".join(output.stderr for output in outputs),
+        session.key(case),
     )
 
 
@@ -95,6 +97,8 @@ def render(name: str, rows: Sequence[Row], started: float, seconds: float) -> by
         case = element(
             suite, "testcase", name=row.name, classname=row.classname, time=f"{row.seconds:.3f}"
         )
+        if row.key:
+            element(element(case, "properties"), "property", name="key", value=row.key)
         if mark:
             kind = {} if mark == "skipped" else {"type": row.kind or row.status.value}
             element(case, mark, row.explanation, message=row.message, **kind)

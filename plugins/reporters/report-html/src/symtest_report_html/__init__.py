@@ -6,6 +6,7 @@ from argparse import ArgumentParser
 
 from symtest import Report, Reporter, Session
 from symtest_explain import report_path, write_report
+from symtest_flags import Flags
 
 __all__ = ["HtmlReport"]
 
@@ -17,7 +18,7 @@ class HtmlReport(Reporter):
     def finish(self, session: Session, report: Report) -> None:
         path, printed = (
             report_path(session, "html_report"),
-            session.option("output_format") == "html",
+            Flags.of(session).output_format == "html",
         )
         if path or printed:
             from ._page import page

@@ -9,6 +9,7 @@ from typing import Any
 from markupsafe import Markup
 
 from symtest import Result
+from symtest_explain import Series
 
 from ._tags import tag
 
@@ -49,7 +50,7 @@ def timeline(results: Sequence[Result]) -> Markup:
     )
 
 
-def plots(series: Mapping[str, Any]) -> Markup:
+def plots(series: Series) -> Markup:
     label = series.get("label") or "values"
     values = {"baseline": series["expected"], "result": series["actual"]}
     errors = {"error": series["error"], "tolerance": series["allowed"]}
@@ -60,9 +61,7 @@ def plots(series: Mapping[str, Any]) -> Markup:
     )
 
 
-def _plot(
-    title: str, series: Mapping[str, Any], lines: Mapping[str, Sequence[Any]], *, log: bool
-) -> Markup:
+def _plot(title: str, series: Series, lines: Mapping[str, Sequence[Any]], *, log: bool) -> Markup:
     points = {
         name: [
             (x, math.log10(y) if log else y)

@@ -11,7 +11,7 @@ from os.path import commonprefix
 from markupsafe import Markup
 
 from symtest import Attachment, Comparison, Excerpt, Failure, Result, Session
-from symtest_explain import rerun_command, visible
+from symtest_explain import Evidence, rerun_command, visible
 
 from ._charts import plots
 from ._tags import tag
@@ -66,7 +66,7 @@ def _failure(failure: Failure) -> Iterator[Markup]:
 def _comparison(comparison: Comparison) -> Iterator[Markup]:
     if comparison.summary:
         yield tag("p", comparison.summary)
-    if series := comparison.details.get("series"):
+    if series := Evidence.of(comparison).series:
         yield plots(series)
     if comparison.diff:
         yield tag("table.diff", _side_by_side(comparison.diff))
@@ -79,7 +79,7 @@ def _comparison(comparison: Comparison) -> Iterator[Markup]:
             for difference in comparison.differences
         ]
         yield tag("div.listed", tag("table", heading, rows))
-    if output := comparison.details.get("command_output"):
+    if output := Evidence.of(comparison).command_output:
         yield tag("pre", output)
 
 

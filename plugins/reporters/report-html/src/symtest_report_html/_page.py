@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from symtest import Report, Result, Session, Status
 from symtest_explain import summary
+from symtest_flags import Facts
 
 from ._charts import timeline
 from ._details import details
@@ -86,15 +87,17 @@ def _row(number: int, result: Result, session: Session) -> Markup:
         heading,
         tag("div", details(result, session)),
         id=f"t{number}",
+        data_key=session.key(case),
         data_status=result.status.value,
         open=unfolded,
     )
 
 
 def _against_history(result: Result, session: Session) -> Markup:
-    if not (mean := session.option("average_seconds", {}).get(result.case.id)):
+    facts = Facts.of(session)
+    if not (mean := facts.mean_seconds(result.case)):
         return tag("span")
-    slow = result.duration > mean * session.option("regression_threshold", 1.5)
+    slow = result.duration > mean * facts.slow_factor
     return tag(
         "span.time.failed" if slow else "span.time.faint",
         f"{result.duration / mean:.1f} × {mean:.2f} s",

@@ -6,7 +6,8 @@ import json
 from typing import Any
 
 from symtest import Comparison, Outcome, Report, Reporter, Result, Session, Status, StepResult
-from symtest_explain import rerun_command, strict
+from symtest_explain import Evidence, Written, rerun_command, strict
+from symtest_flags import Flags
 
 __all__ = ["JsonReport", "as_data"]
 
@@ -23,7 +24,7 @@ _HINTS = {
 
 class JsonReport(Reporter):
     def finish(self, session: Session, report: Report) -> None:
-        if session.option("output_format") == "json":
+        if Flags.of(session).output_format == "json":
             print(json.dumps(as_data(report, session), indent=2))
 
 
@@ -35,7 +36,7 @@ def as_data(report: Report, session: Session) -> dict[str, Any]:
         "xfailed": report.count(Status.XFAILED),
         "xpassed": report.count(Status.XPASSED),
         "updated": sum(bool(result.updated) for result in report.results),
-        "error_analysis_all": bool(session.option("error_analysis_all")),
+        "error_analysis_all": Flags.of(session).error_analysis_all,
         "errors": list(map(str, report.errors)),
         "details": [strict(_detail(result, session)) for result in report.results],
     }
@@ -53,14 +54,15 @@ def _detail(result: Result, session: Session) -> dict[str, Any]:
         failed = None
     retried = max(result.steps, key=lambda step: len(step.attempts), default=None)
     attempts = retried.attempts if retried else ()
-    stepped = case.details.get("stepped", True)
+    stepped = Written.of(case).stepped
     kind = _kind(result, outcomes)
     detail = {
         "name": case.name,
+        "key": session.key(case),
         "location": str(case.location),
         "description": case.description,
         "tags": case.tags,
-        "expected": case.details.get("expected", {}),
+        "expected": Written.of(case).expected,
         "command": " -> ".join(o.output.command for o in outcomes if o.output and o.call.text),
         "status": _status(result.status),
         "message": result.message,
@@ -123,7 +125,7 @@ def _text(parts: list[str]) -> str:
 
 def _listed_steps(result: Result) -> list[StepResult]:
     """A case's closing checks count as a step only when they fail."""
-    closing = result.case.details.get("expected") and result.steps[-1:]
+    closing = Written.of(result.case).expected and result.steps[-1:]
     return [
         step
         for step in result.steps
@@ -150,18 +152,21 @@ def _assertion(outcome: Outcome, result: Result, session: Session) -> dict[str, 
         "message": failure.message if failure else "",
         "text": outcome.call.args[0] if outcome.call.args else outcome.call.text,
     }
-    if outcome.comparison and session.option("error_analysis_all"):
-        assertion["error_stats"] = outcome.comparison.details.get("error_stats")
+    if outcome.comparison and Flags.of(session).error_analysis_all:
+        assertion["error_stats"] = Evidence.of(outcome.comparison).error_stats
     return assertion
 
 
 def _comparison(outcome: Outcome, comparison: Comparison, session: Session) -> dict[str, Any]:
-    details = comparison.details
-    statistics = details.get("error_stats") or {}
-    analysed = session.option("error_analysis") or session.option("error_analysis_all")
+    evidence = Evidence.of(comparison)
+    statistics = evidence.error_stats or {}
+    analysed = Flags.of(session).analyses_errors
     worst = ("max_abs_error", "max_abs_error_at", "max_rel_error", "max_rel_error_at")
     return {
-        **{key: details.get(key) for key in ("actual", "baseline", "type", "command_output")},
+        "actual": evidence.actual,
+        "baseline": evidence.baseline,
+        "type": evidence.type,
+        "command_output": evidence.command_output,
         "error": outcome.failure.message if outcome.failure and comparison.identical else None,
         "differences": [
             {"position": position, "expected": expected, "actual": actual, "diff_type": kind}
@@ -170,7 +175,7 @@ def _comparison(outcome: Outcome, comparison: Comparison, session: Session) -> d
         "diff_summary": {"total_differences": comparison.count}
         | {key: statistics.get(key) for key in worst},
         "error_stats": (statistics or None) if analysed else None,
-        "channels": details.get("channels", []),
+        "channels": evidence.channels or [],
     }
 
 

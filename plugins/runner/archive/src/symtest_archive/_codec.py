@@ -12,11 +12,12 @@ from types import NoneType, UnionType
 from typing import Any
 
 from symtest import Case
-from symtest_explain import strict
+from symtest_explain import Written, strict
 
 # The rest of a case is its spec, which may hold secrets and which no report needs.
 _OF_A_CASE = ("name", "location", "id", "source", "whole_source", "format", "description", "tags")
-_DETAILS = ("stepped", "expected", "xfail_quiet")
+_WRITTEN = ("stepped", "expected", "xfail_quiet")
+_OF_THE_SPEC = ("options", "request")
 
 
 @cache
@@ -30,15 +31,14 @@ def encode(value: Any) -> Any:
         return {name: encode(getattr(value, name)) for name in _OF_A_CASE} | {
             "steps": [],
             "expected_failure": value.expected_failure,
-            "details": strict(
-                {key: value.details[key] for key in _DETAILS if key in value.details}
-            ),
+            "namesake": value.namesake,
+            "details": strict({name: getattr(Written.of(value), name) for name in _WRITTEN}),
         }
     if fields := _fields(type(value)):  # type: ignore[arg-type]
         return {
             name: (strict if hint is Any else encode)(getattr(value, name))
             for name, hint in fields.items()
-            if name != "options"
+            if name not in _OF_THE_SPEC
         }
     if isinstance(value, list | tuple):
         return [*map(encode, value)]
@@ -56,9 +56,13 @@ def decode(data: Any, hint: Any) -> Any:
         hints = inner[:1] * len(data) if inner[-1] is ... else inner
         return tuple(decode(*pair) for pair in zip(data, hints, strict=True))
     if isinstance(data, dict) and (fields := _fields(kind)):
-        return kind(
-            **{name: decode(data[name], fields[name]) for name in data.keys() & fields.keys()}
-        )
+        values = {name: decode(data[name], fields[name]) for name in data.keys() & fields.keys()}
+        if kind is Case:
+            stored = values.pop("details", {})
+            values["traits"] = (
+                Written(**{name: stored[name] for name in _WRITTEN if name in stored}),
+            )
+        return kind(**values)
     if kind is bytes:
         return base64.b64decode(data)
     if type(data) is kind or (kind, type(data)) == (float, int) or issubclass(kind, Enum):

@@ -8,13 +8,14 @@ import shutil
 import stat
 import zipfile
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from symtest import Location, Problem, Proposal, Report, Result, Session, SymtestError
 from symtest_documents import display
+from symtest_flags import ShardPlan
 
 from ._codec import decode, encode
 
@@ -25,17 +26,10 @@ _LONGEST_LINK = 4096
 _STOPPED = "the test stopped here, so its later steps may fail too"
 
 
-class Shard(NamedTuple):
-    number: int = 1
-    of: int = 1
-    split: str = ""
-    """Identifies which test went to which shard."""
-
-
 class Archive(NamedTuple):
     report: Report
     """Its paths are in the reader's workspace, and its proposed contents last for the session."""
-    shard: Shard | None = None
+    shard: ShardPlan | None = None
 
 
 class Writer:
@@ -56,10 +50,8 @@ class Writer:
             _moved(result, lambda path: os.path.relpath(path, self._workspace), self._store)
         )
 
-    def finish(self, report: Report, shard: Sequence[Any] | None = None) -> None:
-        archive = Archive(
-            report._replace(results=tuple(self._results)), Shard(*shard) if shard else None
-        )
+    def finish(self, report: Report, shard: ShardPlan | None = None) -> None:
+        archive = Archive(report._replace(results=tuple(self._results)), shard)
         with self._zip:
             self._zip.writestr(_INDEX, json.dumps({"version": VERSION, **encode(archive)}))
 

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING
 from symtest import Case, Location, Report, Reporter, Result, Session, Status, hookimpl
 from symtest_documents import display, locked, replacing, state_folder
 from symtest_explain import report_path
+from symtest_flags import Facts, Flags
+from symtest_run import key_parts
 
 if TYPE_CHECKING:
     from .files import Writer
@@ -49,7 +51,7 @@ class ArchiveReport(Reporter):
     def finish(self, session: Session, report: Report) -> None:
         if self._writer:
             with self._opened:
-                self._writer.finish(report, session.option("shard_plan"))
+                self._writer.finish(report, Facts.of(session).shard)
 
 
 class PendingChanges(Reporter):
@@ -57,15 +59,15 @@ class PendingChanges(Reporter):
 
     def start(self, session: Session, cases: Sequence[Case]) -> None:
         self._session = session
-        session.options.keeps_changes = not session.option("forgetful")
+        Facts.of(session).keeps_changes = not Flags.of(session).forgetful
         self._any = pending_folder(session).exists()
 
     def case_finished(self, result: Result) -> None:
         session = self._session
-        if not session.option("keeps_changes") or result.status is Status.SKIPPED:
+        if not Facts.of(session).keeps_changes or result.status is Status.SKIPPED:
             return
         if self._any or result.proposals:
-            test = f"{os.path.relpath(result.case.source, session.workspace)}\0{result.case.id}"
+            test = "\0".join(key_parts(session.key(result.case)))
             name = hashlib.sha256(os.fsencode(test)).hexdigest()[:24]
             path = pending_folder(session) / f"{name}.zip"
             try:

@@ -6,10 +6,12 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Generator
 from dataclasses import replace
+from typing import Any
 
-from symtest import Failure, Result, Session, Status, SymtestError, hookimpl
+from symtest import Call, Context, Failed, Failure, Result, Session, Status, SymtestError, hookimpl
 
 from ._applying import apply
+from ._embedded import Embedded
 
 
 @hookimpl
@@ -34,6 +36,20 @@ def symtest_configure(session: Session) -> None:
         if sys.stdin.readline().strip().lower() != "yes":
             raise SymtestError("not confirmed, so nothing was run")
     session.accepts_baselines = True
+
+
+@hookimpl(wrapper=True, trylast=True)
+def symtest_perform(context: Context, call: Call) -> Generator[None, Any, Any]:
+    """Any action may propose a change to a file that was extracted from the spec."""
+    if not (embedded := context.case.trait(Embedded)):
+        return (yield)
+    try:
+        done = yield
+    except Failed as failed:
+        failed.failure = embedded.redirected(failed.failure, context)
+        raise
+    embedded.note_matches(call.baselines, context)
+    return done
 
 
 @hookimpl(wrapper=True, trylast=True)

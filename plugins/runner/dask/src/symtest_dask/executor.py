@@ -16,6 +16,7 @@ import distributed
 from symtest import Case, Executor, Invalid, Listener, Result, Session, SymtestError, errored
 from symtest_archive.files import read
 from symtest_documents import duration, state_folder
+from symtest_flags import Flags
 from symtest_schedule import Capacity, schedule
 
 from . import remote
@@ -37,7 +38,7 @@ class Dask(Executor):
             try:
                 cluster.connect()
                 threads = [worker.threads for worker in cluster.workers.values()]
-                slots = session.option("workers", sum(threads))
+                slots = Flags.of(session).workers or sum(threads)
                 capacity = Capacity(slots, slots, max(threads))
                 schedule(
                     session,
@@ -59,7 +60,7 @@ def _raise(error: Exception) -> None:
 @contextlib.contextmanager
 def _client(session: Session, cases: Sequence[Case]) -> Iterator[Any]:
     library: Any = distributed
-    if not session.option("debug"):
+    if not Flags.of(session).debug:
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
     with contextlib.ExitStack() as opened:
         opened.enter_context(warnings.catch_warnings(action="ignore"))

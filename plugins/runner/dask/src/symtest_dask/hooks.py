@@ -3,6 +3,7 @@ from __future__ import annotations
 from argparse import ArgumentParser
 
 from symtest import Session, SymtestError, hookimpl
+from symtest_flags import Flags
 
 
 @hookimpl
@@ -18,5 +19,5 @@ def symtest_add_arguments(parser: ArgumentParser) -> None:
 
 @hookimpl
 def symtest_configure(session: Session) -> None:
-    if session.option("scheduler") and session.option("execution_mode") != "dask":
+    if session.option("scheduler") and Flags.of(session).execution_mode != "dask":
         raise SymtestError("--scheduler needs --execution-mode dask")

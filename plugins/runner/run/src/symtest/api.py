@@ -17,8 +17,9 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-import symtest_run
 from symtest import Case, Report, Reporter, Session, Suite
+from symtest_flags import Flags
+from symtest_run import Run, open_session
 
 __all__ = ["load", "run", "select"]
 
@@ -28,10 +29,10 @@ def load(
 ) -> list[Case]:
     """The tests in these files and folders, in any format."""
     assignments = [f"{name}={value}" for name, value in (variables or {}).items()]
-    with symtest_run.open_session(
+    with open_session(
         var=assignments, paths=[os.fspath(path) for path in paths], **options
     ) as session:
-        cases = symtest_run.load(session).cases
+        cases = Run(session).load().cases
     _pass_on_warnings(session)
     return cases
 
@@ -41,10 +42,10 @@ def select(
 ) -> list[Case]:
     """Those with one of the names, if any is given, that match the tag expression."""
     wanted = [names] if isinstance(names, str) else list(names)
-    with symtest_run.open_session(test_case=wanted, tags=tags, **options) as session:
+    with open_session(test_case=wanted, tags=tags, **options) as session:
         suite = Suite(session)
         suite.cases += cases
-        chosen = symtest_run.select(suite)
+        chosen = Run(session).select(suite)
     _pass_on_warnings(session)
     return chosen
 
@@ -54,17 +55,16 @@ def run(
 ) -> Report:
     """Run the tests. It prints nothing unless `quiet=False`."""
     options = {"parallel": workers > 1, "workers": workers} | options
-    with symtest_run.open_session(**options) as session:
+    with open_session(**options) as session:
+        run = Run(session)
         if not cases:
-            symtest_run.select(Suite(session))
-        hook = session.plugins.hook
-        hook.symtest_configure(session=session)
-        for source in dict.fromkeys(case.source for case in cases):
-            hook.symtest_search(session=session, path=session.workspace / source)
+            run.select(Suite(session))  # Raises, unless an empty run is allowed.
+        run.configure()
+        cases = run.adopt(cases)
         listening = session.plugins.all(Reporter) | {repr(each): each for each in reporters}
-        if session.option("quiet"):
+        if Flags.of(session).quiet:
             listening.pop("console", None)
-        report = symtest_run.execute(session, cases, listening)
+        report = run.execute(cases, listening)
     _pass_on_warnings(session)
     return report
 

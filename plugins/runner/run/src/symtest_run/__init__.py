@@ -1,23 +1,29 @@
-"""Finds, selects and runs tests: the run, list, validate and schema commands."""
+"""The run object of symtest, and the run, list, find, validate and schema commands."""
+
+from symtest_flags import positive
 
 from ._arguments import (
     add_loading_arguments,
     add_running_arguments,
     add_selecting_arguments,
-    positive,
+    add_testing_arguments,
 )
 from ._dependencies import dependencies
-from ._discovery import discover, load
-from ._running import execute, replay, select
+from ._identity import key_parts
+from ._released import discover, execute, load, replay, select
+from ._run import Run
 from ._sessions import open_session
 
 __all__ = [
+    "Run",
     "add_loading_arguments",
     "add_running_arguments",
     "add_selecting_arguments",
+    "add_testing_arguments",
     "dependencies",
     "discover",
     "execute",
+    "key_parts",
     "load",
     "open_session",
     "positive",

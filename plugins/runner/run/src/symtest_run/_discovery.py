@@ -7,10 +7,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from symtest import Invalid, Loader, Location, Session, Suite, SymtestError
+from symtest import Loader, Location, Session, Suite, SymtestError
 from symtest_documents import display
+from symtest_flags import Flags, Overrides
 
 from ._dependencies import check_dependencies
+from ._identity import told_apart
+from ._references import check_references
 
 _DEFAULT_FILE = "test_cases.json"
 _NEVER_TESTS = ("node_modules", "__pycache__")
@@ -22,25 +25,13 @@ class _Spec(NamedTuple):
     name: str
 
 
-def load(session: Session, paths: Sequence[str] | None = None) -> Suite:
-    """The tests under these paths, else under the session's. Raises Invalid for any bad spec."""
-    suite = discover(session, paths)
-    for warning in suite.warnings:
-        session.warn(*warning)
-    if suite.errors:
-        raise Invalid(suite.errors)
-    return suite
-
-
-def discover(
-    session: Session, paths: Sequence[str] | None = None, *, thorough: bool = False
-) -> Suite:
-    """Like `load`, but leaves errors and warnings in the suite."""
+def discover(session: Session, paths: Sequence[str] | None, *, thorough: bool) -> Suite:
+    """The tests under these paths, with what is wrong with them."""
     suite = Suite(session, thorough=thorough)
     if not session.workspace.is_dir():
         raise SymtestError(f"the workspace {display(session.workspace)} is not a folder")
     default = _DEFAULT_FILE if (session.workspace / _DEFAULT_FILE).is_file() else "."
-    given = paths or session.option("paths") or [default]
+    given = paths or Flags.of(session).paths or [default]
     roots = [Path(os.path.abspath(session.workspace / path)) for path in given]
     for root in roots:
         try:
@@ -50,6 +41,7 @@ def discover(
     loaders = session.plugins.all(Loader)
     if not loaders:
         raise SymtestError("no loader is installed, so no spec can be read")
+    overrides = Overrides.of(session)
     specs: dict[str, _Spec] = {}
     for root in roots:
         for spec in _specs(root, loaders, suite):
@@ -59,11 +51,13 @@ def discover(
     imported = {os.path.realpath(file) for part in parts.values() for file in part.files[1:]}
     for key, part in parts.items():
         if key not in imported or imported.issuperset(parts):
-            suite.cases += part.cases
+            suite.cases += map(overrides.apply, part.cases)
             suite.files += part.files
             suite.errors += part.errors
             suite.warnings += part.warnings
+    suite.cases = told_apart(suite.cases)
     check_dependencies(suite)
+    check_references(suite)
     suite.errors = list(dict.fromkeys(suite.errors))
     suite.warnings = list(dict.fromkeys(suite.warnings))
     return suite
@@ -118,7 +112,7 @@ def _load(spec: _Spec, loader: Loader, suite: Suite) -> Suite:
     except SymtestError as error:
         part.errors += error.problems
     except (Exception, SystemExit) as error:
-        if suite.session.option("debug"):
+        if Flags.of(suite.session).debug:
             raise
         blame = suite.session.plugins.blame("loader", spec.loader, error)
         part.error(str(blame), Location(display(spec.path)))

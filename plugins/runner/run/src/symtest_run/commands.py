@@ -5,16 +5,16 @@ from __future__ import annotations
 import json
 from argparse import ArgumentParser
 
-from symtest import Command, Loader, Plugins, Reporter, Session, SymtestError, unknown
+from symtest import Command, Loader, Plugins, Session, SymtestError, unknown
 from symtest_documents import display
 from symtest_explain import printable
+from symtest_flags import Flags
 
 from ._arguments import add_loading_arguments, add_running_arguments, add_selecting_arguments
-from ._discovery import discover, load
-from ._running import execute, select
+from ._run import Run
 
 
-class Run(Command):
+class RunTests(Command):
     """Run tests.
 
     Exits 0 if all is well, 1 if a test failed, and 2 if nothing could run.
@@ -30,9 +30,9 @@ class Run(Command):
         add_running_arguments(parser, plugins)
 
     def run(self, session: Session) -> int:
-        session.plugins.hook.symtest_configure(session=session)
-        cases = select(load(session))
-        return 0 if execute(session, cases, session.plugins.all(Reporter)).ok else 1
+        run = Run(session)
+        run.configure()
+        return 0 if run.execute(run.choose()).ok else 1
 
 
 class List(Command):
@@ -50,11 +50,12 @@ class List(Command):
         parser.add_argument("--output-format", choices=("text", "json"), default="text")
 
     def run(self, session: Session) -> int:
-        cases = select(load(session))
+        cases = Run(session).choose()
         if session.options.output_format == "json":
             fields = ("name", "id", "format", "description", "tags")
             rows = [
-                {key: getattr(case, key) for key in fields} | {"location": str(case.location)}
+                {field: getattr(case, field) for field in fields}
+                | {"key": session.key(case), "location": str(case.location)}
                 for case in cases
             ]
             print(json.dumps(rows, indent=2))
@@ -81,9 +82,9 @@ class Validate(Command):
         parser.add_argument("--output-format", choices=("text", "json"), default="text")
 
     def run(self, session: Session) -> int:
-        suite = discover(session, thorough=True)
+        suite = Run(session).discover(thorough=True)
         if not suite.cases and not suite.errors:
-            suite.error(f"no tests found in {', '.join(session.option('paths') or '.')}")
+            suite.error(f"no tests found in {', '.join(Flags.of(session).paths or '.')}")
         files = [display(file) for file in suite.files]
         if session.options.output_format == "json":
             report = {

@@ -8,11 +8,12 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 from typing import Any
 
+import symtest_steps
 from symtest import Case, Command, Plugins, Session, SymtestError
-from symtest_explain import printable
+from symtest_explain import Written, printable
 
 from ._arguments import add_loading_arguments
-from ._discovery import load
+from ._run import Run
 
 MODES = ("substring", "regex", "fuzzy")
 _CLOSE_ENOUGH = 0.5
@@ -65,11 +66,11 @@ class Find(Command):
 
     def run(self, session: Session) -> int:
         options = session.options
-        cases = load(session, [options.path]).cases
+        cases = Run(session).load([options.path]).cases
         hits = search(list(map(searchable, cases)), options.pattern, options.mode)
         hits = [index for index in hits if not options.tag or {*options.tag} & {*cases[index].tags}]
         if options.output_format == "json":
-            print(json.dumps([_row(index, cases[index]) for index in hits], indent=2))
+            print(json.dumps([_row(index, cases[index], session) for index in hits], indent=2))
         else:
             for index in hits:
                 case = cases[index]
@@ -81,18 +82,21 @@ class Find(Command):
         return 0 if hits else 1
 
 
-def _row(index: int, case: Case) -> dict[str, Any]:
-    stepped = case.details.get("stepped", True)
+def _row(index: int, case: Case, session: Session) -> dict[str, Any]:
+    written = Written.of(case)
     commands = [call for call in case.calls() if call.text and not call.check]
-    written = {} if stepped else commands[0].options
+    command, args = " -> ".join(call.text for call in commands), []
+    if not written.stepped and isinstance(commands[0].request, symtest_steps.Command):
+        command, *args = commands[0].request.written
     return {
         "index": index + 1,
         "name": case.name,
-        "command": written.get("command") or " -> ".join(call.text for call in commands),
-        "args": written.get("args", []),
+        "key": session.key(case),
+        "command": command,
+        "args": args,
         "tags": case.tags,
         "description": case.description,
-        "timeout": case.details.get("timeout"),
-        "mode": "steps" if stepped else "single",
+        "timeout": written.timeout,
+        "mode": "steps" if written.stepped else "single",
         "location": str(case.location),
     }

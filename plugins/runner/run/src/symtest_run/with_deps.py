@@ -4,6 +4,7 @@ from argparse import ArgumentParser, BooleanOptionalAction
 from collections.abc import Sequence
 
 from symtest import Case, Selector, Suite
+from symtest_flags import Facts
 
 from ._dependencies import dependencies
 
@@ -25,9 +26,7 @@ class WithDependencies(Selector):
         chosen = set(map(id, cases))
         pending = [index for index, case in enumerate(everything) if id(case) in chosen]
         # As in symtest-cli, a choice by --tag alone is not widened.
-        by_tag = session.option("tag") and not any(
-            map(session.option, ("test_case", "last_failed"))
-        )
+        by_tag = Facts.of(session).chosen_by_tag and not Facts.of(session).picks_tests
         for index in pending:
             for needed in graph.get(index, ()):
                 if id(everything[needed]) in chosen:

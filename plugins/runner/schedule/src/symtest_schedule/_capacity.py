@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from symtest import Case, Session
+from symtest_flags import Flags
 
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "NPROC")
 
@@ -29,7 +30,7 @@ class Capacity(NamedTuple):
     @classmethod
     def local(cls, session: Session, cases: Sequence[Case]) -> Capacity:
         """This machine's, with two cores spared on a large one."""
-        asked: int | None = session.option("workers")
+        asked = Flags.of(session).workers
         slots = asked or cpu_count()
         pool = max(1, cpu_count() - 2, asked or 0)
         memory = math.inf

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from heapq import heappop, heappush
 
 from symtest import Case
@@ -23,12 +23,15 @@ class Queue:
     """
 
     def __init__(
-        self, cases: Sequence[Case], capacity: Capacity, averages: Mapping[str, float]
+        self,
+        cases: Sequence[Case],
+        capacity: Capacity,
+        mean_seconds: Callable[[Case], float | None],
     ) -> None:
         self.cases = cases
         self.cores = share_cores(cases, capacity)
         self.unstarted = set(range(len(cases)))
-        self._averages = averages
+        self._mean_seconds = mean_seconds
         self._capacity = capacity
         self._free_cores = capacity.cores
         self._running: set[int] = set()
@@ -87,9 +90,9 @@ class Queue:
 
     def _admit(self, index: int) -> None:
         case = self.cases[index]
-        seconds = (
-            self._averages.get(case.id, case.needs.seconds or 0) if self._capacity.cores else 0
-        )
+        seconds = 0.0
+        if self._capacity.cores:
+            seconds = self._mean_seconds(case) or case.needs.seconds or 0
         heappush(self._ready, (-case.needs.priority, -seconds, next(self._arrivals), index))
 
     def _fits(self, index: int) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from symtest import Cancelled, Case, Listener, Result, Session, Status
+from symtest_flags import Facts, Flags
 
 from ._capacity import Capacity, with_thread_variables
 from ._queue import Queue
@@ -21,6 +22,13 @@ def schedule(
 ) -> None:
     """Call `run(case, slot)` for each case, from `capacity.slots` threads."""
     _Scheduler(session, cases, listener, capacity, run).run_all()
+
+
+def schedule_here(session: Session, cases: Sequence[Case], listener: Listener, run: RunOne) -> None:
+    """The same in the caller's thread, for one that has its own ways to interrupt a test."""
+    scheduler = _Scheduler(session, cases, listener, Capacity(), run)
+    while (index := scheduler.take()) is not None:
+        scheduler.run_one(index, 0)
 
 
 class _Scheduler:
@@ -37,7 +45,8 @@ class _Scheduler:
         self.listener = listener
         self.capacity = capacity
         self.run = run
-        self.queue = Queue(cases, capacity, session.option("average_seconds", {}))
+        self.queue = Queue(cases, capacity, Facts.of(session).mean_seconds)
+        self.fails_fast = Flags.of(session).fail_fast
         self.changed = threading.Condition()
         self.stopped_by: str | None = None
         self.error: BaseException | None = None
@@ -99,7 +108,7 @@ class _Scheduler:
         status = self.listener.finished(result).status
         with self.changed:
             doomed = self.queue.finish(index, satisfied=status in (Status.PASSED, Status.XFAILED))
-            if status.fails_run and self.session.option("fail_fast") and self.stopped_by is None:
+            if status.fails_run and self.fails_fast and self.stopped_by is None:
                 self.stopped_by = case.name
             self.changed.notify_all()
         for dependant, cause in doomed:

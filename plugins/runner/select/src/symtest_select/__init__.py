@@ -1,5 +1,6 @@
 """Selects symtest tests by name, by tag and by tag expression."""
 
 from ._expressions import parse_tags
+from .selectors import names_asked
 
-__all__ = ["parse_tags"]
+__all__ = ["names_asked", "parse_tags"]

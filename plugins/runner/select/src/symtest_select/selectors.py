@@ -5,26 +5,43 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 
 from symtest import Case, Selector, Session, Suite, unknown
+from symtest_flags import Facts
 
 from ._expressions import parse_tags
+
+
+def names_asked(session: Session) -> Sequence[str]:
+    """What `-t` was given."""
+    names: Sequence[str] = session.option("test_case", ())
+    return names
 
 
 class ByName(Selector):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "-t", "--test-case", action="append", metavar="NAME", help="only this test (repeatable)"
+            "-t",
+            "--test-case",
+            action="append",
+            metavar="NAME",
+            help="only this test, by name or key (repeatable)",
         )
 
     def select(self, cases: Sequence[Case], suite: Suite) -> Sequence[Case]:
-        if not (wanted := set(suite.session.option("test_case", ()))):
+        session = suite.session
+        if not (wanted := set(names_asked(session))):
             return cases
-        known = {name for case in suite.cases for name in (case.name, case.id)}
+        Facts.of(session).picks_tests = True
+
+        def names(case: Case) -> tuple[str, ...]:
+            return case.name, case.id, session.key(case)
+
+        known = {name for case in suite.cases for name in names(case)}
         for name in sorted(wanted - known):
-            suite.session.warn(unknown("test", name, known))
-        return [case for case in cases if case.name in wanted or case.id in wanted]
+            session.warn(unknown("test", name, {case.name for case in suite.cases}))
+        return [case for case in cases if wanted.intersection(names(case))]
 
     def describe(self, session: Session) -> str:
-        return " ".join(f"-t {shlex.quote(name)}" for name in session.option("test_case", ()))
+        return " ".join(f"-t {shlex.quote(name)}" for name in names_asked(session))
 
 
 class ByTags(Selector):
@@ -37,6 +54,7 @@ class ByTags(Selector):
     def select(self, cases: Sequence[Case], suite: Suite) -> Sequence[Case]:
         session = suite.session
         if named := set(session.option("tag", ())):
+            Facts.of(session).chosen_by_tag = True
             cases = [case for case in cases if named.intersection(case.tags)]
         if (expression := session.option("tags")) is not None:
             matches, names = parse_tags(expression)

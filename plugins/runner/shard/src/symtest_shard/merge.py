@@ -7,8 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from symtest import Command, Location, Plugins, Problem, Report, Reporter, Session, SymtestError
-from symtest_archive.files import Shard, read
-from symtest_run import replay
+from symtest_archive.files import read
+from symtest_archive.reporters import PendingChanges
+from symtest_flags import ShardPlan, add_flags
+from symtest_run import Run
 
 
 class Merge(Command):
@@ -26,9 +28,7 @@ class Merge(Command):
     def add_arguments(self, parser: ArgumentParser, plugins: Plugins) -> None:
         add = parser.add_argument
         add("archives", nargs="+", metavar="ARCHIVE", help="what `run --shard --archive` wrote")
-        add("-w", "--workspace", metavar="DIR", help="the folder that paths start from")
-        add("--history-dir", metavar="DIR", help="where to record run times")
-        add("--output-format", choices=("text", "json", "html", "none"), help="what goes to stdout")
+        add_flags(parser, "--workspace", "--history-dir", "--output-format", "--error-analysis")
         for reporter in plugins.all(Reporter).values():
             reporter.add_arguments(parser)
 
@@ -44,23 +44,23 @@ class Merge(Command):
         errors: list[Problem] = []
         parts: dict[int, Report] = {}
         for name, archive in archives:
-            index, *split = archive.shard or Shard()
-            if split != [*(first.shard or Shard())[1:]]:
+            index, *split = archive.shard or ShardPlan()
+            if split != [*(first.shard or ShardPlan())[1:]]:
                 cause = "its tests, history or number of shards differ from those of"
                 errors.append(Problem(f"{cause} {archives[0][0]}", Location(name)))
             elif parts.setdefault(index, archive.report) is not archive.report:
                 errors.append(Problem(f"shard {index} is repeated", Location(name)))
-        count = (first.shard or Shard()).of
+        count = (first.shard or ShardPlan()).of
         errors += [
             Problem(f"shard {n} of {count} is missing")
             for n in range(1, count + 1)
             if n not in parts
         ]
         report = _joined(sorted(parts.items()), errors)
-        reporters = session.plugins.all(Reporter)
         # Pending changes are trusted; those in an archive go through `accept --from`.
-        reporters.pop("pending", None)
-        return 0 if replay(session, report, reporters).ok else 1
+        installed = session.plugins.all(Reporter).items()
+        reporters = {name: each for name, each in installed if not isinstance(each, PendingChanges)}
+        return 0 if Run(session).replay(report, reporters).ok else 1
 
 
 def _joined(parts: Sequence[tuple[int, Report]], errors: list[Problem]) -> Report:

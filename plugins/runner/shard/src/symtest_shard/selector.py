@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import hashlib
 import heapq
-import os
 import re
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Mapping, Sequence
-from functools import cache
 
 from symtest import Case, Selector, Session, Suite
-from symtest_run import dependencies
-from symtest_state.history import averages
+from symtest_flags import Facts, ShardPlan
+from symtest_run import dependencies, key_parts
+from symtest_state.history import mean_seconds
 
 
 def _fraction(text: str) -> tuple[int, int]:
@@ -35,13 +34,12 @@ class Shard(Selector):
         if not cases or not session.option("shard"):
             return cases
         index, count = session.options.shard
-        relative = cache(lambda source: os.path.relpath(source, session.workspace))
-        keys = [(relative(case.source), case.id) for case in cases]
-        shards = split(cases, keys, count, averages(session))
+        keys = [key_parts(session.key(case)) for case in cases]
+        times = dict(zip(keys, map(mean_seconds(session), cases), strict=True))
+        shards = split(cases, keys, count, times)
         plan = repr(sorted(zip(keys, shards, strict=True))).encode()
         # `symtest merge` checks that all shards made the same split.
-        session.options.shard_plan = index, count, hashlib.sha256(plan).hexdigest()
-        session.options.allow_empty = True
+        Facts.of(session).shard = ShardPlan(index, count, hashlib.sha256(plan).hexdigest())
         return [case for case, shard in zip(cases, shards, strict=True) if shard == index]
 
     def describe(self, session: Session) -> str:
@@ -49,10 +47,13 @@ class Shard(Selector):
 
 
 def split(
-    cases: Sequence[Case], keys: Sequence[tuple[str, str]], count: int, times: Mapping[str, float]
+    cases: Sequence[Case],
+    keys: Sequence[tuple[str, str]],
+    count: int,
+    times: Mapping[tuple[str, str], float | None],
 ) -> list[int]:
     """Each case's shard. The longest chain goes first, always to the shard with the least work."""
-    known = [times.get(case.id, case.needs.seconds) for case in cases]
+    known = [times.get(key) or case.needs.seconds for case, key in zip(cases, keys, strict=True)]
     measured = sorted(each for each in known if each is not None)
     usual = measured[len(measured) // 2] if measured else 1
     # Whole microseconds, so that no order of adding can round differently.

@@ -1,40 +1,51 @@
-"""Run times of passing tests, in `HISTORY_DIR/history.json`, version 1 as symtest-cli writes it."""
+"""Run times of passing tests, in `HISTORY_DIR/history.json`.
+
+It is marked as version 1, which symtest-cli reads and writes. Our entries add `keys` to that.
+"""
 
 from __future__ import annotations
 
 from argparse import ArgumentParser
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from symtest import Case, Location, Problem, Report, Result, Session, Status, SymtestError, hookimpl
 from symtest_documents import display
+from symtest_flags import Facts, Flags
 
-from . import _store
+from . import _entries, _store
+from ._entries import Entry
 
 VERSION = 1
 
 
 def _is_sound(data: Any) -> bool:
     return data.get("version", VERSION) > VERSION or all(
-        entry["avg_duration"] >= 0 and entry["run_count"] >= 0 for entry in data["cases"].values()
+        entry["avg_duration"] >= 0 and entry["run_count"] >= 0
+        for entry in _entries.all_entries(data["cases"])
     )
 
 
 def _path(session: Session) -> Path | None:
-    folder = session.option("history_dir")
+    folder = Flags.of(session).history_dir
     return session.workspace / folder / "history.json" if folder else None
 
 
-def averages(session: Session) -> dict[str, float]:
-    """Each test's mean time in seconds; empty without `--history-dir`."""
+def mean_seconds(session: Session) -> Callable[[Case], float | None]:
+    """Gives a test's mean time, which none has without `--history-dir`."""
     if not (path := _path(session)):
-        return {}
+        return lambda case: None
     data = _store.read(path, session, _is_sound)
     if data.get("version", VERSION) > VERSION:
         raise SymtestError("written by a newer symtest", Location(display(path)))
-    return {name: entry["avg_duration"] for name, entry in data.get("cases", {}).items()}
+
+    def mean(case: Case) -> float | None:
+        entry = _entries.find(data.get("cases", {}), case.id, session.key(case))
+        return entry["avg_duration"] if entry else None
+
+    return mean
 
 
 @hookimpl
@@ -46,19 +57,21 @@ def symtest_add_arguments(parser: ArgumentParser) -> None:
 
 @hookimpl
 def symtest_plan(session: Session, cases: list[Case]) -> None:
-    session.options.average_seconds = averages(session)
+    facts = Facts.of(session)
+    facts.mean_seconds = mean_seconds(session)
+    facts.slow_factor = session.option("regression_threshold", facts.slow_factor)
 
 
 @hookimpl(wrapper=True)
 def symtest_settle(session: Session, result: Result) -> Generator[None, Result | None, Result]:
     result = (yield) or result
-    mean = session.option("average_seconds", {}).get(result.case.id)
-    limit = session.option("regression_threshold", 1.5)
+    facts = Facts.of(session)
+    mean = facts.mean_seconds(result.case)
     if (
         not mean
         or not _counts(result)
         or session.option("update_history")
-        or result.duration <= limit * mean
+        or result.duration <= facts.slow_factor * mean
     ):
         return result
     message = f"{result.duration / mean:.1f} times slower than its mean of {mean:.3g} s"
@@ -72,27 +85,33 @@ def _counts(result: Result) -> bool:
 @hookimpl
 def symtest_finish(session: Session, report: Report) -> None:
     # A shard that changed the history would change how the next shard splits the suite.
-    if not session.option("forgetful") and not session.option("shard"):
-        record(session, report.results)
+    if not Flags.of(session).forgetful and not Facts.of(session).shard:
+        _record(session, report.results)
 
 
-def record(session: Session, results: Iterable[Result]) -> None:
-    results = list(results)
-
+def _record(session: Session, results: Sequence[Result]) -> None:
     def change(known: _store.Data) -> _store.Data:
-        cases = dict(known.get("cases", {}))
-        for result in results if session.option("update_history") else ():
-            cases.pop(result.case.id, None)
+        entries = dict(known.get("cases", {}))
+        if session.option("update_history"):
+            for result in results:
+                _entries.forget(entries, result.case.id, session.key(result.case), _slowest)
         for result in filter(_counts, results):
-            entry = cases.get(result.case.id, {"avg_duration": 0, "run_count": 0})
-            count, mean = entry["run_count"] + 1, entry["avg_duration"]
-            mean += (result.duration - mean) / count
-            cases[result.case.id] = entry | {
-                "avg_duration": mean,
-                "last_duration": result.duration,
-                "run_count": count,
-            }
-        return known | {"version": VERSION, "cases": cases}
+            test_id, key = result.case.id, session.key(result.case)
+            entry = _with_run(_entries.find(entries, test_id, key), result.duration)
+            _entries.put(entries, test_id, key, entry, _slowest)
+        return known | {"version": VERSION, "cases": entries}
 
     if path := _path(session):
         _store.update(path, session, _is_sound, change)
+
+
+def _with_run(entry: Entry | None, seconds: float) -> Entry:
+    entry = entry or {"avg_duration": 0, "run_count": 0}
+    count, mean = entry["run_count"] + 1, entry["avg_duration"]
+    mean += (seconds - mean) / count
+    return entry | {"avg_duration": mean, "last_duration": seconds, "run_count": count}
+
+
+def _slowest(entries: list[Entry]) -> Entry:
+    """For readers that know only ids: the slowest test stands for them all."""
+    return max(entries, key=lambda entry: entry["avg_duration"])

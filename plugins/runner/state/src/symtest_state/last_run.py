@@ -1,32 +1,52 @@
 """Each test's latest verdict, in `.symtest/last_run.json`.
 
-Version 1 is symtest-cli's `{ID: {"status": ...}}`, with `duration` and `failure` added. It has no
-marker, since any key may be a test's name; a later version takes a new file name.
+Version 1 is symtest-cli's `{ID: {"status": ...}}`, with `duration` and `failure` added. Version 2
+adds `keys` to an entry, which is its only marker, since any name at the top may be a test's.
 """
 
 from __future__ import annotations
 
 import contextlib
 from argparse import ArgumentParser
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from symtest import Case, Report, Selector, Session, Status, Suite, hookimpl
+from symtest import Case, Report, Result, Selector, Session, Status, Suite, hookimpl
 from symtest_documents import state_folder
 from symtest_explain import explain_text
+from symtest_flags import Facts, Flags
+from symtest_select import names_asked
 
-from . import _store
+from . import _entries, _store
+from ._entries import Entry
 
 _FAILURE_CHARACTERS = 2000
 _FAILURES = ("failed", "timeout", "xpassed")
 
 
+class Verdict(NamedTuple):
+    status: str = ""
+    duration: float | None = None
+    failure: str = ""
+
+
+def _path(session: Session) -> Path:
+    return session.workspace / ".symtest/last_run.json"
+
+
 def _is_sound(data: Any) -> bool:
-    return all(isinstance(entry["status"], str) for entry in data.values())
+    return all(isinstance(entry["status"], str) for entry in _entries.all_entries(data))
 
 
-def last_verdicts(session: Session) -> dict[str, dict[str, Any]]:
-    return _store.read(session.workspace / ".symtest/last_run.json", session, _is_sound)
+def last_verdicts(session: Session) -> Callable[[Case], Verdict]:
+    known = _store.read(_path(session), session, _is_sound)
+
+    def verdict(case: Case) -> Verdict:
+        entry = _entries.find(known, case.id, session.key(case)) or {}
+        return Verdict(**{name: entry[name] for name in Verdict._fields if name in entry})
+
+    return verdict
 
 
 class LastFailed(Selector):
@@ -38,12 +58,12 @@ class LastFailed(Selector):
         )
 
     def select(self, cases: Sequence[Case], suite: Suite) -> Sequence[Case]:
-        if not suite.session.option("last_failed") or suite.session.option("test_case"):
+        session = suite.session
+        if not session.option("last_failed") or names_asked(session):
             return cases
-        known = last_verdicts(suite.session)
-        return [
-            case for case in cases if known.get(case.id, {}).get("status") in _FAILURES
-        ] or cases
+        Facts.of(session).picks_tests = True
+        verdict = last_verdicts(session)
+        return [case for case in cases if verdict(case).status in _FAILURES] or cases
 
     def describe(self, session: Session) -> str:
         return "--last-failed" if session.option("last_failed") else ""
@@ -52,22 +72,33 @@ class LastFailed(Selector):
 @hookimpl
 def symtest_finish(session: Session, report: Report) -> None:
     def change(known: _store.Data) -> _store.Data:
-        latest: _store.Data = {}
+        entries = dict(known)
+        failed_now = set()
         for result in report.results:
-            # Neither a namesake's pass nor a skip clears a failure.
-            earlier = latest.get(key := result.case.id) or (
-                result.status is Status.SKIPPED and known.get(key)
-            )
-            if not earlier or earlier["status"] not in _FAILURES:
-                status = "failed" if result.status is Status.ERROR else result.status.value
-                latest[key] = {"status": status, "duration": round(result.duration, 3)}
-                if result.status.fails_run:
-                    latest[key]["failure"] = explain_text(result)[:_FAILURE_CHARACTERS]
-        return known | latest
+            test_id, key = result.case.id, session.key(result.case)
+            earlier = _entries.find(entries, test_id, key)
+            # Neither a skip nor another repeat's pass clears a failure.
+            is_skip = result.status is Status.SKIPPED
+            if key in failed_now or (is_skip and earlier and earlier["status"] in _FAILURES):
+                continue
+            _entries.put(entries, test_id, key, _entry(result), _worst)
+            if result.status.fails_run:
+                failed_now.add(key)
+        return entries
 
-    if report.results and not session.option("forgetful"):
+    if report.results and not Flags.of(session).forgetful:
         with contextlib.suppress(OSError):
             state_folder(session.workspace)
-        _store.update(
-            session.workspace / ".symtest/last_run.json", session, _is_sound, change, durable=False
-        )
+        _store.update(_path(session), session, _is_sound, change, durable=False)
+
+
+def _entry(result: Result) -> Entry:
+    status = "failed" if result.status is Status.ERROR else result.status.value
+    entry = {"status": status, "duration": round(result.duration, 3)}
+    if result.status.fails_run:
+        entry["failure"] = explain_text(result)[:_FAILURE_CHARACTERS]
+    return entry
+
+
+def _worst(entries: list[Entry]) -> Entry:
+    return max(entries, key=lambda entry: entry["status"] in _FAILURES)

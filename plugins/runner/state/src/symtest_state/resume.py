@@ -1,7 +1,8 @@
 """Steps that have passed, in `.symtest/sequence_state/KEY/`, so that `--resume` can skip them.
 
-`state.json` (version 1) holds a fingerprint of the test and each passed step's commands. Their
-output is in the numbered files beside it, which are written first.
+`state.json` (version 2) holds a fingerprint of the test and each passed step's commands. Their
+output is in the numbered files beside it, which are written first. Version 1 differs only in its
+fingerprint.
 """
 
 from __future__ import annotations
@@ -9,11 +10,12 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import json
-import os
 import shutil
 from argparse import ArgumentParser
 from collections.abc import Generator, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from symtest import (
     Case,
@@ -28,8 +30,25 @@ from symtest import (
     remove,
 )
 from symtest_documents import locked, replacing, state_folder
+from symtest_flags import Flags
+from symtest_run import key_parts
 
-VERSION = 1
+from ._fingerprints import fingerprint, fingerprint_of_version_1
+
+VERSION = 2
+
+
+class _AsPlanned(NamedTuple):
+    """A case's trait. An executor may yet change the case in ways that do not count."""
+
+    fingerprints: dict[int, str | None]
+    """For each version of the state."""
+
+    @classmethod
+    def of(cls, case: Case) -> _AsPlanned:
+        return case.trait(cls) or cls(
+            {VERSION: fingerprint(case), 1: fingerprint_of_version_1(case)}
+        )
 
 
 def _can_resume(case: Case, session: Session) -> bool:
@@ -37,24 +56,31 @@ def _can_resume(case: Case, session: Session) -> bool:
         case.folder
         and case.steps[1:]
         and case.steps[0].resumable
-        and not session.option("forgetful")
+        and not Flags.of(session).forgetful
     )
 
 
 def _folder(case: Case, session: Session) -> Path:
-    key = json.dumps([os.path.relpath(case.source, session.workspace), case.id]).encode()
+    key = json.dumps(key_parts(session.key(case))).encode()
     return session.workspace / ".symtest/sequence_state" / hashlib.sha256(key).hexdigest()[:32]
-
-
-def _fingerprint(case: Case) -> str:
-    calls = [[(c.action, c.args, c.options, c.timeout) for c in step.calls] for step in case.steps]
-    text = json.dumps([calls, case.environment], default=repr, sort_keys=True)
-    return hashlib.sha256(text.encode()).hexdigest()
 
 
 @hookimpl
 def symtest_add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--resume", action="store_true", help="skip steps that passed last time")
+
+
+@hookimpl
+def symtest_configure(session: Session) -> None:
+    if session.option("resume") and Flags.of(session).forgetful:
+        session.warn("--resume has no effect here, since this run keeps no state")
+
+
+@hookimpl(trylast=True)
+def symtest_plan(session: Session, cases: list[Case]) -> None:
+    for index, case in enumerate(cases):
+        if _can_resume(case, session):
+            cases[index] = replace(case, traits=(*case.traits, _AsPlanned.of(case)))
 
 
 @hookimpl
@@ -66,7 +92,8 @@ def symtest_recall(context: Context) -> list[StepResult] | None:
     if session.option("resume"):
         with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
             state = json.loads((folder / "state.json").read_bytes())
-            if (state["version"], state["fingerprint"]) == (VERSION, _fingerprint(case)):
+            wanted = _AsPlanned.of(case).fingerprints[state["version"]]
+            if wanted and wanted == state["fingerprint"]:
                 return _restore(state["steps"], folder, context)
     with contextlib.suppress(OSError):
         remove(folder)
@@ -109,7 +136,7 @@ def symtest_step_finished(context: Context, steps: Sequence[StepResult]) -> None
     ):
         return
     known = sum(map(len, saved))
-    fingerprint = context.state((__name__, "fingerprint"), lambda: _fingerprint(case))
+    state = {"version": VERSION, "fingerprint": _AsPlanned.of(case).fingerprints[VERSION]}
     saved.append([(output.command, output.exit_code) for output in context.outputs[known:]])
     try:
         state_folder(session.workspace)
@@ -120,11 +147,7 @@ def symtest_step_finished(context: Context, steps: Sequence[StepResult]) -> None
                 ):
                     shutil.copyfile(source, copy)
             with replacing(folder / "state.json", durable=False) as file:
-                file.write(
-                    json.dumps(
-                        {"version": VERSION, "fingerprint": fingerprint, "steps": saved}
-                    ).encode()
-                )
+                file.write(json.dumps(state | {"steps": saved}).encode())
     except OSError as error:
         saved.pop()
         context.warn(f"cannot save progress for --resume: {error.strerror}")

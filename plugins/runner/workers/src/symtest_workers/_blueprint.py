@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from symtest import Case, Plugins, Result, Session, SymtestError, errored, run_case
+from symtest_flags import set_flags
 
 _S = TypeVar("_S", bound=Session)
 
@@ -31,8 +32,8 @@ class Blueprint(NamedTuple):
         )
 
     def build(self, kind: type[_S]) -> _S:
-        options = Namespace(**vars(self.options) | {"quiet": True})
-        session = kind(Plugins(self.disabled).activate(), options)
+        session = kind(Plugins(self.disabled).activate(), Namespace(**vars(self.options)))
+        set_flags(session, quiet=True)
         session.workspace = self.workspace
         session.environment = self.environment
         session.accepts_baselines = self.accepts_baselines

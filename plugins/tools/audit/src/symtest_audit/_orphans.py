@@ -11,16 +11,19 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from symtest import Call, Case, Location, Problem, Session
+from symtest import Call, Case, Location, Problem
+from symtest_baselines import Embedded
 from symtest_documents import display
-from symtest_run import discover
+from symtest_edit import editor_for
+from symtest_run import Run
 
 _LIKE_A_BASELINE = re.compile(
     r"(?i)(?<![a-z])(baselines?|golden|expected|want(ed)?|references?)(?![a-z])"
 )
 
 
-def orphans(chosen: Sequence[Case], session: Session) -> Iterator[Problem]:
+def orphans(chosen: Sequence[Case], run: Run) -> Iterator[Problem]:
+    session = run.session
     # A neighbouring suite may share a folder of baselines.
     sources = {Path(case.source) for case in chosen}
     homes = {
@@ -31,7 +34,7 @@ def orphans(chosen: Sequence[Case], session: Session) -> Iterator[Problem]:
     }
     # Beyond the workspace, a search could take in a whole disk.
     near = {home for home in homes if Path(home).is_relative_to(session.workspace)}
-    suite = discover(session, sorted(near | {str(source.parent) for source in sources}))
+    suite = run.discover(sorted(near | {str(source.parent) for source in sources}))
     cases = [*suite.cases, *chosen]
     used = {
         Path(each.path) for case in cases for call in _all_calls(case) for each in call.baselines
@@ -43,7 +46,10 @@ def orphans(chosen: Sequence[Case], session: Session) -> Iterator[Problem]:
     }
     mentioned = {word for case in cases for call in _all_calls(case) for word in _words(call)}
 
-    folders = {source / "reference" for source in sources}
+    declared = {
+        each for case in chosen for each in editor_for(case, session).baseline_folders(case)
+    }
+    folders = set(declared)
     for case in chosen:
         yield from _embedded(case)
         folders |= {
@@ -56,7 +62,8 @@ def orphans(chosen: Sequence[Case], session: Session) -> Iterator[Problem]:
         suffixes = {path.suffix for path in used if path.parent == folder}
         for path in sorted(folder.iterdir()):
             among_baselines = folder not in spec_folders and (
-                _LIKE_A_BASELINE.search(folder.name)
+                folder in declared
+                or _LIKE_A_BASELINE.search(folder.name)
                 or (path.suffix in suffixes and not _has_results(folder, mentioned, used))
             )
             if (
@@ -65,7 +72,7 @@ def orphans(chosen: Sequence[Case], session: Session) -> Iterator[Problem]:
                 and not re.match(r"(?i)\.|readme", path.name)
                 and not used.intersection((path, *path.parents))
                 and path not in specs
-                and (folder.name == "reference" or path.name not in mentioned)
+                and (folder in declared or path.name not in mentioned)
             ):
                 yield Problem("no test uses this baseline", Location(display(path), 1))
 
@@ -80,15 +87,18 @@ def _all_calls(case: Case) -> Iterator[Call]:
 
 def _words(call: Call) -> list[str]:
     """The file names in a call, but not those of its baselines."""
-    names = re.findall(r"[\w.+-]+", repr((call.args, call.options, call.text)))
+    names = re.findall(r"[\w.+-]+", repr((call.args, call.options, call.request, call.text)))
     own = [os.path.basename(baseline.path) for baseline in call.baselines]
     return [name for name in names if name not in own]
 
 
 def _embedded(case: Case) -> Iterator[Problem]:
-    sections = case.details.get("sections", {})
-    lines = [f"{call.text} {call.options}".replace("$$", "$") for call in _all_calls(case)]
-    text = "\n".join([*lines, *(each.data.decode(errors="replace") for each in sections.values())])
+    embedded = case.trait(Embedded)
+    sections = embedded.files if embedded else {}
+    lines = [f"{call.text} {call.request}".replace("$$", "$") for call in _all_calls(case)]
+    text = "\n".join(
+        [*lines, *(each.content.decode(errors="replace") for each in sections.values())]
+    )
     for name, section in sections.items():
         folder = os.path.dirname(name)
         names = [re.escape(name), *([rf"{re.escape(folder)}/?(?![\w./-])"] if folder else [])]

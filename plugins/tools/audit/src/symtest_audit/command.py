@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from symtest import Command, Location, Plugins, Problem, Report, Session, Status
 from symtest_explain import printable
-from symtest_run import add_selecting_arguments, execute, load, positive, select
+from symtest_flags import add_flags
+from symtest_run import Run, add_selecting_arguments
 
 from ._orphans import orphans
 from ._probing import Prober
@@ -26,20 +27,20 @@ class Audit(Command):
 
     def add_arguments(self, parser: ArgumentParser, plugins: Plugins) -> None:
         add_selecting_arguments(parser, plugins)
-        parser.add_argument("-j", type=positive, metavar="N", help="tests to run at once")
-        parser.set_defaults(forgetful=True)
+        add_flags(parser, "-j")
 
     def run(self, session: Session) -> int:
-        cases = select(load(session))
+        run = Run(session, forgetful=True)
+        cases = run.choose()
         session.plugins.register(prober := Prober())
-        report = execute(session, cases, {})
+        report = run.execute(cases, {})
         findings = [
             *(
                 Problem(f"{case.name}: {found.message}", found.location)
                 for case, found in prober.findings
             ),
-            *_unchecked(report, prober),
-            *orphans(cases, session),
+            *_unchecked(report, prober, session),
+            *orphans(cases, run),
             *report.errors,
         ]
         for finding in sorted(
@@ -47,12 +48,12 @@ class Audit(Command):
         ):
             print(printable(str(finding)))
         left_out = report.count(Status.SKIPPED) + report.count(Status.XFAILED)
-        note = f"; {left_out} skipped or expected to fail" * bool(left_out)
+        note = f"; {left_out} skipped or expected to fail" if left_out else ""
         print(f"{len(set(findings)) or 'no'} finding(s) in {len(cases)} test(s){note}")
         return int(bool(findings))
 
 
-def _unchecked(report: Report, prober: Prober) -> Iterator[Problem]:
+def _unchecked(report: Report, prober: Prober, session: Session) -> Iterator[Problem]:
     for result in report.results:
         case = result.case
         start = case.location._replace(line=case.location.line or 1)
@@ -60,5 +61,5 @@ def _unchecked(report: Report, prober: Prober) -> Iterator[Problem]:
             place = result.failures[0].location if result.failures else start
             cause = result.message.partition("\n")[0]
             yield Problem(f"{case.name}: it fails, so it cannot be audited: {cause}", place)
-        elif result.status is Status.PASSED and (case.source, case.id) not in prober.checking:
+        elif result.status is Status.PASSED and session.key(case) not in prober.checking:
             yield Problem(f"{case.name}: this test has no check", start)

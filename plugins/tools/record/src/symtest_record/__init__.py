@@ -1,1 +1,1 @@
-"""Writing a txtar test from one run of a command."""
+"""Writing a test from one run of a command."""

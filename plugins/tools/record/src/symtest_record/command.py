@@ -7,17 +7,16 @@ from argparse import ArgumentParser
 from collections.abc import Iterator
 from pathlib import Path
 
-from symtest import Command, Context, Failed, Plugins, Result, Session, SymtestError
+from symtest import Command, Context, Failed, Loader, Plugins, Result, Session, SymtestError
 from symtest_documents import display, locked, replacing, save
+from symtest_edit import Editor, Writer
 from symtest_explain import explain_text
 from symtest_processes import Launch, run
 from symtest_project import find_project
-from symtest_run import execute, load, open_session
-from symtest_txtar.words import quote
-
-from ._script import EMBEDDED_BYTES, Script
+from symtest_run import Run, open_session
 
 MAX_FILES = 1000
+_TEXT_BYTES = 2**20
 
 
 class Record(Command):
@@ -45,18 +44,17 @@ class Record(Command):
     def run(self, session: Session) -> int:
         options = session.options
         path = Path(os.path.abspath(options.file))
-        if path.suffix.lower() != ".txtar":
-            raise SymtestError(f"the test's name must end in .txtar, unlike {options.file}")
         if not options.command:
             raise SymtestError(f"usage: {self.usage}")
         _refuse_overwriting([path], session)
-        script = Script(path, find_project(session, path.parent).root)
+        root = find_project(session, path.parent).root
+        script = _editor(path, session).writer(path, root)
         with Context(session) as context:
             context.folder = context.new_folder(".work")
             _record(script, context)
-            text = bytes(script)
-            _refuse_overwriting([path, *script.beside], session)
-            for target, source in script.beside.items():
+            text, beside = script.finish()
+            _refuse_overwriting([path, *beside], session)
+            for target, source in beside.items():
                 with locked(target.parent), replacing(target) as new, open(source, "rb") as old:
                     shutil.copyfileobj(old, new)
             save(path, text)
@@ -70,13 +68,26 @@ class Record(Command):
         return 0
 
 
+def _editor(path: Path, session: Session) -> Editor:
+    """Of the format that can write a spec with this name."""
+    editors = (loader.editor() for loader in session.plugins.all(Loader).values())
+    by_suffix: dict[str, Editor] = {each.writes: each for each in editors if each and each.writes}
+    if not by_suffix:
+        raise SymtestError("no installed format can be recorded")
+    if (editor := by_suffix.get(path.suffix.lower())) is None:
+        raise SymtestError(
+            f"the test's name must end in {' or '.join(by_suffix)}, unlike {path.name}"
+        )
+    return editor
+
+
 def _refuse_overwriting(paths: list[Path], session: Session) -> None:
     for path in paths:
         if os.path.lexists(path) and not session.options.force:
             raise SymtestError(f"{display(path)} exists; --force overwrites it")
 
 
-def _record(script: Script, context: Context) -> None:
+def _record(script: Writer, context: Context) -> None:
     inputs: dict[str, Path] = {}
     for name, source in (
         pair for given in context.session.options.input for pair in _inputs(given)
@@ -95,10 +106,10 @@ def _record(script: Script, context: Context) -> None:
             and not (context.folder / word).exists()
         ):
             context.session.warn(f"the command cannot see {word}; --input {word} embeds it")
-    written = quote(program)
+    written: str | Path = program
     if "/" in program and not (context.folder / program).exists():
         program = os.path.abspath(program)
-        written = script.from_root(Path(program))
+        written = Path(program)
     context.environment["PWD"] = str(context.folder)
     for variable in ("XDG_CONFIG_HOME", "XDG_DATA_HOME"):
         context.environment[variable] = str(context.new_folder())
@@ -109,16 +120,13 @@ def _record(script: Script, context: Context) -> None:
     if (output.exit_code or 0) < 0:
         raise SymtestError(f"the command died of signal {-(output.exit_code or 0)}")
 
-    script.lines += [
-        " ".join(["exec", written, *map(quote, args)]),
-        f"return code == {output.exit_code}",
-    ]
+    script.add_command(written, args, output.exit_code or 0)
     for stream, source in (("stdout", output.stdout), ("stderr", output.stderr)):
         script.check_stream(stream, _without_folder(source, script, context))
     _check_files(script, inputs, context)
 
 
-def _check_files(script: Script, inputs: dict[str, Path], context: Context) -> None:
+def _check_files(script: Writer, inputs: dict[str, Path], context: Context) -> None:
     from filecmp import cmp
 
     for name, path in _files(context.folder, ""):
@@ -131,12 +139,12 @@ def _check_files(script: Script, inputs: dict[str, Path], context: Context) -> N
             script.check_presence(name, exists=False)
 
 
-def _without_folder(path: Path, script: Script, context: Context) -> Path:
+def _without_folder(path: Path, script: Writer, context: Context) -> Path:
     """A text that names the working folder goes through the `paths` filter."""
-    data = path.read_bytes() if path.stat().st_size <= EMBEDDED_BYTES else b""
+    data = path.read_bytes() if path.stat().st_size <= _TEXT_BYTES else b""
     if bytes(context.folder) not in data or b"\0" in data:
         return path
-    script.lines += ["filter paths"] * ("filter paths" not in script.lines)
+    script.filter("paths")
     (copy := context.new_path()).write_bytes(data.replace(bytes(context.folder), b"<WORK>"))
     return copy
 
@@ -164,4 +172,5 @@ def _files(folder: Path, prefix: str) -> list[tuple[str, Path]]:
 
 def _tried(path: Path, session: Session) -> Result:
     with open_session(session.plugins, forgetful=True) as trial:
-        return execute(trial, load(trial, [str(path)]).cases, {}).results[0]
+        run = Run(trial)
+        return run.execute(run.load([str(path)]).cases, {}).results[0]

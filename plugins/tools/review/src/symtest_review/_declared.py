@@ -8,11 +8,11 @@ from pathlib import Path
 
 from symtest import Baseline, Case, Loader, Proposal, Result, Session, SymtestError
 from symtest_documents import display
-from symtest_run import load
+from symtest_run import Run
 
 
 def check_declared(result: Result, session: Session) -> None:
-    if not (case := _tests(result.case.source, session).get(result.case.id)):
+    if not (case := _tests(result.case.source, session).get(session.key(result.case))):
         raise SymtestError(f"{display(result.case.source)} has no such test here")
     declared = {baseline for call in case.calls() for baseline in call.baselines}
     links = {Path(each.baseline.path) for each in result.proposals if _is_link(each)}
@@ -21,7 +21,7 @@ def check_declared(result: Result, session: Session) -> None:
         if links.intersection(path.parents) or not any(
             _covers(each, proposal) for each in declared
         ):
-            edited = " (or it has been edited since the run)" * bool(proposal.baseline.span)
+            edited = " (or it has been edited since the run)" if proposal.baseline.span else ""
             raise SymtestError(f"{display(path)} is not a baseline of this test{edited}")
         if proposal.baseline.span:
             content = Path(proposal.content or "").read_bytes()
@@ -30,7 +30,7 @@ def check_declared(result: Result, session: Session) -> None:
 
 def is_gone(result: Result, session: Session) -> bool:
     try:
-        return result.case.id not in _tests(result.case.source, session)
+        return session.key(result.case) not in _tests(result.case.source, session)
     except SymtestError:
         # The spec may load only with the run's variables.
         return not os.path.exists(result.case.source)
@@ -52,14 +52,15 @@ def other_users(result: Result, session: Session) -> list[Case]:
         case
         for each in result.proposals
         for case in users.get(each.baseline, ())
-        if case.id != result.case.id
+        if session.key(case) != session.key(result.case)
     ]
 
 
 def _tests(source: str, session: Session) -> dict[str, Case]:
-    return session.shared(
-        (__name__, source), lambda: {case.id: case for case in load(session, [source]).cases}
-    )
+    def by_key() -> dict[str, Case]:
+        return {session.key(case): case for case in Run(session).load([source]).cases}
+
+    return session.shared((__name__, source), by_key)
 
 
 def _is_link(proposal: Proposal) -> bool:

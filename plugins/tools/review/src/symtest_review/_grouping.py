@@ -9,11 +9,10 @@ from os.path import commonprefix
 
 from symtest import Outcome
 from symtest_baselines import digest
+from symtest_comparing.diff import is_abridged
+from symtest_explain import Evidence
 
 from ._changes import Change
-
-_CUT_SHORT = re.compile(r"^\\ [\d,]+ more|\[\.\.\.\]$|^.\[column ", re.MULTILINE)
-_LONG_DIFF = 1000
 
 
 def groups(changes: Iterable[Change]) -> list[list[Change]]:
@@ -31,11 +30,11 @@ def _edits(outcome: Outcome) -> Iterator[Hashable]:
     """From what the check saw after its filters; failing that, from the files as wholes."""
     failure, comparison = outcome.failure, outcome.comparison
     assert failure
-    if comparison and comparison.details.get("type") == "directory":
-        comparison = None  # It names a new file, but not what is in it.
+    evidence = Evidence.of(comparison) if comparison else Evidence()
+    if evidence.changed is not None:
+        comparison = None  # For a folder it names a new file, but not what is in it.
     diff = failure.diff or (comparison.diff if comparison else "")
-    partial = comparison and comparison.summary.startswith("at least")
-    if diff and not partial and not _CUT_SHORT.search(diff) and diff.count("\n") < _LONG_DIFF:
+    if diff and not evidence.partial and not is_abridged(diff):
         for changed, run in itertools.groupby(diff.split("\n")[2:], lambda line: line[:1] in "-+"):
             if changed and (lines := list(filter(None, run))):
                 yield from _hunk(

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.text import Text
 
 from symtest import Command, Failure, Plugins, Proposal, Result, Session, SymtestError, unknown
-from symtest_compare import diff_texts
+from symtest_comparing.diff import diff_texts
 from symtest_explain import Line, explain, printable
 from symtest_run import add_loading_arguments
 
@@ -27,7 +27,7 @@ _QUESTION = "[a]ccept, [r]eject, [s]kip, show each [d]iff, or [q]uit? "
 class _Applying(Command):
     def add_arguments(self, parser: ArgumentParser, plugins: Plugins) -> None:
         add = parser.add_argument
-        add("tests", nargs="*", metavar="TEST", help="a name, or a path to specs")
+        add("tests", nargs="*", metavar="TEST", help="a name, a key, or a path to specs")
         add("-t", "--test-case", action="append", metavar="NAME", help="the same")
         add("--from", dest="archive", metavar="FILE", help="what `run --archive` wrote")
         add_loading_arguments(parser, plugins, paths=False)
@@ -43,7 +43,7 @@ class _Applying(Command):
         return int(bool(trouble))
 
     def decide(self, chosen: Sequence[Change], session: Session, trouble: list[str]) -> None:
-        deciding = {change.result.case.id for change in chosen}
+        deciding = {session.key(change.result.case) for change in chosen}
         for change in chosen:
             name = change.result.case.name
             try:
@@ -58,7 +58,7 @@ class _Applying(Command):
                 notes += [
                     f"{each.name!r} uses that baseline too"
                     for each in users
-                    if each.id not in deciding
+                    if session.key(each) not in deciding
                 ]
                 sys.stdout.writelines(f"  warning: {printable(note)}\n" for note in notes)
 
@@ -100,7 +100,8 @@ class Review(_Applying):
         decisions = groups(chosen)
         for number, group in enumerate(decisions, 1):
             names = ", ".join(change.result.case.name for change in group[:_NAMED])
-            names += f" and {len(group) - _NAMED} more" * (len(group) > _NAMED)
+            if len(group) > _NAMED:
+                names += f" and {len(group) - _NAMED} more"
             count = f"{len(group)} tests" if group[1:] else "1 test"
             heading = f"━━ Change {number} of {len(decisions)}, in {count}: {printable(names)}"
             _show([Line(""), Line(heading, "headline"), *_first_sight(group[0].result)])
@@ -110,14 +111,17 @@ class Review(_Applying):
                 return
             if answer == "a":
                 super().decide(group, session, trouble)
-            for change in group if answer == "r" else ():
-                change.reject()
+            elif answer == "r":
+                for change in group:
+                    change.reject()
 
 
 def _chosen(found: list[Change], session: Session) -> list[Change]:
     def named(change: Change, word: str) -> bool:
         case, path = change.result.case, os.path.abspath(session.workspace / word)
-        return word in (case.name, case.id) or Path(case.source).is_relative_to(path)
+        return word in (case.name, case.id, session.key(case)) or Path(case.source).is_relative_to(
+            path
+        )
 
     words = [*session.option("tests", ()), *session.option("test_case", ())]
     for word in words:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import Generator, Mapping
+from collections.abc import Generator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from symtest import Call, Case, Context, Failed, Session, hookimpl
-from symtest_compare import parse_pairs
-from symtest_filters import Chain
+from symtest import Call, Case, Comparator, Context, Failed, Session, SymtestError, hookimpl
+from symtest_steps import Check
+from symtest_steps.checking import Checking
+from symtest_steps.compare import check_of
 
 MAX_TEXT_BYTES = 16 * 2**20
 
@@ -24,11 +25,16 @@ class Sample(NamedTuple):
 
 
 @dataclass
-class Check:
+class Watched:
+    """One check of one test, over all runs."""
+
     case: Case
     call: Call
-    options: dict[str, Any]
-    """Of its comparator; empty if it has none."""
+    """As it was loaded."""
+    check: Check | None
+    """None if it is not the shared step, and so cannot be cured."""
+    comparator: Comparator | None = None
+    takes_filters: bool = True
     samples: list[Sample] = field(default_factory=list)
 
 
@@ -36,70 +42,66 @@ class Sampler:
     """A check that fails does not stop its test here, so that later checks are seen too."""
 
     def __init__(self, keeper: Session) -> None:
-        self.checks: dict[object, Check] = {}
+        self.watched: dict[object, Watched] = {}
         self._keeper = keeper
 
     @hookimpl(wrapper=True)
     def symtest_perform(self, context: Context, call: Call) -> Generator[None, Any, Any]:
-        inside: list[Call] = context.state(self, list)
-        if inside or not call.check:
+        in_progress: list[Call] = context.state(self, list)
+        if in_progress or not call.check or not context.call:
             return (yield)
         subjects: list[Path | int] = []
 
-        def note(subject: Any) -> Any:
+        def note(subject: Path | int) -> Path | int:
             subjects.append(subject)
             return subject
 
-        inside.append(call)
+        in_progress.append(call)
         context.observer, failure = note, ""
         try:
             yield
         except Failed as failed:
             failure = str(failed).partition("\n")[0]
         finally:
-            inside.clear()
-        options = comparator_options(call)
-        if context.comparison and context.comparison.details.get("type"):
-            options["type"] = context.comparison.details["type"]
-        key = context.case.source, context.case.id, call.location, repr(call)
-        check = self.checks.setdefault(key, Check(context.case, call, options))
+            in_progress.clear()
+        check = check_of(call, context)
+        key = context.session.key(context.case), repr(context.call)
+        watched = self.watched.setdefault(key, Watched(context.case, context.call, check))
         found = context.comparison.differences if context.comparison else ()
         places = frozenset(f"{each.position} is {each.actual!r}" for each in found)
-        check.samples.append(Sample(failure, self._kept(subjects, call, options, context), places))
+        seen = self._kept(subjects, watched, check, context)
+        watched.samples.append(Sample(failure, seen, places))
         return True
 
     def _kept(
-        self, subjects: list[Path | int], call: Call, options: Mapping[str, Any], context: Context
+        self, subjects: list[Path | int], watched: Watched, check: Check | None, context: Context
     ) -> Path | int | None:
         files = [subject for subject in subjects if isinstance(subject, Path)]
-        if not files or any(file.is_dir() or not file.exists() for file in files):
-            return None if files or not subjects else subjects[0]
+        if not files:
+            return subjects[0] if subjects else None
+        if any(file.is_dir() or not file.exists() for file in files):
+            return None
         copy = self._keeper.new_path(files[0].suffix)
-        if options.get("type") in ("h5", "binary", "pcap"):
+        if check is None:
             return Path(shutil.copyfile(files[0], copy))
+        checking = Checking(check, context)
+        if request := checking.request():
+            watched.comparator = request.comparator
+            watched.takes_filters = _takes_filters(check, context)
+            if not request.comparator.compares_lines:
+                return Path(shutil.copyfile(request.actual, copy))
         if sum(file.stat().st_size for file in files) > MAX_TEXT_BYTES:
             return None
-        text = "".join(file.read_text("utf-8-sig", "surrogateescape") for file in files)
-        lines, note = (
-            (text.strip() if call.action == "txtar.text" else text.removesuffix("\n")).split("\n"),
-            "",
-        )
-        if call.action == "btest.diff":
-            lines, note = [*map(str.strip, lines)], call.options["notes"]
-        chain = Chain.parse(call.options.get("filters") or options.get("filters"))
-        copy.write_text("\n".join(chain.lines(lines, context, note)), "utf-8", "surrogateescape")
+        if request:
+            return Path(shutil.copyfile(checking.actual().file(None, request.encoding), copy))
+        copy.write_bytes(checking.actual().text().encode(errors="surrogateescape"))
         return copy
 
 
-def comparator_options(call: Call) -> dict[str, Any]:
-    inner: Call = call.options.get("call", call)
-    if inner.action == "compare" and not inner.args:
-        return {
-            key: value for key, value in inner.options.items() if key not in ("actual", "baseline")
-        }
-    return parse_pairs(inner.args[2:]) if takes_options(call) else {}
-
-
-def takes_options(call: Call) -> bool:
-    inner: Call = call.options.get("call", call)
-    return call.options.get("action_name", inner.action) in ("compare", "btest.diff")
+def _takes_filters(check: Check, context: Context) -> bool:
+    """A file of no known type does, although it is compared as bytes until then."""
+    try:
+        Checking(check._replace(filters=("trim",)), context).request()
+    except SymtestError:
+        return False
+    return True

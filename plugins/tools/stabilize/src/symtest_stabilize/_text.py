@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from os.path import commonprefix
 
-from symtest import Context
-from symtest_filters import Chain, quote
-
-from ._cures import ALARMING, Cure, Unexplained, hides_a_count, is_flake, tolerance, widen
+from symtest import Context, SymtestError
+from symtest_comparing import Chain, quote
+from symtest_comparing.noise import ALARMING, hides_a_count, is_flake, rounding_tolerance, widen
+from symtest_edit import Cure
 
 Runs = list[list[str]]
 
@@ -37,7 +37,7 @@ def cure_text(runs: Runs, context: Context, *, takes_tolerance: bool) -> Cure:
         cure.filters.append(chain)
         runs = _filtered(runs, chain, context)
         if len(cure.filters) > MAX_FILTERS:
-            raise Unexplained(f"it would take over {MAX_FILTERS} filters")
+            raise SymtestError(f"it would take over {MAX_FILTERS} filters")
 
     for name in _STANDARD:
         if _masks_only_noise(runs, _filtered(runs, name, context)):
@@ -45,7 +45,7 @@ def cure_text(runs: Runs, context: Context, *, takes_tolerance: bool) -> Cure:
     for chain in _drops(runs):
         use(chain)
     if len({*map(len, runs)}) > 1:
-        raise Unexplained(
+        raise SymtestError(
             f"the number of lines varies from {min(map(len, runs))} to {max(map(len, runs))}"
         )
     if shuffled := _is_shuffled(runs):
@@ -57,7 +57,7 @@ def cure_text(runs: Runs, context: Context, *, takes_tolerance: bool) -> Cure:
     if shuffled:
         cure.filters.append("sort")
     if runs != original and not any(re.search(r"\w", _MASK_WORD.sub("", line)) for line in runs[0]):
-        raise Unexplained("everything varies, so nothing would be left to check")
+        raise SymtestError("everything varies, so nothing would be left to check")
     return cure
 
 
@@ -94,7 +94,7 @@ def _drops(runs: Runs) -> Iterator[str]:
         if len({count[shape] for count in counts}) > 1:
             if re.search(ALARMING, shape, re.I) or not re.search(r"[^\W\d]{3}", shape):
                 example = next(line for lines in runs for line in lines if _skeleton(line) == shape)
-                raise Unexplained(f"lines like {example!r} come and go")
+                raise SymtestError(f"lines like {example!r} come and go")
             yield "drop " + quote(
                 "^" + r"\w*\d[\w.]*".join(map(_literal, shape.split("0"))) + r"\Z"
             )
@@ -121,11 +121,13 @@ def _mask_for(row: int, runs: Runs, tolerating: Cure | None) -> str | None:
             re.findall(r"[^\s\"'=:,;()<>]+=*(?!\S)|[^\s\"'=:,;()<>]+|\s+|.", line) for line in lines
         ]
     if len({*map(len, tokens)}) > 1:
-        raise Unexplained(_varies(row, lines))
+        raise SymtestError(_varies(row, lines))
     for column, values in enumerate(zip(*tokens, strict=True)):
         if len(set(values)) == 1:
             continue
-        limits = tolerance([*map(float, values)]) if _all(rf"-?{_DECIMAL}", values) else None
+        limits = (
+            rounding_tolerance([*map(float, values)]) if _all(rf"-?{_DECIMAL}", values) else None
+        )
         if (
             limits
             and tolerating is not None
@@ -140,7 +142,7 @@ def _mask_for(row: int, runs: Runs, tolerating: Cure | None) -> str | None:
         ):
             if _covers_only_noise(anchored, runs, row):
                 return f"replace {quote(anchored)} <VARIES>"
-        raise Unexplained(_varies(row, lines))
+        raise SymtestError(_varies(row, lines))
     return None
 
 
@@ -163,7 +165,8 @@ def _pattern(values: Sequence[str], *, rounding: bool) -> tuple[str, str]:
     if is_flake(values):
         return "", ""
     if _all(rf"-?{_DECIMAL}", values):
-        return "", "-?" * any(value[0] == "-" for value in values) + _DECIMAL
+        is_signed = any(value.startswith("-") for value in values)
+        return "", f"-?{_DECIMAL}" if is_signed else _DECIMAL
     for shape in _SHAPES[:4]:
         if _all(shape, values):
             return "", shape

@@ -3,19 +3,30 @@ from __future__ import annotations
 import contextlib
 import time
 from argparse import ArgumentParser
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from symtest import Case, Command, Context, Plugins, Problem, Session, Status, SymtestError
+from symtest import (
+    Case,
+    Command,
+    Context,
+    Location,
+    Plugins,
+    Problem,
+    Report,
+    Session,
+    Status,
+    SymtestError,
+)
 from symtest_documents import save
+from symtest_edit import Cure, editor_for
 from symtest_explain import printable
-from symtest_run import add_selecting_arguments, execute, load, positive, select
+from symtest_flags import add_flags, positive
+from symtest_run import Run, add_selecting_arguments
 
-from ._cures import Cure, Unexplained
 from ._diagnosis import diagnose
-from ._sampling import Check, Sampler
-from ._writing import write
+from ._sampling import Sampler, Watched
 
 _ATTEMPTS = 3
 _SPREAD_SECONDS = 2.1
@@ -23,7 +34,7 @@ _SPREAD_SECONDS = 2.1
 
 
 class _Survey(NamedTuple):
-    cures: list[tuple[Check, Cure]]
+    cures: list[tuple[Watched, Cure]]
     mysteries: list[Problem]
     left_out: frozenset[str] = frozenset()
 
@@ -45,88 +56,94 @@ class Stabilize(Command):
         add = parser.add_argument
         add("--write", action="store_true", help="put the cures into the specs, and try them")
         add("--runs", type=positive, default=8, metavar="N", help="of each test (default: 8)")
-        add("-j", type=positive, metavar="N", help="tests to run at once")
-        parser.set_defaults(forgetful=True)
+        add_flags(parser, "-j")
 
     def run(self, session: Session) -> int:
         if session.options.runs < 3:
             raise SymtestError("--runs must be at least 3")
-        cases = select(load(session))
-        survey = _survey(cases, session)
+        run = Run(session, forgetful=True)
+        cases = run.choose()
+        survey = _survey(cases, run)
         for _ in range(_ATTEMPTS if session.options.write else 0):
-            if not survey.cures or not (survey := _written(survey, cases, session)).cures:
+            if not survey.cures or not (survey := _written(survey, cases, run)).cures:
                 break
-        for check, cure in survey.cures:
-            print(printable(f"{check.call.location}: {check.case.name}: proposed: {cure}"))
+        for watched, cure in survey.cures:
+            print(printable(f"{watched.call.location}: {watched.case.name}: proposed: {cure}"))
         for mystery in survey.mysteries:
             print(printable(str(mystery)))
         if stable := not survey.cures and not survey.mysteries:
-            note = f"; {len(survey.left_out)} skipped or expected to fail" * bool(survey.left_out)
-            passed = len(cases) - len(survey.left_out)
+            left_out = len(survey.left_out)
+            note = f"; {left_out} skipped or expected to fail" if left_out else ""
+            passed = len(cases) - left_out
             print(f"{passed} test(s) passed {session.options.runs} runs in a row{note}")
         elif survey.cures and not session.options.write:
             print("--write puts these into the specs")
         return int(not stable)
 
 
-def _survey(cases: Sequence[Case], session: Session) -> _Survey:
-    sampler, survey = Sampler(session), _Survey([], [])
-    for number in range(runs := session.options.runs):
-        if number == 1:
-            first_ended = time.monotonic()
-        if number:
-            session.sleep(first_ended + _SPREAD_SECONDS * number / (runs - 1) - time.monotonic())
-        # A session of its own gives each run new scratch folders and fixtures, as real runs have.
-        plugins = Plugins(session.plugins.disabled).activate()
-        plugins.register(sampler)
-        with Session(plugins, session.options) as fresh:
-            for source in {case.source for case in cases}:
-                plugins.hook.symtest_search(session=fresh, path=Path(source))
-            report = execute(fresh, cases, {})
-        survey.mysteries.extend(report.errors)
+def _survey(cases: Sequence[Case], run: Run) -> _Survey:
+    sampler = Sampler(run.session)
+    mysteries: list[Problem] = []
+    cures, left_out = [], set()
+    for report in _reports(cases, run, sampler):
+        mysteries += report.errors
         for result in report.results:
             if result.status is Status.SKIPPED or result.case.expected_failure is not None:
-                survey = survey._replace(
-                    left_out=survey.left_out | {f"{result.case.source}::{result.case.id}"}
-                )
-            for failure in result.failures[:1] if result.case.expected_failure is None else ():
-                message = failure.message.partition("\n")[0]
-                survey.mysteries.append(
-                    Problem(f"{result.case.name}: not cured: {message}", failure.location)
-                )
-    with Context(session) as context:
-        for check in sampler.checks.values():
-            if check.case.expected_failure is None and any(each.failure for each in check.samples):
+                left_out.add(run.session.key(result.case))
+            elif result.failures:
+                message = result.failures[0].message.partition("\n")[0]
+                mysteries.append(_mystery(result.case, message, result.failures[0].location))
+    with Context(run.session) as context:
+        for watched in sampler.watched.values():
+            has_failed = any(sample.failure for sample in watched.samples)
+            if has_failed and watched.case.expected_failure is None:
                 try:
-                    survey.cures.append((check, diagnose(check, context)))
-                except Unexplained as why:
-                    survey.mysteries.append(_mystery(check, why))
-    return survey._replace(mysteries=list(dict.fromkeys(survey.mysteries)))
+                    cures.append((watched, diagnose(watched, context)))
+                except SymtestError as why:
+                    mysteries.append(_mystery(watched.case, why, watched.call.location))
+    return _Survey(cures, list(dict.fromkeys(mysteries)), frozenset(left_out))
 
 
-def _written(survey: _Survey, cases: Sequence[Case], session: Session) -> _Survey:
+def _reports(cases: Sequence[Case], run: Run, sampler: Sampler) -> Iterator[Report]:
+    runs, first_ended = run.session.options.runs, None
+    for number in range(runs):
+        if first_ended is not None:
+            due = first_ended + _SPREAD_SECONDS * number / (runs - 1)
+            run.session.sleep(due - time.monotonic())
+        # A session of its own gives each run new scratch folders and fixtures, as real runs have.
+        fresh = run.again()
+        with fresh.session:
+            fresh.session.plugins.register(sampler)
+            report = fresh.execute(fresh.adopt(cases), {})
+        first_ended = first_ended or time.monotonic()
+        yield report
+
+
+def _written(survey: _Survey, cases: Sequence[Case], run: Run) -> _Survey:
     """Apply the cures, and survey the tests afresh. Specs that no longer load are put back."""
-    unwritten, done = [], set()
+    session, unwritten, done = run.session, [], set()
+    from_the_end = sorted(survey.cures, key=lambda each: each[0].call.location, reverse=True)
     with contextlib.ExitStack() as undo:
-        for path in {Path(check.call.location.path) for check, _ in survey.cures}:
+        for path in {Path(watched.call.location.path) for watched, _ in survey.cures}:
             undo.callback(save, path, path.read_bytes())
-        for check, cure in sorted(
-            survey.cures, key=lambda each: each[0].call.location, reverse=True
-        ):
+        for watched, cure in from_the_end:
+            case, call = watched.case, watched.call
+            # Tests that extend one template share its lines.
+            if repr(call) in done:
+                continue
             try:
-                # Tests that extend one template share its lines.
-                if (edit := (check.call.location, repr(check.call))) not in done:
-                    write(check, cure)
-                    done.add(edit)
-                    print(printable(f"{check.call.location}: {check.case.name}: added: {cure}"))
-            except Unexplained as why:
-                unwritten.append(_mystery(check, why))
-        chosen = {(case.source, case.id) for case in cases}
-        cases = [case for case in load(session).cases if (case.source, case.id) in chosen]
+                editor_for(case, session).amend(case, call, cure)
+            except SymtestError as why:
+                unwritten.append(_mystery(case, why, call.location))
+            else:
+                done.add(repr(call))
+                print(printable(f"{call.location}: {case.name}: added: {cure}"))
+        chosen = set(map(session.key, cases))
+        cases = [case for case in run.load().cases if session.key(case) in chosen]
         undo.pop_all()
-    after = _survey(cases, session) if done else _Survey([], survey.mysteries)
+    after = _survey(cases, run) if done else _Survey([], survey.mysteries)
     return _Survey([], after.mysteries + unwritten) if unwritten else after
 
 
-def _mystery(check: Check, why: Unexplained) -> Problem:
-    return Problem(f"{check.case.name}: not cured: {why}", check.call.location)
+def _mystery(case: Case, why: object, place: Location | None) -> Problem:
+    return Problem(f"{case.name}: not cured: {why}", place)

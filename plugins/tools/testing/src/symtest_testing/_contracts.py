@@ -31,8 +31,8 @@ from symtest import (
     Status,
     Suite,
     SymtestError,
-    configure,
 )
+from symtest_options import configure
 
 Options = Mapping[str, Any] | None
 _AWKWARD = "é <b>&\"'\x1b[0m\0\udcff"

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from symtest import Case, Result, Session
+from symtest import Case, Result
 from symtest_explain import explain_text
-from symtest_run import load, select
+from symtest_run import Run
 from symtest_run.find import search, searchable
 from symtest_state.last_run import last_verdicts
 
@@ -26,14 +26,9 @@ class Row:
 class Catalog:
     """Raises SymtestError if a spec is invalid."""
 
-    def __init__(self, session: Session) -> None:
-        known = last_verdicts(session)
-        self.rows = []
-        for case in select(load(session)):
-            last = known.get(case.id, {})
-            self.rows.append(
-                Row(case, last.get("status", ""), last.get("duration"), last.get("failure", ""))
-            )
+    def __init__(self, run: Run) -> None:
+        verdict = last_verdicts(run.session)
+        self.rows = [Row(case, *verdict(case)) for case in run.choose()]
         self._texts = [searchable(row.case) for row in self.rows]
 
     def matching(self, pattern: str, mode: str) -> list[Row]:

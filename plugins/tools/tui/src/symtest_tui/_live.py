@@ -3,37 +3,31 @@
 from __future__ import annotations
 
 import threading
-from argparse import Namespace
 from collections.abc import Sequence
-from pathlib import Path
 
-from symtest import Case, Plugins, Reporter, Result, Session, SymtestError
+from symtest import Case, Reporter, Result, SymtestError
 from symtest_explain import summary
-from symtest_run import execute
+from symtest_run import Run
 
 from ._catalog import Row
 
 
 class LiveRun(Reporter):
-    def __init__(self, parent: Session, rows: Sequence[Row]) -> None:
-        self.session = Session(
-            Plugins(parent.plugins.disabled).activate(), Namespace(**vars(parent.options))
-        )
-        self.session.accepts_baselines = parent.accepts_baselines
+    def __init__(self, run: Run, rows: Sequence[Row]) -> None:
+        self.session = run.session
         self.finished = 0
         self.outcome = ""
-        self.rows = {(row.case.location, row.case.name): row for row in rows}
+        self.rows = {run.session.key(row.case): row for row in rows}
         for row in rows:
             row.status = "queued"
-        self.thread = threading.Thread(target=self._run, args=(rows,))
+        self.thread = threading.Thread(target=self._run, args=(run, rows))
         self.thread.start()
 
-    def _run(self, rows: Sequence[Row]) -> None:
+    def _run(self, run: Run, rows: Sequence[Row]) -> None:
         try:
-            with self.session as session:
-                for source in {row.case.source for row in rows}:
-                    session.plugins.hook.symtest_search(session=session, path=Path(source))
-                self.outcome = summary(execute(session, [row.case for row in rows], {"tui": self}))
+            with run.session:
+                cases = run.adopt(row.case for row in rows)
+                self.outcome = summary(run.execute(cases, {"tui": self}))
         except (SymtestError, OSError) as error:
             self.outcome = str(error)
         for row in rows:
@@ -41,8 +35,8 @@ class LiveRun(Reporter):
                 row.status = ""
 
     def case_started(self, case: Case) -> None:
-        self.rows[case.location, case.name].status = "running"
+        self.rows[self.session.key(case)].status = "running"
 
     def case_finished(self, result: Result) -> None:
-        self.rows[result.case.location, result.case.name].record(result)
+        self.rows[self.session.key(result.case)].record(result)
         self.finished += 1

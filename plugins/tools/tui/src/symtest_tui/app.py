@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 from typing import ClassVar
 
@@ -10,14 +9,15 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Footer, Input, Static
 
-from symtest import Session, SymtestError
+from symtest import Case, Session, SymtestError
 from symtest_documents import save
+from symtest_edit import Entry, Source, editor_for
 from symtest_explain import printable
+from symtest_run import Run
 
 from ._catalog import Catalog, Row
 from ._dialogs import Confirm, Editor
 from ._live import LiveRun
-from ._sources import Entry, WholeFile, editable, shown
 from ._table import TestTable
 
 _ON_THE_TABLE = {"search", "run", "stop", "change", "delete", "mode"}
@@ -52,8 +52,8 @@ class Browser(App[None]):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        session.options.quiet = session.options.allow_empty = True
-        self.catalog = Catalog(session)
+        self._tests = Run(session, quiet=True, allow_empty=True)
+        self.catalog = Catalog(self._tests)
         self.table = TestTable()
         self.live: LiveRun | None = None
         self._mode = "substring"
@@ -110,9 +110,15 @@ class Browser(App[None]):
         self.run_worker(partial(self._show_source, self.table.current), thread=True, exclusive=True)
 
     def _show_source(self, row: Row | None) -> None:
-        text = shown(row.case) if row and row is self.table.current else ""
+        text = self._shown(row.case) if row and row is self.table.current else ""
         if row is self.table.current:
             self.call_later(self._source.update, _harmless(text))
+
+    def _shown(self, case: Case) -> str:
+        try:
+            return editor_for(case, self.session).shown(case)
+        except (SymtestError, OSError, UnicodeError) as error:
+            return str(error)
 
     def _show_failure(self) -> None:
         self._failure.update(_harmless(self.table.current.failure if self.table.current else ""))
@@ -120,7 +126,7 @@ class Browser(App[None]):
     def action_run(self, all_shown: bool) -> None:
         if self.table.current and self._is_idle():
             self.live = LiveRun(
-                self.session, self.table.rows if all_shown else [self.table.current]
+                self._tests.again(), self.table.rows if all_shown else [self.table.current]
             )
 
     def action_stop(self) -> None:
@@ -146,12 +152,15 @@ class Browser(App[None]):
             self.notify("Tests are running; s stops them.")
         return not self.live
 
-    def _open_source(self, *, among_others: bool) -> Entry | WholeFile | None:
+    def _source_of(self, case: Case) -> Source:
+        return editor_for(case, self.session).source(case)
+
+    def _open_source(self, *, among_others: bool) -> Source | None:
         if not self.table.current or not self._is_idle():
             return None
         try:
-            source = editable(self.table.current.case)
-            if among_others and isinstance(source, WholeFile):
+            source = self._source_of(self.table.current.case)
+            if among_others and not isinstance(source, Entry):
                 raise SymtestError("This test is a whole file; copy or delete that.")
         except (SymtestError, OSError, UnicodeError) as error:
             self.notify(str(error), severity="error", markup=False)
@@ -181,13 +190,17 @@ class Browser(App[None]):
         """Change the current test's file. If the suite would not load, undo that and say why."""
         assert self.table.current
         try:
-            source = editable(self.table.current.case)
+            source = self._source_of(self.table.current.case)
             if source.before != before:
                 return f"{source.path} has changed on disk"
-            change: Callable[[str], None] = getattr(source, method)
-            change(text)
+            if method == "replace" or not isinstance(source, Entry):
+                source.replace(text)
+            elif method == "add":
+                source.add(text)
+            else:
+                source.delete()
             try:
-                self.catalog = Catalog(self.session)
+                self.catalog = Catalog(self._tests)
             except SymtestError:
                 save(source.path, before)
                 raise

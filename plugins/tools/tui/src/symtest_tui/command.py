@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser
 
 from symtest import Command, Plugins, Session, SymtestError
-from symtest_run import add_running_arguments
+from symtest_run import Run, add_running_arguments
 
 from .app import Browser
 
@@ -25,7 +25,7 @@ class Tui(Command):
     def run(self, session: Session) -> int:
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
             raise SymtestError("the TUI needs a terminal")
-        session.plugins.hook.symtest_configure(session=session)
+        Run(session).configure()
         browser = Browser(session)
         browser.run()
         browser.stop_running()

@@ -1,0 +1,60 @@
+"""`result/`, and what goes around steps and other plugins' actions."""
+
+from __future__ import annotations
+
+import shutil
+from pathlib import Path
+
+from symtest import Action, Call, Context, Output, SymtestError, remove
+
+from . import _transcripts
+from ._variables import Variables
+
+
+class Prepare(Action):
+    def run(self, context: Context, call: Call) -> None:
+        keep: bool = call.request
+        source, result = context.folder.with_name("source"), context.folder
+        if not keep:
+            remove(result)
+        try:
+            if source.is_dir():
+                shutil.copytree(source, result, copy_function=_copy_over, dirs_exist_ok=True)
+        except shutil.Error as error:
+            raise SymtestError(f"cannot copy source/: {error.args[0][0][2]}") from None
+        result.mkdir(exist_ok=True)
+        result.chmod(result.stat().st_mode | 0o700)
+
+
+def _copy_over(source: str, target: str) -> None:
+    Path(target).unlink(missing_ok=True)  # It may be read-only, or a link to somewhere else.
+    shutil.copy2(source, target)
+
+
+class BeginStep(Action):
+    def run(self, context: Context, call: Call) -> None:
+        transcript: _transcripts.OfStep = call.request
+        _transcripts.path_of(transcript.step, context)
+        Variables.of(context).publish()
+
+
+class BeginAction(Action):
+    def run(self, context: Context, call: Call) -> None:
+        _earlier_outputs(context)[:] = context.outputs
+
+
+class EndAction(Action):
+    """What an action printed goes into the transcript, and what it set into the variables."""
+
+    def run(self, context: Context, call: Call) -> None:
+        transcript: _transcripts.OfStep = call.request
+        path = _transcripts.path_of(transcript.step, context)
+        for output in context.outputs[len(_earlier_outputs(context)) :]:
+            for stream in (output.stdout, output.stderr):
+                lines = map(_transcripts.decoded, stream.read_bytes().splitlines())
+                _transcripts.append(path, lines, context)
+        Variables.of(context).publish()
+
+
+def _earlier_outputs(context: Context) -> list[Output]:
+    return context.state(__name__, list)

@@ -1,0 +1,19 @@
+"""What symtest's comparators and checks share: choosing a comparator, and chains of filters.
+
+What only some runs need is in the modules `files`, `diff` and `noise`.
+"""
+
+from ._chain import Chain, FilterSearch, UsersFilter, quote, split_chain
+from ._request import Request, TreeComparator, infer_type, parse_pairs
+
+__all__ = [
+    "Chain",
+    "FilterSearch",
+    "Request",
+    "TreeComparator",
+    "UsersFilter",
+    "infer_type",
+    "parse_pairs",
+    "quote",
+    "split_chain",
+]

@@ -1,0 +1,134 @@
+"""A filter is written `NAME ARG...`. An argument may be wrapped in ' or ", in which that quote is
+doubled. A backslash is never special, so a regex is written as it is.
+"""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from symtest import Context, Failed, Filter, PluginError, SymtestError
+from symtest_options import configure
+
+_QUOTED = r"""(?<!\S)(?:'(?:[^']|'')*+'|"(?:[^"]|"")*+")(?![^\s|])"""
+
+
+def quote(word: str) -> str:
+    return word if re.fullmatch(r"[\w,.:<>=+-]+", word) else "'{}'".format(word.replace("'", "''"))
+
+
+def split_chain(text: str) -> list[str]:
+    """At each `|` outside quotes."""
+    masked = re.sub(_QUOTED, lambda match: "-" * len(match[0]), text)
+    ends = [-1, *(bar.start() for bar in re.finditer(r"\|", masked)), len(text)]
+    return [text[start + 1 : end].strip() for start, end in itertools.pairwise(ends)]
+
+
+class UsersFilter(Filter):
+    """One that sees a format's own notes too, as filters written for bfan expect."""
+
+
+class FilterSearch(NamedTuple):
+    """A case's trait: where its users' filters are, and how they run.
+
+    Without it they are sought beside the spec, then in the workspace.
+    """
+
+    folders: tuple[str, ...]
+    """Each may hold a folder `filters`."""
+    home: str | None = None
+    """Their current folder, if not the test's working folder."""
+    environment: Mapping[str, str] = {}
+
+
+class _Use(NamedTuple):
+    name: str
+    args: tuple[str, ...]
+
+    @classmethod
+    def parse(cls, text: Any) -> _Use:
+        if not isinstance(text, str) or not text.strip():
+            raise SymtestError(f"a filter is written as NAME ARG..., not {text!r}")
+        words = []
+        for quoted, bare in re.findall(rf"({_QUOTED})|(\S+)", text):
+            if bare[:1] in ("'", '"'):
+                raise SymtestError(f"a quote is not closed in the filter {text}")
+            words.append(bare or quoted[1:-1].replace(quoted[0] * 2, quoted[0]))
+        return cls(words[0], tuple(words[1:]))
+
+    def build(self, context: Context) -> Filter:
+        plugin = context.session.plugins.find(Filter, self.name, context)
+        try:
+            return configure(plugin, {}, self.args)
+        except SymtestError as error:
+            raise PluginError(f"filter {self.name!r}: {error}") from None
+
+
+class Chain(NamedTuple):
+    """Filters that apply in order. It is false if there are none."""
+
+    uses: tuple[_Use, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.uses)
+
+    @classmethod
+    def parse(cls, written: str | Iterable[str] | None) -> Chain:
+        return cls(
+            tuple(
+                map(_Use.parse, split_chain(written) if isinstance(written, str) else written or ())
+            )
+        )
+
+    def check(self, context: Context) -> Chain:
+        """Raise SymtestError for an unknown filter or a bad argument."""
+        for use in self.uses:
+            use.build(context)
+        return self
+
+    def stored(self, context: Context) -> Chain:
+        """Those that a new baseline must go through."""
+        return Chain(tuple(use for use in self.uses if use.build(context).stored))
+
+    def lines(self, lines: Iterable[str], context: Context, mark: str = "") -> Iterable[str]:
+        """Lines that start with `mark` reach only users' own filters, and never come out."""
+
+        def unmarked(lines: Iterable[str]) -> Iterable[str]:
+            return (line for line in lines if not line.startswith(mark)) if mark else lines
+
+        for use in self.uses:
+            plugin = use.build(context)
+            seen = lines if isinstance(plugin, UsersFilter) else unmarked(lines)
+            lines = _guarded(use.name, plugin, seen, context)
+        return unmarked(lines)
+
+    def text(self, text: str, context: Context) -> str:
+        return "\n".join(self.lines(text.split("\n") if text else [], context)) if self else text
+
+    def file(self, path: Path, context: Context, encoding: str = "utf-8") -> Path:
+        """A filtered copy, which lasts as long as the test."""
+        if not self:
+            return path
+        copy = context.new_path(path.suffix)
+        reading = "utf-8-sig" if encoding == "utf-8" else encoding
+        with (
+            open(path, encoding=reading, errors="surrogateescape") as source,
+            open(copy, "w", encoding=encoding, errors="surrogateescape") as target,
+        ):
+            target.writelines(
+                f"{line}\n"
+                for line in self.lines((line.removesuffix("\n") for line in source), context)
+            )
+        return copy
+
+
+def _guarded(name: str, plugin: Filter, lines: Iterable[str], context: Context) -> Iterator[str]:
+    try:
+        yield from plugin.apply(lines, context)
+    except (SymtestError, Failed, OSError, UnicodeError):
+        raise
+    except (Exception, SystemExit) as error:
+        raise context.session.plugins.blame("filter", name, error) from error

@@ -1,0 +1,156 @@
+"""One comparison as the user asked for it: choosing the comparator, and calling it."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from symtest import (
+    NOTHING,
+    Comparator,
+    Comparison,
+    Context,
+    Failed,
+    SymtestError,
+)
+from symtest_documents import display
+from symtest_explain import Evidence
+from symtest_flags import Flags
+from symtest_options import configure, parameters
+
+from ._chain import Chain
+
+_RANGE = ("start_line", "end_line", "start_column", "end_column")
+
+
+def parse_pairs(pairs: Iterable[str]) -> dict[str, Any]:
+    """KEY=VALUE words as options. A repeated key makes a list."""
+    values: dict[str, list[str]] = {}
+    for pair in pairs:
+        key, equals, value = pair.partition("=")
+        if not equals:
+            raise SymtestError(f"{pair!r} is not KEY=VALUE")
+        values.setdefault(key.strip(), []).append(value)
+    return {key: given if given[1:] else given[0] for key, given in values.items()}
+
+
+def infer_type(path: Path, context: Context) -> str:
+    """The comparator that has this extension as a second name; else binary."""
+    plugins = context.session.plugins
+    if path.is_dir():
+        return "directory"
+    if not (suffix := path.suffix.lower()) or suffix not in plugins.names("comparator", context):
+        return "binary"
+    alias = plugins.entry("comparator", suffix)
+    twins = (
+        entry.name
+        for entry in plugins.entries
+        if alias and entry.point.value == alias.point.value and not entry.name.startswith(".")
+    )
+    return next(twins, suffix)
+
+
+class TreeComparator(ABC):
+    """A comparator of folders, whose baseline is updated entry by entry."""
+
+    @abstractmethod
+    def names(self, root: Path) -> list[str]:
+        """The relative path of each entry that it would compare."""
+
+
+class Request(NamedTuple):
+    type: str
+    comparator: Comparator
+    baseline: Path
+    actual: Path
+    filters: Chain
+
+    @classmethod
+    def of(
+        cls, baseline: Path, actual: Path, options: Mapping[str, Any], context: Context, name: Path
+    ) -> Request:
+        """`options` may hold `filters` and `type`; with no type, `name`'s extension decides."""
+        rest = dict(options)
+        kind = str(rest.pop("type", None) or "auto").strip().lower()
+        filters = Chain.parse(rest.pop("filters", None)).check(context)
+        if kind == "auto":
+            kind = infer_type(name, context)
+            ranged = any(rest.get(key) is not None for key in _RANGE)
+            if kind == "binary" and (
+                filters or (ranged and all(map(_looks_like_text, (baseline, actual))))
+            ):
+                kind = "text"
+        plugin = context.session.plugins.find(Comparator, kind, context)
+        if filters and not plugin.compares_lines:
+            raise SymtestError(f"filters work on lines of text, not on type {kind}")
+        if plugin.needs_files and NOTHING in (baseline, actual):
+            raise SymtestError(f"the {kind} comparator needs both 'actual' and 'baseline'")
+        if Flags.of(context.session).analyses_errors and "error_analysis" in parameters(plugin):
+            rest["error_analysis"] = True
+        try:
+            return cls(kind, configure(plugin, rest), baseline, actual, filters)
+        except SymtestError as error:
+            raise SymtestError(f"{kind} comparator: {error}") from None
+
+    def run(self, context: Context) -> Comparison:
+        """Filter both files and compare them. Raises SymtestError if that cannot be done."""
+        self.require_files()
+        try:
+            baseline = self.filters.file(self.baseline, context, self.encoding)
+            actual = self.filters.file(self.actual, context, self.encoding)
+        except (Failed, OSError, UnicodeError) as error:
+            raise SymtestError(str(error)) from error
+        return self.compare(baseline, actual, context)
+
+    def require_files(self) -> None:
+        for path in (self.actual, self.baseline) if self.comparator.needs_files else ():
+            if not path.exists():
+                raise SymtestError(f"{display(path)} does not exist")
+
+    def compare(self, baseline: Path, actual: Path, context: Context) -> Comparison:
+        """The last part of `run`, on files that have been filtered."""
+        try:
+            comparison = self._compare(baseline, actual, context)
+        except SymtestError:
+            raise
+        except (Failed, OSError) as error:
+            raise SymtestError(str(error)) from error
+        except (Exception, SystemExit) as error:
+            raise context.session.plugins.blame("comparator", self.type, error) from error
+        return Evidence(type=Evidence.of(comparison).type or self.type).onto(comparison)
+
+    def new_baseline(self, context: Context) -> Path:
+        return self.filters.stored(context).file(self.actual, context, self.encoding)
+
+    @property
+    def encoding(self) -> str:
+        return getattr(self.comparator, "encoding", "utf-8")
+
+    def _compare(self, baseline: Path, actual: Path, context: Context) -> Comparison:
+        """Filtered copies are called by the names of their originals."""
+        if (baseline, actual) == (self.baseline, self.actual):
+            return self.comparator.compare(baseline, actual, context)
+
+        def renamed(text: str) -> str:
+            for copy, original in ((baseline, self.baseline), (actual, self.actual)):
+                text = text.replace(display(copy), f"{display(original)} (filtered)")
+            return text
+
+        if self.actual.stat().st_size and not baseline.stat().st_size + actual.stat().st_size:
+            context.warn("the filters leave no line to compare")
+        try:
+            found = self.comparator.compare(baseline, actual, context)
+        except SymtestError as error:
+            raise type(error)(renamed(str(error))) from None
+        return replace(found, diff=renamed(found.diff), summary=renamed(found.summary))
+
+
+def _looks_like_text(path: Path) -> bool:
+    try:
+        with open(path, encoding="utf-8") as file:
+            return not any("\0" in chunk for chunk in iter(lambda: file.read(1 << 20), ""))
+    except (OSError, UnicodeError):
+        return False

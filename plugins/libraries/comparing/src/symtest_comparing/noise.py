@@ -1,0 +1,129 @@
+"""For comparators that answer `cure_noise` and `exaggerate`: telling noise from results."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from symtest import Context, SymtestError
+from symtest_numbers import is_number, to_float
+
+ALARMING = "errors?|fail(ed|ure)?|panic|fatal|exception|warning"
+"""A regex for words that are never noise."""
+DOUBLED = "every number is doubled"
+_ROUNDING_NOISE = 1e-3
+_NEAR_ZERO = 1e-9
+_MARGIN = 10
+_ROUNDS = 5
+_DATA_NUMBER = re.compile(
+    rb"""
+      <\?.*?\?> | xmlns\S*    # XML's declaration and names, which are left alone
+    | (?<![\w.])              # not the 1 of x1
+      (?P<number> \d{1,99} (?:\.\d{0,99})? (?:[eE][-+]?\d{1,3})? )
+      (?![\d.])               # nor a part of 1.2.3
+    """,
+    re.VERBOSE,
+)
+
+
+def double_numbers(source: Path, target: Path) -> str:
+    """`Comparator.exaggerate` for a text file."""
+
+    def twice(match: re.Match[bytes]) -> bytes:
+        value = Decimal((match["number"] or b"0").decode())
+        return str(value * 2).encode() if value else match[0]
+
+    with open(source, "rb") as lines, open(target, "wb") as file:
+        file.writelines(_DATA_NUMBER.sub(twice, line) for line in lines)
+    return DOUBLED
+
+
+def rounding_tolerance(values: Sequence[float]) -> dict[str, float] | None:
+    """For one number's values in each run; None unless they differ by rounding alone."""
+    spread, size = max(values) - min(values), max(map(abs, values))
+    if not 0 < spread < math.inf or all(float(value).is_integer() for value in values):
+        return None
+    # A clock or a counter also changes little between runs, but it never turns back.
+    if size > 1e9 and list(values) == sorted(values):
+        return None
+    if spread <= _ROUNDING_NOISE * size:
+        return {"rtol": _round_up(spread / size)}
+    return {"atol": _round_up(spread)} if size < _NEAR_ZERO else None
+
+
+def is_flake(values: Sequence[object]) -> bool:
+    """A value that flips between two, or tells of trouble, is a result and not noise."""
+    texts = {str(value) for value in values}
+    # A time, or a hash of one, may change only once a second.
+    is_time = all(
+        re.search(r"\d\d:\d\d|\d{10}|\b(?=\d*[a-f])[0-9a-f]{7,}\b", text) for text in texts
+    )
+    return (len(texts) < 3 and not is_time) or any(
+        re.search(rf"\b(?:{ALARMING})\b", text, re.I) for text in texts
+    )
+
+
+def hides_a_count(rtol: float, texts: Iterable[str]) -> bool:
+    """A tolerance holds for a whole file, and must not pass a steady count that is off by one."""
+    counts = [set(re.findall(r"(?<![\w.])\d{1,30}(?![\w.])", text)) for text in texts]
+    return any(int(count) * rtol >= 0.5 for count in set.intersection(*counts))
+
+
+def widen(options: dict[str, Any], limits: Mapping[str, float]) -> None:
+    for key, limit in limits.items():
+        options[key] = max(limit, options.get(key, 0))
+
+
+def _round_up(error: float) -> float:
+    return float(f"1e{math.ceil(math.log10(error * _MARGIN))}")
+
+
+def is_rounding(place: str, values: Sequence[Any], limits: dict[str, Any]) -> bool:
+    """Whether one field's values differ by rounding alone. If so, `limits` widens to cover them.
+
+    Raises SymtestError for a field that flips between few values, which is no noise.
+    """
+    numeric = all(type(value) in (int, float) for value in values)
+    if numeric and (needed := rounding_tolerance(values)):
+        widen(limits, needed)
+        return True
+    if is_flake(values):
+        raise SymtestError(f"{place} is {' or '.join(sorted({*map(repr, values)}))}")
+    return False
+
+
+def as_numbers(values: Iterable[Any]) -> list[Any]:
+    return [
+        to_float(each) if isinstance(each, str) and is_number(each) else each for each in values
+    ]
+
+
+def cure_by_position(
+    comparator: Any, samples: Sequence[Path], context: Context, to_ignore: Callable[[str], str]
+) -> dict[str, Any]:
+    """`Comparator.cure_noise` for a dataclass with the options `rtol`, `atol` and `ignore`.
+
+    `to_ignore` turns the position of a difference into a value for `ignore`.
+    """
+    limits: dict[str, Any] = {}
+    ignored: list[str] = []
+    for _ in range(_ROUNDS):
+        trying = replace(comparator, **limits, ignore=(*comparator.ignore, *ignored))
+        seen: defaultdict[str, list[Any]] = defaultdict(list)
+        for path in samples[1:]:
+            for each in trying.compare(samples[0], path, context).differences:
+                if each.expected is None or each.actual is None:
+                    raise SymtestError(f"{each.position} comes and goes")
+                seen[each.position] = [*(seen[each.position] or [each.expected]), each.actual]
+        if not seen:
+            return limits | {"ignore": ignored} if ignored else limits
+        for position, values in seen.items():
+            if not is_rounding(position, as_numbers(values), limits):
+                ignored.append(to_ignore(position))
+    raise SymtestError("too many fields vary")

@@ -1,0 +1,68 @@
+"""What a comparison found besides its differences.
+
+It is stored in `Comparison.details`, where archives, users' programs and other comparators expect
+it. Only this module knows that.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple, TypedDict
+
+from symtest import Comparison
+
+
+class ErrorStatistics(TypedDict, total=False):
+    total_numeric_cells: int
+    mismatched_cells: int
+    max_abs_error: float
+    max_abs_error_at: str | None
+    max_rel_error: float
+    max_rel_error_at: str | None
+    mean_abs_error: float
+    rms_abs_error: float
+
+
+class Series(TypedDict):
+    """A sample of the numbers, for a plot. The lists are all of one length."""
+
+    label: str
+    first: str
+    last: str
+    index: list[int]
+    expected: list[float]
+    actual: list[float]
+    error: list[float]
+    allowed: list[float]
+
+
+class Evidence(NamedTuple):
+    type: str | None = None
+    """The comparator's name."""
+    actual: str | None = None
+    baseline: str | None = None
+    """Both as the spec names them."""
+    error_stats: ErrorStatistics | None = None
+    series: Series | None = None
+    similarity: float | None = None
+    command_output: str | None = None
+    """What a comparator that runs a program saw it print."""
+    channels: Sequence[Mapping[str, Any]] | None = None
+    """One row for each named array, which reports pass on as it is."""
+    changed: Sequence[str] | None = None
+    """For two folders, the paths within them that differ."""
+    partial: bool | None = None
+    """There may be more differences than were counted."""
+
+    @classmethod
+    def of(cls, comparison: Comparison) -> "Evidence":
+        return cls._make(map(comparison.details.get, cls._fields))
+
+    def onto(self, comparison: Comparison) -> Comparison:
+        """The comparison with this evidence added."""
+        given = {name: value for name, value in self._asdict().items() if value is not None}
+        return replace(comparison, details={**comparison.details, **given})
+
+    @property
+    def full_statistics(self) -> ErrorStatistics | None:
+        """Only if they cover all numbers, and not just those that differ."""
+        return self.error_stats if "mean_abs_error" in (self.error_stats or {}) else None

@@ -1,0 +1,7 @@
+"""The flags that several symtest packages honour, and what they tell each other about a run."""
+
+from ._facts import Facts, ShardPlan
+from ._flags import Flags, add_flags, positive, set_flags
+from ._overrides import Overrides
+
+__all__ = ["Facts", "Flags", "Overrides", "ShardPlan", "add_flags", "positive", "set_flags"]

@@ -1,0 +1,37 @@
+"""What one package finds out about a run, and others act on."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from symtest import Case, Session
+
+
+class ShardPlan(NamedTuple):
+    number: int = 1
+    of: int = 1
+    split: str = ""
+    """Identifies which test went to which shard."""
+
+
+class Facts:
+    """Each has its default if the package that would set it is not installed."""
+
+    def __init__(self) -> None:
+        self.picks_tests = False
+        """A selector picked tests one by one, by name or by their last verdict."""
+        self.chosen_by_tag = False
+        self.shard: ShardPlan | None = None
+        self.keeps_changes = False
+        """Proposed baselines are being saved for `symtest review`."""
+        self.mean_seconds: Callable[[Case], float | None] = lambda case: None
+        self.slow_factor = 1.5
+        """A test is slow if it takes over this many times its mean."""
+        self.rerun_flags: set[str] = set()
+        """Flags without which a rerun would test something else."""
+
+    @classmethod
+    def of(cls, session: Session) -> "Facts":
+        if cls not in session.facts:
+            session.facts.setdefault(cls, cls())
+        facts: Facts = session.facts[cls]
+        return facts

@@ -1,0 +1,113 @@
+"""Flags that belong to no one plugin. Commands offer them, and plugins read them, through here."""
+
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from symtest import Session
+
+
+def positive(text: str) -> int:
+    if not text.strip().isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def _assignment(text: str) -> str:
+    if "=" not in text:
+        raise ArgumentTypeError(f"{text!r} is not NAME=VALUE")
+    return text
+
+
+_DEFINITIONS: dict[str, dict[str, Any]] = {
+    "paths": {"nargs": "*", "metavar": "PATH", "help": "spec files, or folders to search"},
+    "--workspace": {"metavar": "DIR", "help": "the folder that paths and case files start from"},
+    "--var": {
+        "action": "append",
+        "type": _assignment,
+        "metavar": "NAME=VALUE",
+        "help": "set a variable of every spec (repeatable)",
+    },
+    "--env": {
+        "action": "append",
+        "metavar": "X=1,Y=2",
+        "help": "set environment variables of every test (repeatable)",
+    },
+    "--history-dir": {"metavar": "DIR", "help": "where run times are kept"},
+    "--allow-empty": {"action": "store_true", "help": "pass if no test is selected"},
+    "--parallel": {"action": BooleanOptionalAction, "help": "run tests at once"},
+    "--workers": {"type": positive, "metavar": "N", "help": "how many (default: the CPUs)"},
+    "-j": {"type": positive, "metavar": "N", "help": "run N tests at once"},
+    "--execution-mode": {"help": "where parallel tests run (default: thread)"},
+    "--output-format": {
+        "choices": ("text", "json", "html", "none"),
+        "help": "what goes to stdout; with json or html, progress goes to stderr",
+    },
+    "--fail-fast": {"action": "store_true", "help": "start no test after a failure"},
+    "--repeat": {"type": positive, "metavar": "N", "help": "run each test N times"},
+    "--error-analysis": {
+        "action": BooleanOptionalAction,
+        "help": "report error statistics of failing comparisons",
+    },
+    "--error-analysis-all": {
+        "action": BooleanOptionalAction,
+        "help": "report error statistics of all comparisons",
+    },
+    "--verbose": {"action": "store_true", "help": "show more"},
+}
+_SHORT = {"--workspace": "-w", "--parallel": "-p", "--verbose": "-v"}
+
+
+def add_flags(parser: ArgumentParser, *names: str, **settings: Any) -> None:
+    """Offer these flags. `settings` are further arguments of `add_argument`."""
+    for name in names:
+        spellings = [_SHORT[name], name] if name in _SHORT else [name]
+        parser.add_argument(*spellings, **_DEFINITIONS[name] | settings)
+
+
+class Flags(NamedTuple):
+    """Each has its default where a command does not offer it."""
+
+    paths: Sequence[str] = ()
+    workspace: str | None = None
+    """As the user wrote it. `Session.workspace` is the folder."""
+    var: Sequence[str] = ()
+    env: Sequence[str] = ()
+    history_dir: str | None = None
+    allow_empty: bool = False
+    parallel: bool = False
+    workers: int | None = None
+    j: int | None = None
+    execution_mode: str = "thread"
+    output_format: str = "text"
+    fail_fast: bool = False
+    repeat: int = 1
+    error_analysis: bool = False
+    error_analysis_all: bool = False
+    verbose: bool = False
+    debug: bool = False
+    quiet: bool = False
+    """Warnings are collected, and not printed."""
+    forgetful: bool = False
+    """The run saves no state."""
+
+    @classmethod
+    def of(cls, session: Session) -> "Flags":
+        given = vars(session.options)
+        return cls(**{name: given[name] for name in cls._fields if given.get(name) is not None})
+
+    @property
+    def stdout_is_taken(self) -> bool:
+        """A report goes to stdout, so everything else must go to stderr."""
+        return self.output_format in ("json", "html")
+
+    @property
+    def analyses_errors(self) -> bool:
+        return self.error_analysis or self.error_analysis_all
+
+
+def set_flags(session: Session, **values: Any) -> None:
+    """Give fields of Flags other values, for the rest of the session."""
+    if strangers := values.keys() - Flags._fields:
+        raise TypeError(f"not a shared flag: {', '.join(strangers)}")
+    vars(session.options).update(values)

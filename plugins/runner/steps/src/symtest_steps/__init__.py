@@ -1,0 +1,36 @@
+"""The steps that every symtest format is made of: run a command, and check a subject.
+
+A loader describes each step with the types here, and `run`, `check`, `check_code` or `check_exists`
+makes the call. Text in which variables may stand goes through `symtest.Spelling.mark` first.
+"""
+
+from ._checks import Check, Copies, Operator, Reading, check, check_exists
+from ._codes import Code, CodeCheck, ExitCode, check_code, must_exit_with, warn_of_exit_code
+from ._commands import Command, Dialogue, Invocation, Lookup, Recording, Transcript, run
+from ._subjects import File, Stream, Subject, Text
+
+__all__ = [
+    "Check",
+    "Code",
+    "CodeCheck",
+    "Command",
+    "Copies",
+    "Dialogue",
+    "ExitCode",
+    "File",
+    "Invocation",
+    "Lookup",
+    "Operator",
+    "Reading",
+    "Recording",
+    "Stream",
+    "Subject",
+    "Text",
+    "Transcript",
+    "check",
+    "check_code",
+    "check_exists",
+    "must_exit_with",
+    "run",
+    "warn_of_exit_code",
+]

@@ -1,0 +1,93 @@
+"""How a format wants the content of a subject checked."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Literal, NamedTuple
+
+from symtest import Baseline, Call, Location
+
+from ._subjects import File, Stream, Subject, Text
+
+Operator = Literal[
+    "equals",
+    "contains",
+    "matches",  # The expected side is a regex.
+    "has line",
+    "equals json",
+    "same lines",  # Like `equals`, for files of any size.
+    "compare",  # By a comparator.
+]
+
+
+class Reading(NamedTuple):
+    """How both sides are read, before the filters see them."""
+
+    trim: Literal["nothing", "ends", "lines"] = "nothing"
+    """With `lines`, a side must also have a line left that is not blank."""
+    any_line_end: bool = False
+    """CRLF and CR are read as LF."""
+    notes: str = ""
+    """Lines that start so are the format's own, and are left out."""
+    limit_mib: int = 1024
+    """For an operator that holds a side whole."""
+
+
+class Copies(NamedTuple):
+    """The suffixes of files that are left for the user."""
+
+    actual: str
+    expected: str
+    """Both sides as they were compared, in the working folder."""
+    diff: str
+    """Beside the actual file, after a mismatch."""
+
+
+class Check(NamedTuple):
+    operator: Operator
+    expected: File | Text
+    subject: Subject = Stream()
+    negated: bool = False
+    filters: tuple[str, ...] = ()
+    """In the order in which they apply."""
+    reading: Reading = Reading()
+    options: Mapping[str, Any] = {}
+    """For `compare`: the `type`, and the comparator's own."""
+    baseline_label: str | None = None
+    """If given, the expected file is a baseline of that name, and a mismatch proposes a new one."""
+    empty_is_exact: bool = False
+    """Only an empty subject contains the empty text."""
+    search: Callable[[str, str], object] | None = None
+    """For regexes that are not Python's: gives None if the pattern is not in the text."""
+    query: str = ""
+    run_query: Callable[[str, str], str] | None = None
+    """If given, what is judged is its result for the query and the subject."""
+    copies: Copies | None = None
+
+    @property
+    def takes_options(self) -> bool:
+        """Whether a comparator's options could be added to it."""
+        return self.operator in ("compare", "same lines")
+
+    @property
+    def is_of_equality(self) -> bool:
+        whole = self.takes_options or self.operator in ("equals", "equals json")
+        return whole and not self.negated and not self.run_query
+
+
+def check(
+    how: Check,
+    place: Location,
+    *,
+    kind: str = "output",
+    text: str = "",
+    baselines: Iterable[Baseline] = (),
+) -> Call:
+    """A call that checks a subject. `kind` names the check in reports."""
+    # Reports show the first argument.
+    shown = how.subject.name if how.takes_options else how.expected[0]
+    return Call("steps.check", place, (shown,), {}, text, kind, None, tuple(baselines), how)
+
+
+def check_exists(name: str, place: Location, *, negated: bool = False, text: str = "") -> Call:
+    """A call that checks that a file, a folder or a link is there."""
+    action = "steps.absent" if negated else "steps.exists"
+    return Call(action, place, (name,), text=text, check="file")

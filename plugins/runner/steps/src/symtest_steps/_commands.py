@@ -1,0 +1,78 @@
+"""How a format wants a command run."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple, Protocol
+
+from symtest import Call, Context, Location, Output
+from symtest_processes import Launch
+
+from ._subjects import File, Text
+
+
+class Dialogue(NamedTuple):
+    """Input that is typed a line at a time, and closed after the last."""
+
+    lines: Sequence[str]
+    first_seconds: float
+    gap_seconds: float
+
+    def due(self, index: int) -> float:
+        """Seconds from the command's start to that line."""
+        return self.first_seconds + index * self.gap_seconds
+
+
+class Invocation(NamedTuple):
+    """A command as its format has resolved it."""
+
+    launch: Launch
+    shown: str | None = None
+    """How reports show it, if not as its arguments."""
+    found: bool = True
+    """False if there is no such program."""
+    dialogue: Dialogue | None = None
+
+
+class Lookup(Protocol):
+    """A format's own way from the words of a command to a program and its arguments."""
+
+    def resolve(self, launch: Launch, context: Context) -> Invocation: ...
+
+
+class Recording(Protocol):
+    def hear(self, stream: int, data: bytes, arrival: float) -> None:
+        """Called from another thread; see `symtest_processes.OnOutput`."""
+
+    def close(self, output: Output, typed: Dialogue | None, begun: float) -> None:
+        """The command has ended, having been sent that much."""
+
+
+class Transcript(Protocol):
+    """A format's own record of each command."""
+
+    def open(self, invocation: Invocation, context: Context) -> Recording: ...
+
+
+class Command(NamedTuple):
+    stdin: File | Text | None = None
+    """A text gets a line end."""
+    one_stream: bool = False
+    """stderr goes to stdout, in the order of writing."""
+    lookup: Lookup | None = None
+    """By default the first word is a program on the test's PATH."""
+    missing_program: Literal["error", "failure", "exit code"] = "error"
+    """What comes of a program that the lookup does not find. The exit code is -127."""
+    transcript: Transcript | None = None
+    written: tuple[str, ...] = ()
+    """The spec's own strings, if they were split to make the words."""
+
+
+def run(
+    words: Iterable[str],
+    place: Location,
+    command: Command | None = None,
+    *,
+    text: str,
+    timeout: float | None = None,
+) -> Call:
+    """A call that runs a command. `text` is the command as its author wrote it."""
+    return Call("steps.run", place, tuple(words), {}, text, "", timeout, (), command or Command())

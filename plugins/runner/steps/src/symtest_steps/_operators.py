@@ -1,0 +1,112 @@
+"""Whether two sides are related as a check asks."""
+
+import itertools
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from symtest import Comparison, Context, Failed, SymtestError
+from symtest_baselines import digest
+from symtest_comparing import Request
+
+from ._checks import Check, Operator
+from ._subjects import Stream
+from .sides import Side
+
+_ALIGNED_LINES = 1_000_000
+_RECENT_CHARACTERS = 20_000
+
+
+class Verdict(NamedTuple):
+    holds: bool
+    diff: str = ""
+    note: str = ""
+    """A hint for the message of a failure."""
+
+
+def _equals(check: Check, expected: Side, actual: Side, context: Context) -> Verdict:
+    wanted, seen = expected.text(), actual.text()
+    if wanted == seen or check.negated:
+        return Verdict(wanted == seen)
+    from symtest_comparing.diff import diff_texts
+
+    only_line_ends = wanted.replace("\r", "") == seen.replace("\r", "")
+    note = "only the line ends differ: CRLF against LF" if only_line_ends else ""
+    return Verdict(False, diff_texts(wanted, seen), note)
+
+
+def _contains(check: Check, expected: Side, actual: Side, context: Context) -> Verdict:
+    if not (needle := expected.text()):
+        return Verdict(not check.empty_is_exact or not actual.text())
+    overlap = recent = ""
+    for chunk in actual.chunks():
+        if needle in (window := overlap + chunk):
+            return Verdict(True)
+        overlap = window[max(len(window) - len(needle) + 1, 0) :]
+        recent = recent[-_RECENT_CHARACTERS:] + chunk[-_RECENT_CHARACTERS:]
+    if check.negated or not isinstance(check.subject, Stream):
+        return Verdict(False)
+    return Verdict(False, _nearest(needle, recent))
+
+
+def _nearest(needle: str, text: str) -> str:
+    """A diff of the needle against the lines most like it, near the end of the text."""
+    import difflib
+
+    wanted, lines = needle.split("\n"), [line[:500] for line in text.split("\n")[-300:]]
+    runs = {"\n".join(lines[start : start + len(wanted)]) for start in range(len(lines))}
+    if len(needle) > 2000 or not (close := difflib.get_close_matches(needle, sorted(runs), 1, 0.5)):
+        return ""
+    rows = ["--- expected", "+++ the closest output"]
+    rows += [f"-{line}" for line in wanted]
+    rows += [f"+{line}" for line in close[0].split("\n")]
+    return "\n".join(rows)
+
+
+def _matches(check: Check, expected: Side, actual: Side, context: Context) -> Verdict:
+    search = check.search or re.search
+    return Verdict(search(expected.text(), actual.text()) is not None)
+
+
+def _has_line(check: Check, expected: Side, actual: Side, context: Context) -> Verdict:
+    lines = actual.text().split("\n")[:-1]
+    return Verdict(expected.text() in lines, note="" if lines else "it is absent")
+
+
+def _equals_json(check: Check, expected: Side, actual: Side, context: Context) -> Verdict:
+    old, new = context.new_path(), context.new_path()
+    for path, side in ((old, expected), (new, actual)):
+        path.write_bytes(side.text().encode(errors="surrogateescape"))
+    try:
+        context.comparison = Request.of(old, new, {"type": "json"}, context, new).run(context)
+    except SymtestError as error:
+        message = str(error).replace(str(old), "the operand").replace(str(new), "the subject")
+        raise Failed(message) from None
+    return Verdict(context.comparison.identical)
+
+
+OF_TEXT: dict[Operator, Callable[[Check, Side, Side, Context], Verdict]] = {
+    "equals": _equals,
+    "contains": _contains,
+    "matches": _matches,
+    "has line": _has_line,
+    "equals json": _equals_json,
+}
+
+
+def same_lines(old: Path, new: Path, names: tuple[str, str]) -> Comparison:
+    if digest(old) == digest(new):
+        return Comparison()
+    from symtest_comparing.diff import diff_lines
+
+    sides = _head(old), _head(new)
+    found = diff_lines(*sides, names=names, whole=max(map(len, sides)) < _ALIGNED_LINES)
+    if found.identical:
+        return Comparison(total=1, summary=f"they differ after line {_ALIGNED_LINES:,}")
+    return found
+
+
+def _head(path: Path) -> list[str]:
+    with open(path, encoding="utf-8", errors="surrogateescape", newline="\n") as file:
+        return list(itertools.islice(file, _ALIGNED_LINES))

@@ -1,0 +1,59 @@
+"""The new baseline that a subject would make."""
+
+from pathlib import Path
+
+from symtest import Baseline, Context, Proposal
+from symtest_baselines import propose, propose_entry
+from symtest_comparing import Chain, Request, TreeComparator
+from symtest_explain import Evidence
+
+from ._checks import Check
+from .sides import SPACE, Side
+
+
+def proposals(
+    check: Check,
+    baseline: Path,
+    actual: Side,
+    stored: Chain,
+    request: Request | None,
+    context: Context,
+) -> list[Proposal]:
+    """Of the check's filters, only the `stored` ones go into a baseline."""
+    label, original = check.baseline_label or "", actual.original()
+    if original.is_dir():
+        return [
+            propose_entry(context, baseline / name, str(Path(label, name)), original / name)
+            for name in _changed_entries(baseline, original, request, context)
+        ]
+    if baseline.is_dir():
+        return []
+    content: Path | bytes
+    if check.reading.trim == "ends":
+        content = _between_margins(actual.through(stored).text(), baseline)
+    else:
+        content = stored.file(original, context, request.encoding if request else "utf-8")
+    return [propose(context, Baseline(str(baseline)), label, content)]
+
+
+def _changed_entries(
+    baseline: Path, actual: Path, request: Request | None, context: Context
+) -> list[str]:
+    if not request or not isinstance(request.comparator, TreeComparator):
+        return []
+    if not baseline.exists() or not context.comparison:
+        return ["", *request.comparator.names(actual)]
+    if any(difference.kind == "error" for difference in context.comparison.differences):
+        return []
+    return list(Evidence.of(context.comparison).changed or ())
+
+
+def _between_margins(text: str, baseline: Path) -> bytes:
+    """The white space at the ends of the old baseline was not compared, so it stays."""
+    old = baseline.read_bytes().decode(errors="surrogateescape") if baseline.exists() else ""
+    if kept := old.strip(SPACE):
+        lead = len(old) - len(old.lstrip(SPACE))
+        new = old[:lead] + text + old[lead + len(kept) :]
+    else:
+        new = f"{text}\n{old}"
+    return new.encode(errors="surrogateescape")

@@ -1,0 +1,173 @@
+"""Checking a subject, for every format: take it, filter both sides, compare, propose a baseline."""
+
+import os
+from pathlib import Path
+
+from symtest import (
+    NOTHING,
+    Action,
+    Call,
+    Comparison,
+    Context,
+    Failed,
+    PluginError,
+    Proposal,
+    SymtestError,
+)
+from symtest_comparing import Chain, Request
+from symtest_explain import Evidence
+
+from . import _messages, _operators, _proposals
+from ._checks import Check
+from ._subjects import File, Text
+from .sides import Side
+
+
+class CheckSubject(Action):
+    def run(self, context: Context, call: Call) -> None:
+        Checking(call.request, context).judge()
+
+
+class Checking:
+    """One check in one test."""
+
+    def __init__(self, check: Check, context: Context) -> None:
+        self.check = check
+        self.context = context
+        self.filters = Chain.parse(check.filters)
+        self.subject = check.subject.files(context)
+        self.baseline = NOTHING
+        if isinstance(check.expected, File) and check.expected.name:
+            self.baseline = Path(os.path.normpath(check.expected.path(context.folder)))
+        self._kind = "file_compare" if check.takes_options else ""
+
+    def actual(self) -> Side:
+        name = self.check.subject.name
+        return Side(name, self.subject, self.check.reading, self.filters, self.context)
+
+    def expected(self) -> Side:
+        given = self.check.expected
+        source = given.text if isinstance(given, Text) else [self.baseline]
+        filters = Chain() if self.check.operator == "matches" else self.filters
+        return Side(given[0], source, self.check.reading, filters, self.context)
+
+    def request(self) -> Request | None:
+        """The comparator that the check asks for, if it asks for one."""
+        if self.check.operator != "compare":
+            return None
+        baseline, actual = self.expected().original(), self.actual().original()
+        options = {**self.check.options, "filters": self.check.filters}
+        # An output has no extension, so then the baseline's picks the comparator.
+        name = actual if isinstance(self.check.subject, File) else baseline
+        return Request.of(baseline, actual, options, self.context, name)
+
+    def proposals(self) -> list[Proposal]:
+        """The changes that would make the check hold."""
+        if self.check.baseline_label is None or self.baseline is NOTHING:
+            return []
+        stored = self.filters.stored(self.context)
+        return _proposals.proposals(
+            self.check, self.baseline, self.actual(), stored, self.request(), self.context
+        )
+
+    def judge(self) -> None:
+        """Raises Failed unless the check holds."""
+        if self.check.takes_options:
+            self._judge_files()
+        else:
+            self._take_subject()
+            self._judge_text()
+
+    def _has_subject(self) -> bool:
+        return bool(self.check.subject.name) and all(path.exists() for path in self.subject)
+
+    def _take_subject(self, *, needs_baseline: bool = True) -> None:
+        if not self._has_subject():
+            return  # Reading it will say so.
+        self.subject = tuple(map(self.context.observe, self.subject))
+        if self.baseline is NOTHING:
+            return
+        if self.baseline.exists():
+            if self.check.takes_options and self.baseline.samefile(self.subject[0]):
+                self.context.warn(
+                    f"{self.check.subject.name} is compared with itself, which cannot fail"
+                )
+        elif needs_baseline and self.check.baseline_label is not None:
+            if self.check.reading.trim == "lines":
+                self._filtered_actual("utf-8")
+            message = (
+                f"baseline {self.check.expected[0]} does not exist; --update-baseline creates it"
+            )
+            raise self._mismatch(message)
+
+    def _mismatch(self, message: str, diff: str = "") -> Failed:
+        return Failed(message, diff=diff, kind=self._kind, proposals=self.proposals())
+
+    def _judge_text(self) -> None:
+        check, actual = self.check, self.actual()
+        if check.run_query:
+            result = check.run_query(check.query, actual.text())
+            actual = Side(
+                f"{actual.name} {check.query}", result, check.reading, Chain(), self.context
+            )
+        verdict = _operators.OF_TEXT[check.operator](check, self.expected(), actual, self.context)
+        if verdict.holds == check.negated:
+            raise self._mismatch(_messages.complaint(check, actual, verdict.note), verdict.diff)
+
+    def _judge_files(self) -> None:
+        check, context = self.check, self.context
+        names = check.subject.name or None, check.expected[0] or None
+        context.comparison = Evidence(check.options.get("type"), *names).onto(Comparison())
+        try:
+            request = self.request()
+        except SymtestError as error:
+            # A mistake in the spec is not the failure that `expected_failure` excuses.
+            raise PluginError(str(error)) from None
+        named = Evidence(request.type if request else "text", *names)
+        context.comparison = named.onto(Comparison())
+        diff_file = Path(f"{self.subject[0]}{check.copies.diff}") if check.copies else None
+        if diff_file:
+            diff_file.unlink(missing_ok=True)
+        self._take_subject(needs_baseline=request is None or request.comparator.needs_files)
+        context.comparison = found = named.onto(self._compare(request))
+        if found.identical:
+            return
+        if diff_file:
+            diff_file.write_text(found.diff or f"{found.summary}\n", "utf-8", "surrogateescape")
+        if not self._has_subject() or not named.baseline:
+            raise Failed(f"the {named.type} comparison failed", kind=self._kind)
+        raise self._mismatch(f"{named.actual} differs from {named.baseline}")
+
+    def _compare(self, request: Request | None) -> Comparison:
+        try:
+            if request:
+                request = request._replace(actual=self.actual().original())
+                request.require_files()
+                return request.compare(*self._filtered(request.encoding), self.context)
+            if not self._has_subject():
+                raise Failed(f"{self.check.subject.name} does not exist", kind=self._kind)
+            names = self.check.expected[0], self.check.subject.name
+            return _operators.same_lines(*self._filtered("utf-8"), names)
+        except PluginError:
+            raise
+        except (SymtestError, OSError, UnicodeError) as error:
+            raise Failed(f"cannot compare: {error}", kind=self._kind) from None
+
+    def _filtered(self, encoding: str) -> tuple[Path, Path]:
+        """The baseline and the actual file, as they are compared."""
+        new = self._filtered_actual(encoding)
+        side, copies = self.expected(), self.check.copies
+        old = side.file(self._beside(self.baseline, copies.expected) if copies else None, encoding)
+        if side.is_blank:
+            raise self._mismatch(f"{side.name} has no line left to compare")
+        return old, new
+
+    def _filtered_actual(self, encoding: str) -> Path:
+        side, copies = self.actual(), self.check.copies
+        new = side.file(self._beside(self.subject[0], copies.actual) if copies else None, encoding)
+        if side.is_blank:
+            raise Failed(f"{side.name} has no line left to compare", kind=self._kind)
+        return new
+
+    def _beside(self, path: Path, suffix: str) -> Path:
+        return self.context.folder / f"{path.name}{suffix}"

@@ -1,0 +1,59 @@
+"""The `compare` action: `compare ACTUAL BASELINE [KEY=VALUE...]`, or the same as options."""
+
+from collections.abc import Iterable
+
+from symtest import Action, Call, Case, Context, PluginError, Session, SymtestError
+from symtest_comparing import parse_pairs, split_chain
+
+from ._checks import Check
+from ._subjects import File
+from .checking import Checking
+
+
+class Compare(Action):
+    check = "compare_files"
+    prints = False
+
+    def validate(self, call: Call, session: Session) -> None:
+        check = _as_check(call)
+        if not any("$" in arg for arg in call.args):
+            case = Case("", call.location, (), folder=str(session.workspace))
+            Checking(check, Context(session, case)).request()
+
+    def baselines(self, call: Call) -> Iterable[str]:
+        return call.args[1:2]
+
+    def run(self, context: Context, call: Call) -> None:
+        try:
+            checking = Checking(_as_check(call), context)
+        except SymtestError as error:
+            # A mistake in the spec is not the failure that `expected_failure` excuses.
+            raise PluginError(str(error)) from None
+        checking.judge()
+
+
+def check_of(call: Call, context: Context) -> Check | None:
+    """What a call checks, if it is the shared step under any of its spellings."""
+    if isinstance(call.request, Check):
+        return call.request
+    action = context.session.plugins.get(Action, call.action, context)
+    return _as_check(call) if isinstance(action, Compare) else None
+
+
+def _as_check(call: Call) -> Check:
+    options = dict(call.options)
+    if call.args:
+        if len(call.args) < 2 or not all("=" in arg for arg in call.args[2:]):
+            raise SymtestError("usage: compare ACTUAL BASELINE [KEY=VALUE...]")
+        options = {"actual": call.args[0], "baseline": call.args[1], **options}
+        options |= parse_pairs(call.args[2:])
+    actual, baseline = options.pop("actual", None) or "", options.pop("baseline", None) or ""
+    filters = options.pop("filters", None) or ()
+    return Check(
+        "compare",
+        File(baseline),
+        File(actual),
+        filters=tuple(split_chain(filters) if isinstance(filters, str) else filters),
+        options=options,
+        baseline_label=baseline,
+    )

@@ -1,0 +1,107 @@
+"""Running a command, for every format."""
+
+import time
+from pathlib import Path
+
+from symtest import NOTHING, Action, Call, Context, Failed, Output
+from symtest_processes import Launch, Process, cannot_start, run
+
+from ._commands import Command, Dialogue, Invocation, Recording
+from ._subjects import File, Text
+
+NOT_FOUND = -127
+
+
+class Run(Action):
+    def run(self, context: Context, call: Call) -> None:
+        run_command(call.args, call.request, call.timeout, context)
+
+
+def run_command(
+    words: tuple[str, ...], command: Command, timeout: float | None, context: Context
+) -> Output:
+    """Adds to `context.outputs`. Raises Failed if the command cannot start or takes too long."""
+    stdin = _input(command.stdin, context)
+    launch = Launch(words, context.cwd, _environment(context), None, stdin, command.one_stream)
+    invocation = Invocation(launch)
+    if command.lookup is not None:
+        invocation = command.lookup.resolve(launch, context)
+    recording = None
+    if command.transcript is not None:
+        recording = command.transcript.open(invocation, context)
+    known = len(context.outputs)
+    try:
+        if not invocation.found:
+            _not_found(invocation.launch.argv[0], command, context)
+        elif recording or invocation.dialogue:
+            _attend(invocation, recording, timeout, context)
+        else:
+            run(context, invocation.launch, timeout)
+    finally:
+        if invocation.shown and len(context.outputs) > known:
+            context.outputs[-1] = context.output._replace(command=invocation.shown)
+    return context.output
+
+
+def _environment(context: Context) -> dict[str, str]:
+    """Variables are filled into the values that the spec gives, and into no others."""
+    if not context.variables:
+        return context.environment
+    given = {**context.case.default_environment, **context.case.environment}
+    return {
+        name: context.expand(value) if given.get(name) == value else value
+        for name, value in context.environment.items()
+    }
+
+
+def _input(given: File | Text | None, context: Context) -> Path:
+    if given is None:
+        return NOTHING
+    if isinstance(given, Text):
+        path = context.new_path()
+        path.write_bytes(f"{given.text}\n".encode(errors="surrogateescape"))
+        return path
+    if not (path := given.path(context.folder)).is_file():
+        raise Failed(f"there is no file {given.name} for stdin")
+    return path
+
+
+def _not_found(name: str, command: Command, context: Context) -> None:
+    if command.missing_program == "error":
+        raise cannot_start(name, "not found on PATH or in the workspace")
+    context.outputs.append(Output(name, NOT_FOUND))
+    if command.missing_program == "failure":
+        raise Failed(f"cannot find the program {name!r}", kind="execution_error")
+
+
+def _attend(
+    invocation: Invocation, recording: Recording | None, timeout: float | None, context: Context
+) -> None:
+    """Run a command while its input is typed and its output is heard."""
+    launch, typed = invocation.launch, invocation.dialogue
+    begun, known = time.monotonic(), len(context.outputs)
+
+    def converse(process: Process) -> None:
+        nonlocal begun, typed
+        begun = time.monotonic()
+        if typed:
+            typed = _type(typed, process, begun, timeout)
+
+    hear = recording.hear if recording else None
+    if typed:
+        launch = launch._replace(stdin=None)
+    try:
+        run(context, launch, timeout, on_output=hear, converse=converse)
+    finally:
+        if recording and len(context.outputs) > known:
+            recording.close(context.output, typed, begun)
+
+
+def _type(dialogue: Dialogue, process: Process, begun: float, timeout: float | None) -> Dialogue:
+    """Returns as much as was sent before the command ended or its time was up."""
+    for index, line in enumerate([*dialogue.lines, None]):
+        due = dialogue.due(index)
+        if (timeout is not None and due > timeout) or process.wait(begun + due - time.monotonic()):
+            return dialogue._replace(lines=dialogue.lines[:index])
+        process.write(None if line is None else f"{line}\n".encode(errors="surrogateescape"))
+    return dialogue

@@ -1,0 +1,128 @@
+"""One side of a check: taken, read as its format wants, and filtered."""
+
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TextIO
+
+from symtest import Context, Failed, SymtestError
+from symtest_comparing import Chain
+
+from ._checks import Reading
+from ._subjects import Subject
+
+SPACE = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
+    map(chr, range(0x2000, 0x200B))
+)
+"""Unicode's white space. `str.strip` would also take four control characters."""
+_CHUNK = 1 << 20
+
+
+def read(subject: Subject, reading: Reading, context: Context) -> str:
+    """The text of a subject, for an action that uses it and does not check it."""
+    return Side(subject.name, subject.files(context), reading, Chain(), context).text()
+
+
+class Side:
+    """It is read only as far as an operator needs, and held whole only if one must."""
+
+    def __init__(
+        self,
+        name: str,
+        source: Sequence[Path] | str,
+        reading: Reading,
+        filters: Chain,
+        context: Context,
+    ) -> None:
+        self.name = name
+        self.is_blank = False
+        """Set by `file`: no line was left that holds anything."""
+        self._source = source
+        self._reading = reading
+        self._filters = filters
+        self._context = context
+        self._text: str | None = None
+
+    def through(self, filters: Chain) -> "Side":
+        return Side(self.name, self._source, self._reading, filters, self._context)
+
+    def text(self) -> str:
+        if self._text is None:
+            self._text = self._whole()
+        return self._text
+
+    def chunks(self) -> Iterator[str]:
+        """The same as `text`, in pieces if it need not be held whole."""
+        if self._filters or self._reading.trim != "nothing" or isinstance(self._source, str):
+            yield self.text()
+            return
+        for path in self._source:
+            with self._open(path) as file:
+                while chunk := file.read(_CHUNK):
+                    yield chunk
+
+    def original(self) -> Path:
+        """One file or folder, as it was before any reading or filter."""
+        if not isinstance(self._source, str) and len(self._source) == 1:
+            return self._source[0]
+        with open(joined := self._context.new_path(), "wb") as file:
+            if isinstance(self._source, str):
+                file.write(self._source.encode(errors="surrogateescape"))
+                return joined
+            for path in self._source:
+                with open(path, "rb") as part:
+                    shutil.copyfileobj(part, file)
+        return joined
+
+    def file(self, target: Path | None = None, encoding: str = "utf-8") -> Path:
+        """The same as `text`, on disk. With nothing to change, that is the original."""
+        if self._reading.trim == "nothing":
+            return self._filters.file(self.original(), self._context, encoding)
+        target = target or self._context.new_path()
+        with open(target, "w", encoding="utf-8", errors="surrogateescape") as file:
+            self.is_blank = True
+            for line in self._lines() if self._reading.trim == "lines" else [self.text()]:
+                self.is_blank = self.is_blank and not line.strip()
+                file.write(f"{line}\n")
+        return target
+
+    def _whole(self) -> str:
+        if self._reading.trim == "lines":
+            return "\n".join(self._lines())
+        trims = self._reading.trim == "ends"
+        if isinstance(self._source, str):
+            text = self._source
+        else:
+            text = "".join(map(self._read, self._source))
+            text = text.strip(SPACE) if trims else text
+        if not self._filters:
+            return text
+        if trims:
+            return self._filters.text(text, self._context).strip(SPACE)
+        # The last line end does not start another line for the filters to see.
+        body = text.removesuffix("\n")
+        return self._filters.text(body, self._context) + text[len(body) :]
+
+    def _lines(self) -> Iterator[str]:
+        with self._open(self.original(), "utf-8-sig") as file:
+            yield from self._filters.lines(map(str.strip, file), self._context, self._reading.notes)
+
+    def _read(self, path: Path) -> str:
+        limit = self._reading.limit_mib
+        with self._open(path) as file:
+            if os.fstat(file.fileno()).st_size <= limit << 20:
+                text = file.read((limit << 20) + 1)
+                if len(text) <= limit << 20:
+                    return text
+        raise SymtestError(
+            f"{self.name} is over {limit} MiB, the most that this check can hold;"
+            " use a comparator for it"
+        )
+
+    def _open(self, path: Path, encoding: str = "utf-8") -> TextIO:
+        newline = None if self._reading.any_line_end else ""
+        try:
+            return open(path, encoding=encoding, errors="surrogateescape", newline=newline)
+        except OSError as error:
+            raise Failed(f"cannot read {self.name}: {error.strerror}") from None
