@@ -4,14 +4,16 @@ import json
 import os
 import random
 import resource
+import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import psutil
 import pytest
 
-from symtest.testing import need_program
+from symtest.testing import need_program, run_suite
 
 CASE = "test_cases:\n  - {name: a, command: echo new, expected: {return_code: 0}}\n"
 SCRIPT = "exec echo new\noutput equals file want\n-- want --\nold\n"
@@ -70,6 +72,117 @@ def test_a_kill_at_any_moment_leaves_each_baseline_old_or_new(project, args):
         if args[0] == "accept":
             project.symtest(*args)
             assert all((project / name).read_text() == lead + new for name, lead in leads.items())
+
+
+def kill_in_mid_write(project, folder, size, *args):
+    """Returns the start of the new content, which the kill left in one of the folder's files."""
+
+    def contents():
+        return {path: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+
+    before = contents()
+    project.environment["TMPDIR"] = str(project.write(".tmp/x", "").parent)
+    done = subprocess.run(
+        [
+            sys.executable,
+            "-B",
+            Path(__file__).parent / "kill_in_write.py",
+            folder,
+            str(size),
+            *args,
+        ],
+        cwd=project.folder,
+        env=project.environment,
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+    assert done.returncode == -signal.SIGKILL, done.stdout + done.stderr
+    changed = [data for path, data in contents().items() if data != before.get(path)]
+    (torn,) = [data for data in changed if len(data) == size]
+    return torn
+
+
+@pytest.mark.parametrize("command", ["run --update-baseline -y", "accept --all"])
+@pytest.mark.parametrize("embedded", [False, True], ids=["file", "embedded"])
+def test_a_kill_in_mid_write_leaves_the_old_baseline(project, command, embedded):
+    old, new = "old\n" * 1000, "new\n" * 1000
+    project.write("new.txt", new)
+    if embedded:
+        lead = f"exec cat {project / 'new.txt'}\noutput equals file want\n-- want --\n"
+        baseline = project.write("kept/t.txtar", lead + old)
+    else:
+        lead = ""
+        baseline = project.write("kept/want.txt", old)
+        project.write(
+            "test_cases.yaml",
+            "test_cases: [{name: a, command: echo, expected: {compare_files: [{actual: new.txt, baseline: kept/want.txt}]}}]",
+        )
+    assert not run_suite(project.folder).ok
+
+    torn = kill_in_mid_write(project, baseline.parent, 2000, *command.split())
+    assert torn.decode() == (lead + new)[:2000]
+    assert baseline.read_text() == lead + old
+
+    project.symtest(*command.split())
+    assert baseline.read_text() == lead + new
+    assert list(baseline.parent.iterdir()) == [baseline]
+
+
+@pytest.mark.parametrize("name", [".symtest/last_run.json", "history/history.json"])
+def test_a_kill_in_mid_write_leaves_the_old_verdicts_and_times(project, name):
+    project.write("first.txtar", "exec true\n")
+    project.write("second.txtar", "exec true\n")
+    run_suite(project.folder, "first.txtar", "--history-dir=history")
+    state = project / name
+    old, neighbours = state.read_bytes(), set(state.parent.iterdir())
+
+    args = ["run", "second.txtar", "--history-dir=history"]
+    assert kill_in_mid_write(project, state.parent, 20, *args).startswith(b"{")
+    assert state.read_bytes() == old
+
+    assert "corrupt" not in project.symtest(*args).stderr
+    assert "first.txtar" in state.read_text() and "second.txtar" in state.read_text()
+    assert set(state.parent.iterdir()) == neighbours
+
+
+def test_a_kill_in_mid_write_leaves_the_old_progress(project):
+    project.write(
+        "test_cases.yaml",
+        """
+        test_cases:
+          - name: a
+            steps:
+              - {command: sh -c "echo first >>log", expected: {return_code: 0}}
+              - {command: test -f mended, expected: {return_code: 0}}
+              - {command: sh -c "echo last >>log", expected: {return_code: 0}}
+        """,
+    )
+    assert not run_suite(project.folder).ok
+    (state,) = project.folder.glob(".symtest/sequence_state/*/state.json")
+    old = state.read_bytes()
+    project.write("mended", "")
+
+    assert kill_in_mid_write(project, state.parent, 20, "run", "--resume").startswith(b"{")
+    assert state.read_bytes() == old
+
+    assert run_suite(project.folder, "--resume").ok
+    assert (project / "log").read_text() == "first\nlast\n"
+
+
+def test_a_kill_in_mid_write_leaves_the_old_pending_change(project):
+    script = project.write("t.txtar", SCRIPT)
+    assert not run_suite(project.folder).ok
+    (pending,) = project.folder.glob(".symtest/pending/*.zip")
+    old = pending.read_bytes()
+    project.write("t.txtar", SCRIPT.replace("new", "newer"))
+
+    assert kill_in_mid_write(project, pending.parent, 200, "run").startswith(b"PK")
+    assert pending.read_bytes() == old
+
+    assert not run_suite(project.folder).ok
+    project.symtest("accept", "--all")
+    assert script.read_text().endswith("-- want --\nnewer\n")
 
 
 def capped():
