@@ -185,6 +185,31 @@ def test_archives_merge_into_every_report(fresh, archives):
     assert_html_is_whole((fresh / "r.html").read_text())
 
 
+REPORTER = """
+import json
+import symtest
+
+class Numbers(symtest.Reporter):
+    def finish(self, session, report):
+        (result,) = [each for each in report.results if each.case.name == "numbers"]
+        details = result.steps[-1].outcomes[-1].comparison.details
+        (session.workspace / "details.json").write_text(json.dumps(dict(details)))
+"""
+
+
+def test_a_third_partys_reporter_gets_all_the_statistics_and_plot_data(fresh):
+    fresh.install("acme", REPORTER, {"reporter:numbers": "Numbers"})
+    fresh.symtest("merge", "run.zip", exits=1)
+    details = json.loads((fresh / "details.json").read_text())
+    statistics, series = details["error_stats"], details["series"]
+    assert (statistics["total_numeric_cells"], statistics["mismatched_cells"]) == (8, 2)
+    assert statistics["mean_abs_error"] == 2.5 / 8
+    assert statistics["rms_abs_error"] == pytest.approx((4.25 / 8) ** 0.5)
+    assert (series["expected"], series["actual"]) == ([10, 20, 30, 40], [10, 20.5, 30, 42])
+    assert series["error"] == [0, 0.5, 0, 2]
+    assert series["allowed"] == pytest.approx([0.01, 0.0205, 0.03, 0.042])
+
+
 def test_a_shard_knows_that_it_is_one_of_two(fresh):
     done = fresh.symtest("merge", "shard-1.zip", "--output-format=json", exits=1)
     assert json.loads(done.stdout)["errors"] == ["shard 2 of 2 is missing"]
