@@ -6,9 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from symtest.testing import Project, need_program
-from symtest_documents import locked
-
 ROOT = Path(__file__).parent.parent
 
 
@@ -100,27 +97,3 @@ def follow_page():
                     check_example(command, expected, project)
 
     return follow
-
-
-@pytest.fixture(scope="session")
-def guest(tmp_path_factory):
-    """Debian's kernel and busybox, built once for all of xdist's workers."""
-    for program in ("qemu-system-x86_64", "qemu-img", "apt-get"):
-        need_program(program)
-    base = tmp_path_factory.getbasetemp()
-    home = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "vm"
-    with locked(home):
-        if not (home / "guest/initrd").exists():
-            Project(home).symtest(
-                "vm", "build-guest", "guest", "--module=crc32c_generic", "--module=ext4"
-            )
-    return home / "guest"
-
-
-@pytest.fixture
-def vm_project(project, guest, monkeypatch):
-    """A project with a guest, whose templates stay out of the user's cache."""
-    (project / "guest").symlink_to(guest)
-    monkeypatch.setenv("XDG_CACHE_HOME", cache := str(guest.parent / "cache"))
-    project.environment["XDG_CACHE_HOME"] = cache
-    return project

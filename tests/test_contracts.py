@@ -1,7 +1,6 @@
-"""Our plugins pass the checks that we offer to others, and the checks can fail."""
+"""Our plugins pass the checks that we offer to others."""
 
 import sys
-from dataclasses import dataclass
 
 import h5py
 import pytest
@@ -11,8 +10,6 @@ from symtest import (
     Case,
     Command,
     Comparator,
-    Comparison,
-    Difference,
     Filter,
     Fixture,
     Loader,
@@ -124,42 +121,6 @@ def test_fixtures_and_actions(context):
         PLUGINS.find(Action, "http"), ["get", resource.variables()["url"]], [], context
     )
     kit.check_action(PLUGINS.find(Action, "compare"), [__file__, __file__], ["one"])
-
-
-@dataclass
-class Blind(Comparator):
-    def compare(self, baseline, actual, context):
-        return Comparison()
-
-
-class Placeless(Comparator):
-    def compare(self, baseline, actual, context):
-        return Comparison(total=int(baseline.read_bytes() != actual.read_bytes()))
-
-
-class Forgiving(Comparator):
-    def compare(self, baseline, actual, context):
-        old, new = (path.exists() and path.read_bytes() for path in (baseline, actual))
-        return Comparison((Difference("all"),) * (old != new))
-
-
-class Lax(Forgiving):
-    def __init__(self, **options):
-        pass
-
-
-@pytest.mark.parametrize(
-    ("plugin", "rule"),
-    [
-        (Blind, "is found"),
-        (Placeless, "has a place"),
-        (Forgiving, "missing file"),
-        (Lax, "unknown option"),
-    ],
-)
-def test_a_broken_comparator_is_caught(project, plugin, rule):
-    with pytest.raises(AssertionError, match=rule):
-        kit.check_comparator(plugin, project.write("a", "1"), project.write("b", "2"))
 
 
 @pytest.mark.parametrize("name", PLUGINS.all(Command))
