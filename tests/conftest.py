@@ -6,9 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from symtest.testing import Project, need_program
-from symtest_documents import locked
-
 ROOT = Path(__file__).parent.parent
 
 
@@ -62,58 +59,41 @@ def wheels(tmp_path_factory):
     return folder
 
 
+def check_example(command, expected, project):
+    """`expected` is the lines under the command. A last one such as `[1]` is its exit code."""
+    exit_code = 0
+    if expected and (stated := re.fullmatch(r"\[(\d+)\]", expected[-1])):
+        exit_code, expected = int(stated[1]), expected[:-1]
+    done = subprocess.run(
+        command,
+        shell=True,
+        cwd=project.folder,
+        env=project.environment,
+        text=True,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
+    assert done.returncode == exit_code, (
+        f"{command}: exited {done.returncode}, not {exit_code}\n{done.stdout}"
+    )
+    for line in expected:
+        # Times vary, and "..." stands for anything.
+        pattern = ".*".join(map(re.escape, re.split(r"\.\.\.|\d+\.\d+ s\b", line.strip())))
+        assert re.search(pattern, done.stdout), f"{command}: no {line!r} in\n{done.stdout}"
+
+
 @pytest.fixture
 def follow_page():
+    """Writes a page's files and runs its examples, by the rules at the top of test_docs.py."""
+
     def follow(page, project):
         for info, body in re.findall(r"^```(.*)\n((?s:.*?))^```$", page.read_text(), re.MULTILINE):
             if name := re.search(r"file=(\S+)", info):
                 project.write(name[1], body.encode())
-            for session in (
-                re.split(r"^\$ ", body, flags=re.MULTILINE)[1:] if info == "console" else ()
-            ):
-                command, *expected = session.splitlines()
-                done = subprocess.run(
-                    command,
-                    shell=True,
-                    cwd=project.folder,
-                    env=project.environment,
-                    text=True,
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.STDOUT,
-                )
-                assert expected or not done.returncode, f"{command}\n{done.stdout}"
-                for line in expected:
-                    # Times vary, and "..." stands for anything.
-                    pattern = ".*".join(
-                        map(re.escape, re.split(r"\.\.\.|\d+\.\d+ s\b", line.strip()))
-                    )
-                    assert re.search(pattern, done.stdout), (
-                        f"{command}: no {line!r} in\n{done.stdout}"
-                    )
+            if info == "console":
+                for example in re.split(r"^\$ ", body, flags=re.MULTILINE)[1:]:
+                    command, *expected = example.splitlines()
+                    check_example(command, expected, project)
 
     return follow
-
-
-@pytest.fixture(scope="session")
-def guest(tmp_path_factory):
-    """Debian's kernel and busybox, built once for all of xdist's workers."""
-    for program in ("qemu-system-x86_64", "qemu-img", "apt-get"):
-        need_program(program)
-    base = tmp_path_factory.getbasetemp()
-    home = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "vm"
-    with locked(home):
-        if not (home / "guest/initrd").exists():
-            Project(home).symtest(
-                "vm", "build-guest", "guest", "--module=crc32c_generic", "--module=ext4"
-            )
-    return home / "guest"
-
-
-@pytest.fixture
-def vm_project(project, guest, monkeypatch):
-    """A project with a guest, whose templates stay out of the user's cache."""
-    (project / "guest").symlink_to(guest)
-    monkeypatch.setenv("XDG_CACHE_HOME", cache := str(guest.parent / "cache"))
-    project.environment["XDG_CACHE_HOME"] = cache
-    return project
