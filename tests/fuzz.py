@@ -16,7 +16,7 @@ from symtest import Session, Suite, SymtestError
 OURS = [
     "symtest_btest",
     "symtest_cases",
-    "symtest_filters",
+    "symtest_comparing",
     "symtest_numbers",
     "symtest_packets",
     "symtest_select",
@@ -25,7 +25,7 @@ OURS = [
 with atheris.instrument_imports(include=[*OURS, "shlex"]):
     from symtest_btest._commands import split
     from symtest_cases._translate import split_command
-    from symtest_filters import Chain
+    from symtest_comparing import Chain
     from symtest_numbers import DataFilter
     from symtest_packets import Pattern, build
     from symtest_select._expressions import parse_tags

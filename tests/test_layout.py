@@ -1,3 +1,5 @@
+import re
+from configparser import ConfigParser
 from pathlib import Path
 
 import pytest
@@ -9,3 +11,28 @@ PACKAGES = [ROOT / "core", *sorted(path.parent for path in ROOT.glob("plugins/*/
 @pytest.mark.parametrize("package", PACKAGES, ids=lambda path: path.name)
 def test_every_package_has_a_tests_folder_with_a_test_in_it(package):
     assert any("def test_" in path.read_text() for path in package.glob("tests/test_*.py"))
+
+
+def test_the_import_contract_holds_the_groups_as_the_folders_do():
+    def packages(*groups):
+        folders = (package for package in PACKAGES if package.parent.name in groups)
+        return {f"symtest_{folder.name.replace('-', '_')}" for folder in folders}
+
+    (contracts := ConfigParser()).read(ROOT / ".importlinter")
+    layers = contracts["importlinter:contract:groups"]["layers"].strip().splitlines()
+    assert [set(re.findall(r"\w+", layer)) for layer in layers] == [
+        packages("bridges"),
+        packages("tools"),
+        packages("comparators", "fixtures", "formats", "reporters"),
+        packages("runner"),
+        packages("libraries"),
+        {"symtest"},
+    ]
+    tools = contracts["importlinter:contract:tools"]
+    assert set(tools["source_modules"].split()) == packages("tools")
+    assert set(tools["forbidden_modules"].split()) == packages("formats")
+    assert len({package.parent.name for package in PACKAGES[1:]}) == 8
+
+
+def test_the_kernel_stays_small():
+    assert sum(path.read_text().count("\n") for path in ROOT.glob("core/src/**/*.py")) <= 1800

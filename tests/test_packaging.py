@@ -32,8 +32,9 @@ def test_the_kernel_alone_has_no_behaviour_and_a_few_plugins_give_it_some(
     assert "kernel" in environment.run("symtest", "run", cwd=tmp_path, exits=2)
     assert environment.run("symtest", "plugins", cwd=tmp_path) == ""
 
-    names = ("cases", "schedule", "console", "run", "explain", "documents", "processes", "project")
-    environment.install(*(wheel for name in names for wheel in wheels.glob(f"symtest_{name}-*")))
+    names = ("cases", "schedule", "console")
+    chosen = (wheel for name in names for wheel in wheels.glob(f"symtest_{name}-*"))
+    environment.install("--find-links", wheels, *chosen)
     check_runs_a_suite(environment, tmp_path)
     listed = json.loads(environment.run("symtest", "plugins", "--output-format=json", cwd=tmp_path))
     assert {"kind": "loader", "package": "symtest-cases"}.items() <= next(

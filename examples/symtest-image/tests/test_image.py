@@ -28,3 +28,39 @@ def test_a_tolerance_and_a_picture_in_the_report(project):
     assert [result.status for result in report.results] == ["passed", "failed"]
     page = (project / "report.html").read_text()
     assert "pixel 7,3" in page and page.count('<img src="data:image/png') == 1
+
+
+PLOT = """
+import random
+from PIL import Image
+image = Image.new("L", (40, 30))
+image.putdata([int(open("level").read()) + random.randint(-1, 1) for _ in range(40 * 30)])
+image.save("plot.png")
+"""
+CASE = """
+test_cases:
+  - name: plot
+    command: python plot.py
+    expected:
+      compare_files:
+        - {actual: plot.png, baseline: want.png%s}
+"""
+
+
+def test_stabilize_finds_a_tolerance_that_hides_only_noise(project):
+    project.write("plot.py", PLOT), project.write("level", "100")
+    spec = project.write("test_cases.yaml", CASE % "")
+    project.symtest("run", "--update-baseline", "-y")
+    assert "added: tolerance 4" in project.symtest("stabilize", "--write", "--runs=3").stdout
+    assert spec.read_text() == (CASE % ", tolerance: 4").lstrip()
+    assert "no finding" in project.symtest("audit").stdout
+    project.write("level", "110")
+    project.symtest("run", exits=1)
+
+
+def test_audit_finds_a_tolerance_that_passes_another_picture(project):
+    project.write("plot.py", PLOT), project.write("level", "100")
+    project.write("test_cases.yaml", CASE % ", tolerance: 200")
+    project.symtest("run", "--update-baseline", "-y")
+    said = project.symtest("audit", exits=1).stdout
+    assert "test_cases.yaml:6: plot: the tolerance passes when every colour is off" in said

@@ -79,3 +79,40 @@ def test_python_tests_get_fixtures_and_their_logs(suite):
         """,
     )
     assert '"GET /nowhere' in run(suite, "test_web.py", exits=1).partition("log of web")[2]
+
+
+def chain(project, length, first="true"):
+    lines = [f"  - {{name: t0, command: '{first}', expected: {{return_code: 0}}}}"]
+    for n in range(1, length):
+        lines.append(f"  - {{name: t{n}, command: 'true', depends_on: [t{n - 1}], expected: {{}}}}")
+    project.write("test_cases.yaml", "\n".join(["test_cases:", *lines]))
+
+
+def test_the_end_of_a_long_chain(project):
+    chain(project, 1200)
+    assert "1 passed, 1199 deselected" in run(project, "-p", "symtest_pytest", "-k", "t1199")
+
+
+def test_a_failed_dependency_shows_even_if_it_was_not_selected(project):
+    chain(project, 3, first="false")
+    assert "1 failed, 2 skipped" in run(project, "-p", "symtest_pytest", exits=1)
+    said = run(project, "-p", "symtest_pytest", "-k", "t2", exits=1)
+    assert "1 failed, 2 deselected" in said and "return code is 1, expected 0" in said
+
+
+def test_plugins_see_the_same_run_as_under_the_command(suite):
+    suite.write("symtest.yaml", "plugins: {load: [local.py]}")
+    suite.write(
+        "local.py",
+        """
+        from symtest import hookimpl
+        @hookimpl
+        def symtest_plan(cases):
+            cases[:] = [case for case in cases if case.format == "cases"]
+        @hookimpl
+        def symtest_finish(report):
+            print("ran", *sorted(result.case.name for result in report.results))
+        """,
+    )
+    said = run(suite)
+    assert "2 passed, 2 deselected, 1 xfailed" in said and "ran first known second" in said

@@ -27,7 +27,7 @@ def test_parsing_then_writing_gives_the_same_bytes(data):
 @given(st.lists(st.text(st.sampled_from("a \"$'\\{}#"))))
 def test_quoting_then_splitting_gives_the_same_arguments(arguments):
     line = " ".join(map(words.quote, arguments))
-    assert [words.expand(word, {}) for word in words.split(line)] == arguments
+    assert [words.SPELLING.fill(word, {}) for word in words.split(line)] == arguments
 
 
 @settings(quick, max_examples=40)

@@ -1,6 +1,8 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 SUITE = "test_cases: [{name: %s, command: '%s', expected: {return_code: 0}}]"
 
 
@@ -38,3 +40,44 @@ def test_history_from_a_newer_release_is_left_alone(project):
     history = project.write("h/history.json", '{"version": 2}')
     assert "newer" in project.symtest("run", "s.yaml", "--history-dir=h", exits=2).stderr
     assert history.read_text() == '{"version": 2}'
+
+
+def test_namesakes_have_their_own_run_times(project):
+    project.write("fast.yaml", SUITE % ("t", "true"))
+    project.write("slow.yaml", SUITE % ("t", "sleep 0.3"))
+    project.symtest("run", "fast.yaml", "--history-dir=h")
+    assert project.verdicts("slow.yaml", "--history-dir=h", exits=0)["t"]["warnings"] == []
+    project.symtest("run", "fast.yaml", "--history-dir=h", "--update-history")
+    entry = json.loads((project / "h/history.json").read_text())["cases"]["t"]
+    assert {key: own["run_count"] for key, own in entry["keys"].items()} == {
+        "fast.yaml::t": 1,
+        "slow.yaml::t": 1,
+    }
+    assert entry["keys"]["slow.yaml::t"]["avg_duration"] >= 0.3
+
+
+CHAIN = """
+setup: {environment_variables: {MODE: %s}}
+test_cases:
+  - name: chain
+    steps:
+      - {command: sh -c "echo >>count; echo $MODE", expected: {output_contains: [good]}}
+      - {command: test -f ready, expected: {return_code: 0}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("mode", "flags", "exits", "runs"),
+    [
+        ("good", (), 0, 1),
+        ("good", ("-j2",), 0, 1),
+        ("bad", (), 1, 2),
+        ("good", ("--env=MODE=bad",), 1, 2),
+    ],
+)
+def test_resume_skips_a_step_only_in_the_same_environment(project, mode, flags, exits, runs):
+    project.write("test_cases.yaml", CHAIN % "good")
+    project.symtest("run", exits=1)
+    project.write("test_cases.yaml", CHAIN % mode), project.write("ready", "")
+    project.symtest("run", "--resume", *flags, exits=exits)
+    assert (project / "count").read_text() == "\n" * runs

@@ -31,3 +31,34 @@ def test_the_entry_point_names_a_class_that_works(project):
 def test_a_name_that_could_not_work_is_refused(project, kind, name, cause):
     assert cause in project.symtest("new-plugin", kind, name, exits=2).stderr
     assert list(project.folder.iterdir()) == []
+
+
+@pytest.fixture
+def lines(project):
+    """A project that loads `*.lines` files with a scaffolded loader."""
+    project.symtest("new-plugin", "loader", "lines", "--dir=.made")
+    project.install(
+        "acme", "from symtest_lines import LinesLoader", {"loader:lines": "LinesLoader"}
+    )
+    project.environment["PYTHONPATH"] += f":{project / '.made/src'}"
+    return project
+
+
+def test_stabilize_cures_a_test_in_a_scaffolded_format(lines):
+    spec = lines.write("t.lines", "echo a => a\nsh -c 'echo pid $$ of 3' => pid 1 of 3\n")
+    said = lines.symtest("stabilize", "--write", "--runs=3").stdout
+    assert "t.lines:2: added: filter pids" in said
+    assert spec.read_text() == "echo a => a\nsh -c 'echo pid $$ of 3' => pids => pid 1 of 3\n"
+    spec.write_text(spec.read_text().replace("$$ of 3", "$$ of 4"))
+    lines.symtest("run", exits=1)
+
+
+def test_audit_sees_through_a_scaffolded_format(lines):
+    lines.write("t.lines", "echo a => a\necho a => replace . x => b\n")
+    findings = lines.symtest("audit", exits=1).stdout.splitlines()[:-1]
+    assert len(findings) == 1 and "t.lines:2: the filters hide everything" in findings[0]
+
+
+def test_a_scaffolded_format_gets_var_and_env(lines):
+    lines.write("t.lines", "echo ${WORD} => ${WORD}\necho ${WORD} => hi\nprintenv MODE => fast\n")
+    assert "3 passed" in lines.symtest("run", "--var=WORD=hi", "--env=MODE=fast").stdout

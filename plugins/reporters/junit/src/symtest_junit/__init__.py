@@ -7,11 +7,11 @@ import re
 import time
 from argparse import ArgumentParser
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from symtest import Report, Reporter, Result, Session, Status
 from symtest_explain import explain_text, report_path, rerun_command, write_report
+from symtest_run import key_parts
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -41,7 +41,6 @@ class Row(NamedTuple):
     explanation: str = ""
     stdout: str = ""
     stderr: str = ""
-    key: str = ""
 
 
 class JUnit(Reporter):
@@ -58,11 +57,12 @@ class JUnit(Reporter):
 
 def _row(result: Result, session: Session) -> Row:
     case = result.case
+    source, _ = key_parts(session.key(case))
     outputs = [o.output for s in result.steps for o in s.outcomes if o.output and o.call.text]
     expected = result.status is Status.XFAILED
     return Row(
-        case.name,
-        Path(case.source).stem,
+        case.name if case.namesake == 1 else f"{case.name}#{case.namesake}",
+        os.path.splitext(source)[0],
         result.duration,
         result.status,
         f"expected failure: {case.expected_failure or result.message}"
@@ -72,7 +72,6 @@ def _row(result: Result, session: Session) -> Row:
         explain_text(result, rerun_command(case, session)) if result.status.fails_run else "",
         "".join(output.stdout for output in outputs),
         "".join(output.stderr for output in outputs),
-        session.key(case),
     )
 
 
@@ -97,8 +96,6 @@ def render(name: str, rows: Sequence[Row], started: float, seconds: float) -> by
         case = element(
             suite, "testcase", name=row.name, classname=row.classname, time=f"{row.seconds:.3f}"
         )
-        if row.key:
-            element(element(case, "properties"), "property", name="key", value=row.key)
         if mark:
             kind = {} if mark == "skipped" else {"type": row.kind or row.status.value}
             element(case, mark, row.explanation, message=row.message, **kind)

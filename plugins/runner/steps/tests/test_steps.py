@@ -1,0 +1,127 @@
+"""The shared steps, as a loader would put them together."""
+
+import pytest
+
+import symtest_steps as steps
+from symtest import Case, Location, Status, Step, run_case
+from symtest_steps import Check, CodeCheck, Command, File, Reading, Stream, Text
+
+HERE = Location("spec", 1)
+TRIMMED, LINES = Reading("ends"), Reading("lines", any_line_end=True, notes="#")
+
+
+def shell(line, command=None, timeout=60):
+    return steps.run(["sh", "-c", line], HERE, command, text=line, timeout=timeout)
+
+
+def result_of(context, *calls, **fields):
+    case = Case("t", HERE, (Step("s", calls),), folder=str(context.folder), **fields)
+    return run_case(context.session, case)
+
+
+@pytest.mark.parametrize(
+    ("line", "check", "complaint"),
+    [
+        ("echo a", Check("equals", Text("a\n")), None),
+        ("echo a", Check("equals", Text("a")), "output does not equal 'a'"),
+        ("echo a", Check("equals", Text("a"), reading=TRIMMED), None),
+        ("echo b >&2; echo a", Check("equals", Text("a\nb\n")), None),
+        (
+            "echo b >&2; echo a",
+            Check("contains", Text("b"), Stream("stdout")),
+            "stdout does not contain 'b'",
+        ),
+        (
+            "printf 'a\\r\\nb'",
+            Check("contains", Text("a\nb"), reading=Reading(any_line_end=True)),
+            None,
+        ),
+        ("echo a", Check("contains", Text("a"), negated=True), "output must not contain 'a'"),
+        ("echo a", Check("contains", Text(""), empty_is_exact=True), "output does not contain ''"),
+        ("echo 12", Check("matches", Text(r"^\d{3}$")), r"output does not match the regex ^\d{3}$"),
+        ("echo pid 1", Check("equals", Text("pid 2\n"), filters=("pids",)), None),
+        (
+            "printf 'pid 1'",
+            Check("equals", Text("pid 2\n"), filters=("pids",)),
+            "output does not equal 'pid 2\\n'",
+        ),
+        ("echo '[1,2]'", Check("equals json", Text("[1, 2]")), None),
+        (
+            "true",
+            Check("equals", Text(""), File("gone")),
+            "cannot read gone: No such file or directory",
+        ),
+        ("printf '# x\\n a \\n'", Check("same lines", Text("a"), reading=LINES), None),
+        (
+            "echo '# x'",
+            Check("same lines", Text("# x"), reading=LINES),
+            "output has no line left to compare",
+        ),
+    ],
+)
+def test_a_check(context, line, check, complaint):
+    result = result_of(context, shell(line), steps.check(check, HERE))
+    assert result.message == (complaint or "")
+    assert result.status is (Status.FAILED if complaint else Status.PASSED)
+
+
+def test_an_output_can_go_to_the_comparator_of_its_baseline(project, context):
+    project.write("want.csv", "u\n1.0\n")
+    check = Check("compare", File("want.csv"), Stream("stdout"), options={"atol": 0.1})
+    for value, status in ((1.05, Status.PASSED), (1.2, Status.FAILED)):
+        result = result_of(context, shell(f"echo u; echo {value}"), steps.check(check, HERE))
+        assert result.status is status
+
+
+@pytest.mark.parametrize(
+    ("reading", "old", "new"),
+    [
+        (Reading(), "old", "new\n"),
+        (TRIMMED, "\n old \n\n", "\n new \n\n"),
+        (TRIMMED, None, "new\n"),
+    ],
+)
+def test_a_mismatch_proposes_a_baseline_and_writes_nothing(project, context, reading, old, new):
+    if old:
+        project.write("want", old.encode())
+    check = Check("equals", File("want"), reading=reading, baseline_label="want")
+    (proposal,) = result_of(context, shell("echo new"), steps.check(check, HERE)).proposals
+    assert (proposal.baseline.path, (project / proposal.content).read_text()) == (
+        str(project / "want"),
+        new,
+    )
+    assert (project / "want").read_text() == old if old else not (project / "want").exists()
+
+
+def test_a_command_gets_its_input_and_may_have_one_stream(context):
+    command = Command(stdin=Text("in"), one_stream=True)
+    check = Check("equals", Text("a\nin\n"), Stream("stdout"))
+    assert (
+        result_of(context, shell("echo a >&2; cat", command), steps.check(check, HERE)).message
+        == ""
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "follower", "message", "warnings"),
+    [
+        ("exit 3", steps.must_exit_with(0, HERE), "exit code is 3, expected 0", []),
+        ("exit 3", steps.warn_of_exit_code(HERE), "", ["exit code 3 is not checked"]),
+        ("kill -9 $$", steps.check_code("-9", HERE), "", []),
+        (
+            "kill -9 $$",
+            steps.check_code("-9", HERE, CodeCheck(signals_count=False)),
+            "the command died of signal 9, expected -9",
+            [],
+        ),
+    ],
+)
+def test_an_exit_code(context, line, follower, message, warnings):
+    result = result_of(context, shell(line), follower)
+    assert (result.message, [each.message for each in result.warnings]) == (message, warnings)
+
+
+def test_a_command_that_did_not_end_fails_once(context):
+    calls = shell("sleep 600", timeout=0.05), steps.must_exit_with(0, HERE)
+    result = result_of(context, *calls, keep_going=True)
+    assert [failure.status for failure in result.failures] == [Status.TIMEOUT]
