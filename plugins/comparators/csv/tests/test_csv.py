@@ -68,7 +68,7 @@ def written(rows):
 def test_the_fast_path_agrees_with_the_plain_one_at_any_block_size(context, rows, block, rtol):
     old, new = written(row[:2] for row in rows), written(row[2:] for row in rows)
     plain = compare(context, old, new, rtol=rtol, atol=0)
-    with mock.patch.multiple(_comparator, BLOCK_CHARACTERS=block, WORTH_ARROW=1):
+    with mock.patch.multiple(_comparator, BLOCK_CHARACTERS=block, WORTH_A_FAST_READER=1):
         assert places(compare(context, old, new, rtol=rtol, atol=0)) == places(plain)
         assert compare(context, old, old, error_analysis=True).identical
 
@@ -78,7 +78,7 @@ def test_the_fast_path_agrees_with_the_plain_one_at_any_block_size(context, rows
 def test_one_change_is_found_and_located(context, values, block, data):
     index = data.draw(st.integers(0, len(values) - 1))
     changed = [*values[:index], abs(values[index]) * 2 + 1, *values[index + 1 :]]
-    with mock.patch.multiple(_comparator, BLOCK_CHARACTERS=block, WORTH_ARROW=1):
+    with mock.patch.multiple(_comparator, BLOCK_CHARACTERS=block, WORTH_A_FAST_READER=1):
         found = compare(context, written(enumerate(values)), written(enumerate(changed)))
     assert places(found) == [f"row {index + 2}, column 2"]
     assert "column 2 (y)" in found.summary

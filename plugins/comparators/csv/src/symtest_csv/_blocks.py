@@ -1,103 +1,107 @@
-"""The fast way: blocks of lines that pyarrow can read as columns of one type."""
+"""The fast way: blocks of lines that can be read as columns of one type."""
 
 from __future__ import annotations
 
-from typing import Any
+import functools
+import operator
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa  # type: ignore[import-untyped]
-from pyarrow import csv as arrow_csv
 
 from symtest_numbers import is_number
 
 from ._cells import Cells, position
+from ._numpy_table import NumpyTable
 from ._rows import Dialect
+from ._tables import Table
 
 # Below this tolerance, the digits that a float drops from a long integer could matter.
 _ROUNDING = 1e-12
 
 
-def compare_block(
-    first: int,
-    sides: tuple[str, str],
-    rows: tuple[list[str], list[str]],
-    dialect: Dialect,
-    cells: Cells,
-) -> bool:
+class Block(NamedTuple):
+    """Lines that are one row each. Each pair has the baseline's side first."""
+
+    row_numbers: Sequence[int]
+    texts: tuple[str, str]
+    lines: tuple[list[str], list[str]]
+
+    def without_equal_lines(self) -> Block:
+        if not any(map(operator.eq, *self.lines)):
+            return self
+        kept = [index for index, differs in enumerate(map(operator.ne, *self.lines)) if differs]
+        old, new = ([side[index] for index in kept] for side in self.lines)
+        row_numbers = [self.row_numbers[index] for index in kept]
+        return Block(row_numbers, ("".join(old), "".join(new)), (old, new))
+
+
+@functools.cache
+def fastest_reader() -> type[Table]:
+    try:
+        from ._arrow_table import ArrowTable
+    except ImportError:
+        return NumpyTable
+    return ArrowTable
+
+
+def compare_block(whole: Block, dialect: Dialect, cells: Cells) -> bool:
     """False, with nothing judged, if the block is not regular."""
-    sample = next(dialect.rows(rows[0][-1:]))
-    # pyarrow drops a leading byte order mark, and takes `nan(...)` for a number.
-    if any(text.startswith("\ufeff") or ("(" in text and "nan(" in text.lower()) for text in sides):
+    block = whole.without_equal_lines() if cells.may_skip_equal_lines else whole
+    last_row = next(dialect.rows(block.lines[0][-1:]), None)
+    if not last_row:
         return False
-    numeric = [is_number(cell.replace(dialect.decimal, ".")) for cell in sample]
-    for types in (numeric, [False] * len(sample)):
-        try:
-            old, new = (_read(text, types, dialect) for text in sides)
-        except pa.ArrowException:
-            continue
-        if old.num_rows == new.num_rows == len(rows[0]):
+    looks_numeric = [is_number(cell.replace(dialect.decimal, ".")) for cell in last_row]
+    for numeric in (looks_numeric, [False] * len(last_row)):
+        if tables := _read(block, numeric, dialect):
             break
     else:
         return False
-    cells.widest = max(cells.widest, len(sample))
-    for column in cells.columns.compared(len(sample)):
-        pair = old.column(column), new.column(column)
-        doubtful = (
-            _numbers(first, column, _floats(pair[0]), _floats(pair[1]), cells)
-            if types[column]
-            else None
-        )
-        if doubtful is None:
-            _texts(first, column, *pair, cells, counted=numeric[column])
-        else:
-            for index in doubtful:
-                left, right = dialect.rows(side[index] for side in rows)
-                cells.cell(first + index, column, left[column], right[column])
+
+    if block is not whole:
+        cells.tally.sees_all = False
+    cells.widest = max(cells.widest, len(last_row))
+    old, new = tables
+    for column in cells.columns.compared(len(last_row)):
+        if numeric[column]:
+            _compare_numbers(block, tables, column, dialect, cells)
+        elif cells.sees_all or not old.has_same_texts(new, column):
+            texts = old.texts(column), new.texts(column)
+            for row, left, right in zip(block.row_numbers, *texts, strict=True):
+                cells.cell(row, column, left, right)
+        elif looks_numeric[column]:
+            cells.tally.sees_all = False
     return True
 
 
-def _read(text: str, numeric: list[bool], dialect: Dialect) -> Any:
-    data = text.encode()
-    types = {
-        str(index): pa.float64() if number else pa.string() for index, number in enumerate(numeric)
-    }
-    return arrow_csv.read_csv(
-        pa.BufferReader(data),
-        arrow_csv.ReadOptions(
-            column_names=list(types), use_threads=False, block_size=len(data) + 1
-        ),
-        arrow_csv.ParseOptions(delimiter=dialect.delimiter, quote_char=dialect.quote),
-        arrow_csv.ConvertOptions(
-            column_types=types, null_values=[], decimal_point=dialect.decimal, check_utf8=False
-        ),
-    )
+def _read(block: Block, numeric: list[bool], dialect: Dialect) -> tuple[Table, Table] | None:
+    reader = fastest_reader()
+    tables = []
+    for text, lines in zip(block.texts, block.lines, strict=True):
+        table = reader.read(text, lines, numeric, dialect)
+        if table is None or len(table) != len(lines):
+            return None
+        tables.append(table)
+    return tables[0], tables[1]
 
 
-def _floats(column: Any) -> Any:
-    # `to_numpy` would import pandas if it is installed.
-    array = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
-    return np.frombuffer(array.buffers()[1], float, len(array), array.offset * 8)
-
-
-def _numbers(first: int, column: int, old: Any, new: Any, cells: Cells) -> list[int]:
-    """Returns the rows whose numbers a float may not have held."""
+def _compare_numbers(
+    block: Block, tables: tuple[Table, Table], column: int, dialect: Dialect, cells: Cells
+) -> None:
+    """Numbers that a float may not have held are judged from their text."""
+    old, new = (table.numbers(column) for table in tables)
     rule = cells.columns.rule(column)
-    doubtful = np.fmax(np.abs(old), np.abs(new)) >= (2.0**53 if rule.rtol < _ROUNDING else np.inf)
+    every_digit_counts = rule.rtol < _ROUNDING or cells.tally.analyse
+    doubtful = np.fmax(np.abs(old), np.abs(new)) >= (2.0**53 if every_digit_counts else np.inf)
     sure = np.flatnonzero(~doubtful)
     cells.tally.add(
         old[sure],
         new[sure],
         rule,
-        lambda n: position(first + int(sure[n]), column),
+        lambda n: position(block.row_numbers[int(sure[n])], column),
         kind="cell_mismatch",
         label=cells.columns.name(column),
     )
-    return np.flatnonzero(doubtful).tolist()
-
-
-def _texts(first: int, column: int, old: Any, new: Any, cells: Cells, *, counted: bool) -> None:
-    if old.equals(new) and not cells.sees_all:
-        cells.tally.sees_all = cells.tally.sees_all and not counted
-        return
-    for row, (left, right) in enumerate(zip(old.to_pylist(), new.to_pylist(), strict=True), first):
-        cells.cell(row, column, left, right)
+    for index in np.flatnonzero(doubtful).tolist():
+        left, right = dialect.rows(side[index] for side in block.lines)
+        cells.cell(block.row_numbers[index], column, left[column], right[column])

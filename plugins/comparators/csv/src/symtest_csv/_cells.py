@@ -32,6 +32,11 @@ class Cells:
         self._numbers: dict[int, list[tuple[str, str, int]]] = {}
         self._held = 0
 
+    @property
+    def may_skip_equal_lines(self) -> bool:
+        """Lines are needed for statistics, for a filter, and until one has a cell to compare."""
+        return not self.sees_all and bool(self.columns.compared(self.widest))
+
     def in_order(self, old: Iterable[Numbered], new: Iterable[Numbered], done: int) -> None:
         """`done` rows of each side have been compared already."""
         last = [done, done]

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ._cells import Cells, Numbered
 
 BLOCK_CHARACTERS = 2**21
-WORTH_ARROW = 2000
+WORTH_A_FAST_READER = 2000
 """Fewer lines are read sooner than pyarrow is imported."""
 
 
@@ -151,13 +151,13 @@ def _compare_lines(
     dialect: Dialect,
     cells: Cells,
 ) -> None:
-    if texts[0] == texts[1] and not cells.sees_all and cells.columns.compared(cells.widest):
+    if texts[0] == texts[1] and cells.may_skip_equal_lines:
         cells.tally.sees_all = False
         return
-    if len(lines[0]) >= WORTH_ARROW and "".join(dialect).isascii():
-        from ._blocks import compare_block
+    if len(lines[0]) >= WORTH_A_FAST_READER and "".join(dialect).isascii():
+        from ._blocks import Block, compare_block
 
-        if compare_block(first, texts, lines, dialect, cells):
+        if compare_block(Block(range(first, first + len(lines[0])), texts, lines), dialect, cells):
             return
     for row, pair in enumerate(zip(*map(dialect.rows, lines), strict=True), first):
         cells.pair(row, *pair)
