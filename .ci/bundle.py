@@ -2,6 +2,7 @@
 
 Each member declares its dependencies, scripts and entry points once, in its own pyproject.toml.
 A member that names `tool.symtest.extra` has its libraries put in that extra.
+A member's own optional dependencies become extras of the same name.
 """
 
 import tempfile
@@ -19,6 +20,10 @@ def members(root):
     ]
 
 
+def third_party(requirements):
+    return {name for name in requirements if not name.startswith("symtest-")}
+
+
 class MergeMetadata(MetadataHookInterface):
     def update(self, metadata):
         libraries, scripts, groups = {}, {}, {}
@@ -26,8 +31,9 @@ class MergeMetadata(MetadataHookInterface):
             manifest = tomllib.loads((member / "pyproject.toml").read_text(encoding="utf-8"))
             project = manifest["project"]
             extra = manifest.get("tool", {}).get("symtest", {}).get("extra")
-            outside = {name for name in project["dependencies"] if not name.startswith("symtest-")}
-            libraries.setdefault(extra, set()).update(outside)
+            libraries.setdefault(extra, set()).update(third_party(project["dependencies"]))
+            for own_extra, requirements in project.get("optional-dependencies", {}).items():
+                libraries.setdefault(own_extra, set()).update(third_party(requirements))
             scripts |= project.get("scripts", {})
             for group, points in project.get("entry-points", {}).items():
                 for name, target in points.items():

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -22,6 +23,29 @@ def check_runs_a_suite(environment, folder):
         (folder / "s.json").write_text(SUITE % code)
         output = environment.run("symtest", "run", "s.json", cwd=folder, exits=exits)
         assert ("1 failed" if exits else "1 passed") in output
+
+
+def check_pyarrow_is_left_to_the_extras(environment, folder):
+    output = environment.run("python", "-c", "import pyarrow", cwd=folder, exits=1)
+    assert "No module named 'pyarrow'" in output
+    script = "from importlib.metadata import requires; print(*requires('symtest'), sep='\\n')"
+    requirements = environment.run("python", "-c", script, cwd=folder)
+    assert set(re.findall(r"pyarrow.*extra == .(\w+)", requirements)) == {"arrow", "all", "dev"}
+
+
+def check_compares_large_csv_files(environment, folder):
+    def write(name, values):
+        rows = (f'"node {number}",{value}\n' for number, value in enumerate(values))
+        (folder / name).write_text("name,value\n" + "".join(rows))
+
+    close = [number + 1e-9 for number in range(5000)]
+    write("old.csv", range(5000))
+    write("close.csv", close)
+    write("wrong.csv", [*close[:3000], 3001, *close[3001:]])
+    assert "matches" in environment.run("symtest", "compare", "old.csv", "close.csv", cwd=folder)
+    output = environment.run("symtest", "compare", "old.csv", "wrong.csv", cwd=folder, exits=1)
+    assert "1 of 5,000 values differ" in output
+    assert "row 3002, column 2 (value)" in output
 
 
 def test_the_kernel_alone_has_no_behaviour_and_a_few_plugins_give_it_some(
@@ -48,6 +72,8 @@ def test_the_bundle_runs_from_its_wheel(wheels, environment, tmp_path):
     environment.install(*wheels.glob("symtest-*"))
     check_runs_a_suite(environment, tmp_path)
     assert "broken" not in environment.run("symtest", "plugins", cwd=tmp_path)
+    check_pyarrow_is_left_to_the_extras(environment, tmp_path)
+    check_compares_large_csv_files(environment, tmp_path)
 
 
 def test_the_bundle_runs_from_a_git_url(environment, tmp_path):
@@ -76,7 +102,10 @@ def imports(member):
 @pytest.mark.parametrize("member", MEMBERS, ids=lambda path: path.name)
 def test_a_package_imports_what_it_declares_and_nothing_private(member):
     project = tomllib.loads((member / "pyproject.toml").read_text())["project"]
-    declared = {re.match(r"[\w.-]+", name)[0].lower() for name in project["dependencies"]}
+    requirements = chain(
+        project["dependencies"], *project.get("optional-dependencies", {}).values()
+    )
+    declared = {re.match(r"[\w.-]+", name)[0].lower() for name in requirements}
     providers = packages_distributions()
     used = set()
     for module in imports(member):
