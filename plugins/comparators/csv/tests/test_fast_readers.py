@@ -187,3 +187,13 @@ def test_equal_rows_are_passed_over_as_in_the_plain_way(context, reader):
     plain, fast = compare(context, texts, None), compare(context, texts, reader)
     assert [each.position for each in fast.differences] == ["row 3, column 2", "row 5, column 2"]
     assert (fast.summary, fast.details) == (plain.summary, plain.details)
+
+
+@each_reader
+@quick
+@given(start=st.integers(1, 9), length=st.integers(1, 9), block=st.integers(1, 30))
+def test_only_the_rows_in_the_range_are_compared(context, reader, start, length, block):
+    end = start + length - 1
+    found = compare(context, ["1\n" * 9, "2\n" * 9], reader, block, start_line=start, end_line=end)
+    rows = range(start, min(end, 9) + 1)
+    assert [each.position for each in found.differences] == [f"row {n}, column 1" for n in rows]

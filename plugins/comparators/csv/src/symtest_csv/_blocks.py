@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import operator
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -28,11 +29,11 @@ class Block(NamedTuple):
     lines: tuple[list[str], list[str]]
 
     def without_equal_lines(self) -> Block:
-        if not any(map(operator.eq, *self.lines)):
+        differs = list(map(operator.ne, *self.lines))
+        if all(differs):
             return self
-        kept = [index for index, differs in enumerate(map(operator.ne, *self.lines)) if differs]
-        old, new = ([side[index] for index in kept] for side in self.lines)
-        row_numbers = [self.row_numbers[index] for index in kept]
+        old, new = (list(compress(side, differs)) for side in self.lines)
+        row_numbers = list(compress(self.row_numbers, differs))
         return Block(row_numbers, ("".join(old), "".join(new)), (old, new))
 
 
@@ -94,9 +95,11 @@ def _compare_numbers(
     every_digit_counts = rule.rtol < _ROUNDING or cells.tally.analyse
     doubtful = np.fmax(np.abs(old), np.abs(new)) >= (2.0**53 if every_digit_counts else np.inf)
     sure = np.flatnonzero(~doubtful)
+    if doubtful.any():
+        old, new = old[sure], new[sure]
     cells.tally.add(
-        old[sure],
-        new[sure],
+        old,
+        new,
         rule,
         lambda n: position(block.row_numbers[int(sure[n])], column),
         kind="cell_mismatch",

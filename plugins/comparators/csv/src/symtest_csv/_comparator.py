@@ -131,8 +131,8 @@ class Csv(NumberOptions, FileOptions, Comparator):
             part = slice(start, self.end_line and self.end_line - done)
             context.progress((seen := seen + len(texts[0])) / size)
             first, done = done + start + 1, done + len(old)
-            if len(wanted := old[part]) < len(old):
-                old, new = wanted, new[part]
+            if start or (self.end_line and self.end_line < done):
+                old, new = old[part], new[part]
                 texts = "".join(old), "".join(new)
             if old:
                 _compare_lines(first, texts, (old, new), dialect, cells)
