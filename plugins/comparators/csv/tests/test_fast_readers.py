@@ -174,7 +174,7 @@ def test_a_reader_rounds_as_python_does(reader, value, form):
 @each_reader
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_a_reader_takes_regular_rows(reader, dialect):
-    rows = [["#é, 1.", f"1{dialect.decimal}5"], [f" {dialect.quote}", "-2e3"]]
+    rows = [["#é,\xa01.", f"1{dialect.decimal}5"], [f" {dialect.quote}", "-2e3"]]
     text = written(rows, dialect).replace("\r\n", "\n")
     table = reader.read(text, text.splitlines(keepends=True), [False, True], dialect)
     assert table.texts(0) == [row[0] for row in rows]
@@ -197,3 +197,10 @@ def test_only_the_rows_in_the_range_are_compared(context, reader, start, length,
     found = compare(context, ["1\n" * 9, "2\n" * 9], reader, block, start_line=start, end_line=end)
     rows = range(start, min(end, 9) + 1)
     assert [each.position for each in found.differences] == [f"row {n}, column 1" for n in rows]
+
+
+@each_reader
+def test_long_integers_keep_every_digit(context, reader):
+    texts = "x\n9007199254740992\n", "x\n9007199254740993\n"
+    assert compare(context, texts, reader, rtol=0, atol=0).total == 1
+    assert statistics(compare(context, texts, reader, error_analysis=True))["max_abs_error"] == 1

@@ -28,8 +28,15 @@ class NumpyTable(Table):
     def read(
         cls, text: str, lines: list[str], numeric: Sequence[bool], dialect: Dialect
     ) -> Self | None:
-        if any(numeric) and any(space in text for space in _OTHER_WHITE_SPACE):
-            return None
+        if any(numeric) and _has_other_white_space(text):
+            # It does no harm in a column of text, so see where it is.
+            as_text = cls.read(text, lines, [False] * len(numeric), dialect)
+            if as_text is None or any(
+                _has_other_white_space("".join(as_text._column(column)))
+                for column, is_numeric in enumerate(numeric)
+                if is_numeric
+            ):
+                return None
         # numpy prints a warning if it finds no row.
         if text.isspace():
             return None
@@ -68,6 +75,10 @@ class NumpyTable(Table):
 
     def _column(self, column: int) -> NDArray[Any]:
         return self._rows[str(column)]
+
+
+def _has_other_white_space(text: str) -> bool:
+    return any(space in text for space in _OTHER_WHITE_SPACE)
 
 
 def _with_decimal_points(text: str, dialect: Dialect) -> str:
