@@ -66,12 +66,12 @@ def test_an_action_that_expands_or_passes_on_its_arguments_changes_nothing():
         def run(self, context, call):
             seen.append(context.expand(call.args[0]))
             if len(seen) == 1:
-                context.perform(Call("do", HERE, (call.args[0], "${name}")))
+                context.perform(Call("do", HERE, (call.args[0], "<${name}>")))
             else:
                 seen.append(call.args[1])
 
     perform(Call("do", HERE, ("${tricky}",)), Old)
-    assert seen == ["${name}", "${name}", "VALUE"]
+    assert seen == ["${name}", "${name}", "<VALUE>"]
 
 
 def test_a_misspelt_key_is_an_error_that_no_expected_failure_excuses():

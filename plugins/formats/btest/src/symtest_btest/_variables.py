@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from symtest import Context
-from symtest_flags import Overrides
 
 from ._settings import Settings
 
@@ -14,7 +13,7 @@ class Variables:
         """From the `bfan.json` of each background program so far."""
         self._context = context
         # `--env` is among the settings too, where bfan's own rules apply to it.
-        self._published = Overrides.of(context.session).environment
+        self._published = Settings.of(context.case).passed_in
         self._added: dict[str, str] = {}
 
     @classmethod
