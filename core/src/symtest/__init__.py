@@ -18,7 +18,7 @@ from ._results import (NOTHING, Attachment, Attempt, Comparison, Difference, Exc
                        excerpt)
 from ._errors import (Cancelled, Failed, Finished, Interrupted, Invalid, PluginError,
                       Skipped, SymtestError, unknown)
-from ._variables import Spelling, Template, map_texts
+from ._variables import Spelling, Template, texts_with_dollars
 from ._kinds import (Action, Command, Comparator, Executor, Filter, Fixture, Listener, Loader,
                      Reporter, Resource, Selector, Suite)
 from ._hooks import hookimpl
@@ -37,8 +37,8 @@ __all__ = [
     "PluginError", "Plugins", "Problem", "Proposal", "Report", "Reporter", "Resource", "Result",
     "Scope", "Selector", "Session", "Skipped", "Spelling", "Status", "Step", "StepResult", "Suite",
     "SymtestError", "Template", "command_parser", "configure", "enter_fixtures", "errored",
-    "excerpt", "guarded", "hookimpl", "main", "map_texts", "parameters", "remove",
-    "run_case", "unknown",
+    "excerpt", "guarded", "hookimpl", "main", "parameters", "remove",
+    "run_case", "texts_with_dollars", "unknown",
 ]
 # fmt: on
 

@@ -5,13 +5,13 @@ import shutil
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from ._errors import SymtestError, unknown
 from ._kinds import Resource
 from ._model import Call, Case, Location
 from ._results import NOTHING, Attachment, Comparison, Outcome, Output, Problem
-from ._variables import Spelling, Template, map_texts
+from ._variables import Spelling, Template, map_texts, texts_with_dollars
 
 if TYPE_CHECKING:
     from ._session import Session
@@ -69,8 +69,7 @@ class Context:
         """A plugin's own value for this test, made on first use."""
         if key not in self._states:
             self._states[key] = make()
-        value: _T = self._states[key]
-        return value
+        return cast(_T, self._states[key])
 
     def resource(self, name: str, interface: type[_T]) -> _T:
         """The test's fixture of that name, which must offer the interface."""
@@ -90,17 +89,13 @@ class Context:
 
     def perform(self, call: Call) -> None:
         """Call an action, with the variables filled in. In a request, only marked text has any."""
-        outer, expanded = self._expanded, set(self._expanded)
-
-        def fill(text: str) -> str:
-            expanded.add(filled := self.expand(text))
-            return filled
-
-        args, options = map_texts((call.args, call.options), fill)
-        request = map_texts(call.request, lambda text: text if type(text) is str else fill(text))
-        self._expanded = expanded
-        try:
+        outer = self._expanded
+        if texts_with_dollars((call.args, call.options, call.request)):
+            args, options = map_texts((call.args, call.options), self.expand)
+            request = map_texts(call.request, lambda t: t if type(t) is str else self.expand(t))
             call = replace(call, args=args, options=options, request=request)
+            self._expanded = outer | {*texts_with_dollars((args, options))}
+        try:
             self.session.plugins.hook.symtest_perform(context=self, call=call)
         finally:
             self._expanded = outer

@@ -1,6 +1,6 @@
 """Starting a case's fixtures, each in its scope."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from ._context import Context
 from ._errors import Failed, SymtestError
@@ -57,11 +57,10 @@ def start_shared(session: "Session", case: Case, index: int) -> Resource:
 
 def _start(context: Context, spec: FixtureSpec) -> Resource:
     plugin = context.session.plugins.find(Fixture, spec.type, context)
-    config = map_texts(spec.config, lambda text: Spelling().fill(text, context.variables))
+    config = map_texts(dict(spec.config), lambda text: Spelling().fill(text, context.variables))
     if not (configure := further_name("configure")):
         raise SymtestError("fixtures need the package symtest-options")
-    fixture: Fixture = configure(plugin, config)
-    return fixture.start(spec.name, context)
+    return cast(Fixture, configure(plugin, config)).start(spec.name, context)
 
 
 def _offer(context: Context, name: str, resource: Resource) -> None:

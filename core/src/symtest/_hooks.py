@@ -31,7 +31,6 @@ def symtest_loader(name: str, context: Context | None) -> type | None:
     """The plugin class with this name. A comparator also goes by extensions, such as `.csv`."""
 
 
-# Every other kind is asked for in the same way.
 symtest_action = symtest_comparator = symtest_filter = symtest_fixture = symtest_loader
 symtest_selector = symtest_reporter = symtest_executor = symtest_command = symtest_loader
 

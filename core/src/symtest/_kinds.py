@@ -64,7 +64,6 @@ class Loader(ABC):
 
     def schema(self) -> Mapping[str, Any] | None:
         """The format's JSON Schema, if it has one."""
-        return None
 
     def editor(self) -> Any:
         """A `symtest_edit.Editor`, through which tools read and change the format's specs."""
@@ -107,12 +106,10 @@ class Comparator(ABC):
     def exaggerate(self, source: Path, target: Path, context: Context) -> str | None:
         """Write a copy that no sound tolerance would pass, and say how it differs, as in "every
         number is doubled". Return "" if no tolerance is in force."""
-        return None
 
     def cure_noise(self, samples: Sequence[Path], context: Context) -> Mapping[str, Any] | None:
         """The further options under which these results of one test would match each other. None
         leaves it to filters. Raise SymtestError if what varies should not be hidden."""
-        return None
 
 
 class Filter(ABC):

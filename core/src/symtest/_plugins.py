@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import EntryPoint
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar, cast
 
 import pluggy
 import stevedore
@@ -100,7 +100,8 @@ def load(entry: Entry) -> Any:
 class _Manager(pluggy.PluginManager):
     def parse_hookimpl_opts(self, plugin: object, name: str) -> pluggy.HookimplOpts | None:
         """Spares pluggy its slow look at each name that a module of hooks imports."""
-        if isinstance(plugin, ModuleType) and not hasattr(vars(plugin).get(name), "symtest_impl"):
+        is_plain = isinstance(plugin, ModuleType | _Defaults)
+        if is_plain and not hasattr(getattr(plugin, name), "symtest_impl"):
             return None
         return super().parse_hookimpl_opts(plugin, name)
 
@@ -192,11 +193,15 @@ class Plugins:
     def find(self, base: type[_T], name: str, context: "Context | None" = None) -> type[_T]:
         """The class that has this name, among the plugins of a kind such as `Comparator`."""
         kind = base.__name__.lower()
-        found: type[_T] | None = getattr(self.hook, f"symtest_{kind}")(name=name, context=context)
+        ask = getattr(self.hook, f"symtest_{kind}")
+        # Each call of each test comes here, and mostly the kernel is alone in answering.
+        found = (
+            ask(name=name, context=context) if ask.get_hookimpls()[1:] else self.load(kind, name)
+        )
         if found is None:
             names = [name for name in self.names(kind, context) if "." not in name]
             raise PluginError(unknown(kind, name, names))
-        return found
+        return cast("type[_T]", found)
 
     def get(self, base: type[_T], name: str, context: "Context | None" = None) -> _T:
         """The one instance of a plugin that takes no configuration."""
@@ -207,8 +212,7 @@ class Plugins:
             except (Exception, SystemExit) as error:
                 owner = self.describe(base.__name__.lower(), name)
                 raise PluginError(f"{owner} could not be created: {error!r}") from error
-        instance: _T = self._instances[found]
-        return instance
+        return cast(_T, self._instances[found])
 
     def all(self, base: type[_T]) -> dict[str, _T]:
         return {name: self.get(base, name) for name in self.names(base.__name__.lower())}

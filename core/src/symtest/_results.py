@@ -157,6 +157,8 @@ class StepResult(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Result:
+    """One test."""
+
     case: Case
     status: Status
     failures: tuple[Failure, ...] = ()

@@ -50,14 +50,24 @@ class Template(str):
     spelling: Spelling
 
 
+def texts_with_dollars(value: Any) -> list[str]:
+    """At any depth of tuples, lists and dictionaries' values."""
+    parts = [value]
+    texts: list[str] = []
+    for part in parts:
+        if isinstance(part, str):
+            texts.append(part)
+        elif isinstance(part, (tuple, list, dict)):
+            parts += part.values() if isinstance(part, dict) else part
+    return [text for text in texts if "$" in text]
+
+
 def map_texts(value: Any, change: Callable[[str], str]) -> Any:
-    """The value with each text changed, at any depth of tuples, lists and mappings' values."""
+    """The value with each of those texts changed."""
+    if not texts_with_dollars(value):
+        return value
     if isinstance(value, str):
         return change(value)
-    if isinstance(value, list | tuple):
-        items = [map_texts(item, change) for item in value]
-        return getattr(value, "_make", type(value))(items)
-    if isinstance(value, Mapping):
-        changed = {key: map_texts(item, change) for key, item in value.items()}
-        return value if changed == value else changed
-    return value
+    if isinstance(value, dict):
+        return {key: map_texts(item, change) for key, item in value.items()}
+    return getattr(value, "_make", type(value))(map_texts(item, change) for item in value)

@@ -4,8 +4,6 @@ With no shell: `FILE | COMMAND` if there is exactly one bar; `${NAME}`; a split 
 outside double quotes; the search for the program; then `$NAME` in each argument.
 """
 
-from __future__ import annotations
-
 import glob
 import os
 import re
@@ -55,7 +53,7 @@ class Line(NamedTuple):
     after_bar: str = ""
 
     @classmethod
-    def parse(cls, line: str, *, shell: bool = False) -> Line:
+    def parse(cls, line: str, *, shell: bool = False) -> "Line":
         if line.count("|") != 1:
             return cls(line, shell)
         name, _, rest = line.partition("|")

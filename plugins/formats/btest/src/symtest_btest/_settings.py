@@ -1,7 +1,5 @@
 """bfan's layered configuration, and the variables that come of it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -39,7 +37,7 @@ class Settings(NamedTuple):
     filter_folders: tuple[str, ...]
 
     @classmethod
-    def of(cls, case: Case) -> Settings:
+    def of(cls, case: Case) -> "Settings":
         settings = case.trait(cls)
         assert settings, "only a btest has settings"
         return settings
@@ -89,7 +87,7 @@ def variables_in(configuration: Table) -> dict[str, str]:
     return {name: "" if value is None else as_written(value) for name, value in written.items()}
 
 
-def settings_for(test: Path, session: Session) -> Settings:
+def settings_for(test: Path, session: Session) -> "Settings":
     def nearest() -> Path | None:
         return next(filter(Path.is_dir, (folder / ".bfan" for folder in test.parents)), None)
 
@@ -102,7 +100,7 @@ def settings_for(test: Path, session: Session) -> Settings:
     return session.shared((__name__, project, suite), lambda: _settings(project, suite, session))
 
 
-def _settings(project: Path | None, suite: str, session: Session) -> Settings:
+def _settings(project: Path | None, suite: str, session: Session) -> "Settings":
     home = Path.home() / ".bfan"
     inherited = {
         name[5:]: value for name, value in session.environment.items() if name.startswith("BFAN_")

@@ -4,8 +4,6 @@ bfan takes one line from each stream every 0.1 s and sends one line of input eve
 is reproduced without the waiting: each line is stamped with the time that bfan would have taken it.
 """
 
-from __future__ import annotations
-
 import bisect
 import heapq
 import os
@@ -70,7 +68,7 @@ class OfStep(NamedTuple):
 
     step: str
 
-    def open(self, invocation: Invocation, context: Context) -> _Recording:
+    def open(self, invocation: Invocation, context: Context) -> "_Recording":
         path = path_of(self.step, context)
         append(path, heading(invocation, context), context)
         return _Recording(path, context)

@@ -8,8 +8,6 @@ from typing import Any
 
 from symtest import Case, Loader, Suite
 
-from .schema import DEFINITION
-
 
 class Btests(Loader):
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -29,6 +27,8 @@ class Btests(Loader):
         return list(ACTIONS)
 
     def schema(self) -> Mapping[str, Any]:
+        from .schema import DEFINITION
+
         return DEFINITION
 
     def load(self, path: Path, name: str, suite: Suite) -> list[Case]:

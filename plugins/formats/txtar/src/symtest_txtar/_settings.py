@@ -1,7 +1,5 @@
 """What symtest.yaml and a script's embedded configuration say."""
 
-from __future__ import annotations
-
 import contextlib
 import re
 from collections.abc import Iterator, Mapping

@@ -4,8 +4,6 @@ A marker is a whole line `-- NAME --`, and starts a file that runs to the next m
 escaping, so no file can hold a marker, and no text is invalid.
 """
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 
@@ -65,7 +63,7 @@ class Archive(NamedTuple):
     sections: tuple[Section, ...]
 
     @classmethod
-    def parse(cls, data: bytes) -> Archive:
+    def parse(cls, data: bytes) -> "Archive":
         markers = [marker for marker in MARKER.finditer(data) if marker[1].strip()]
         starts = [*(marker.start() for marker in markers), len(data)]
         sections = []

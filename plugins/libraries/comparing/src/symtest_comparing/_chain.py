@@ -2,8 +2,6 @@
 doubled. A backslash is never special, so a regex is written as it is.
 """
 
-from __future__ import annotations
-
 import itertools
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -49,7 +47,7 @@ class _Use(NamedTuple):
     args: tuple[str, ...]
 
     @classmethod
-    def parse(cls, text: Any) -> _Use:
+    def parse(cls, text: Any) -> "_Use":
         if not isinstance(text, str) or not text.strip():
             raise SymtestError(f"a filter is written as NAME ARG..., not {text!r}")
         words = []
@@ -76,20 +74,17 @@ class Chain(NamedTuple):
         return bool(self.uses)
 
     @classmethod
-    def parse(cls, written: str | Iterable[str] | None) -> Chain:
-        return cls(
-            tuple(
-                map(_Use.parse, split_chain(written) if isinstance(written, str) else written or ())
-            )
-        )
+    def parse(cls, written: str | Iterable[str] | None) -> "Chain":
+        texts = split_chain(written) if isinstance(written, str) else written or ()
+        return cls(tuple(map(_Use.parse, texts)))
 
-    def check(self, context: Context) -> Chain:
+    def check(self, context: Context) -> "Chain":
         """Raise SymtestError for an unknown filter or a bad argument."""
         for use in self.uses:
             use.build(context)
         return self
 
-    def stored(self, context: Context) -> Chain:
+    def stored(self, context: Context) -> "Chain":
         """Those that a new baseline must go through."""
         return Chain(tuple(use for use in self.uses if use.build(context).stored))
 

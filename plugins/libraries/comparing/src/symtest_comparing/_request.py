@@ -1,7 +1,5 @@
 """One comparison as the user asked for it: choosing the comparator, and calling it."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -71,7 +69,7 @@ class Request(NamedTuple):
     @classmethod
     def of(
         cls, baseline: Path, actual: Path, options: Mapping[str, Any], context: Context, name: Path
-    ) -> Request:
+    ) -> "Request":
         """`options` may hold `filters` and `type`; with no type, `name`'s extension decides."""
         rest = dict(options)
         kind = str(rest.pop("type", None) or "auto").strip().lower()

@@ -1,7 +1,5 @@
 """A true diff of two lists of lines, in bounded time."""
 
-from __future__ import annotations
-
 import itertools
 import re
 from array import array
@@ -45,7 +43,7 @@ class Held:
         self.extend(lines)
 
     @classmethod
-    def pair(cls, old: Iterable[str], new: Iterable[str]) -> tuple[Held, Held]:
+    def pair(cls, old: Iterable[str], new: Iterable[str]) -> "tuple[Held, Held]":
         numbering: defaultdict[str, int] = defaultdict(itertools.count().__next__)
         return cls(numbering, old), cls(numbering, new)
 

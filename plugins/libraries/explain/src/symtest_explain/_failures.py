@@ -1,7 +1,5 @@
 """A result as lines of text, each with a style that a reporter may colour."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 

@@ -1,7 +1,5 @@
 """What a test can ask of a mock server."""
 
-from __future__ import annotations
-
 import time
 from typing import NamedTuple
 
@@ -24,7 +22,7 @@ class Order(NamedTuple):
     patience: float = 0
 
     @classmethod
-    def parse(cls, args: tuple[str, ...]) -> Order:
+    def parse(cls, args: tuple[str, ...]) -> "Order":
         words, patience = (
             trailing_duration(args, "within", 0) if args[1:2] == ("received",) else (args, 0)
         )

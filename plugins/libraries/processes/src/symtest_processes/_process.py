@@ -1,7 +1,5 @@
 """Running a command in the foreground or the background."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import shlex

@@ -14,7 +14,7 @@ from symtest import (
     Session,
     Spelling,
     SymtestError,
-    map_texts,
+    texts_with_dollars,
     unknown,
 )
 from symtest_documents import Table, as_written, display, plain, read_document, violations
@@ -80,7 +80,7 @@ class Project:
                     spec.location,
                 )
             if name not in chosen:
-                for reference in _references(spec.config):
+                for reference in BRACED.names(" ".join(texts_with_dollars(spec.config))):
                     if "." in reference and (needed := reference.partition(".")[0]) in self.specs:
                         add(needed, (*users, name))
                 chosen[name] = spec
@@ -121,17 +121,6 @@ def _attempt(root: Path, session: Session) -> Project | tuple[Problem, ...]:
         return _project(root, keys, session)
     except SymtestError as error:
         return error.problems
-
-
-def _references(config: Mapping[str, Any]) -> list[str]:
-    names: list[str] = []
-
-    def note(text: str) -> str:
-        names.extend(BRACED.names(text))
-        return text
-
-    map_texts(config, note)
-    return names
 
 
 def _constants(root: Path, document: Table, session: Session) -> dict[str, str]:

@@ -1,7 +1,5 @@
 """Writing and reading archives."""
 
-from __future__ import annotations
-
 import json
 import os
 import shutil

@@ -1,7 +1,5 @@
 """The only code that writes a baseline."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import shutil

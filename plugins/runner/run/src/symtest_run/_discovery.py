@@ -1,7 +1,5 @@
 """From paths to cases."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -13,7 +11,6 @@ from symtest_flags import Flags, Overrides
 
 from ._dependencies import check_dependencies
 from ._identity import told_apart
-from ._references import check_references
 
 _DEFAULT_FILE = "test_cases.json"
 _NEVER_TESTS = ("node_modules", "__pycache__")
@@ -57,7 +54,10 @@ def discover(session: Session, paths: Sequence[str] | None, *, thorough: bool) -
             suite.warnings += part.warnings
     suite.cases = told_apart(suite.cases)
     check_dependencies(suite)
-    check_references(suite)
+    if any(case.fixtures for case in suite.cases):
+        from ._references import check_references
+
+        check_references(suite)
     suite.errors = list(dict.fromkeys(suite.errors))
     suite.warnings = list(dict.fromkeys(suite.warnings))
     return suite

@@ -10,7 +10,7 @@ from symtest import (
     Suite,
     SymtestError,
     Template,
-    map_texts,
+    texts_with_dollars,
     unknown,
 )
 from symtest_documents import nearest
@@ -51,12 +51,9 @@ def _references(case: Case) -> Iterator[tuple[str, Location]]:
 
 
 def _names(value: object, unmarked: Spelling | None) -> list[str]:
+    """`unmarked` is the spelling of text that no loader has marked, if it has variables at all."""
     names: list[str] = []
-
-    def note(text: str) -> str:
+    for text in texts_with_dollars(value):
         if spelling := text.spelling if isinstance(text, Template) else unmarked:
-            names.extend(spelling.names(text))
-        return text
-
-    map_texts(value, note)
+            names += spelling.names(text)
     return names

@@ -1,7 +1,5 @@
 """How much may run at once, and each test's share of it."""
 
-from __future__ import annotations
-
 import math
 import os
 from collections.abc import Sequence
@@ -28,7 +26,7 @@ class Capacity(NamedTuple):
     memory_mb: float = math.inf
 
     @classmethod
-    def local(cls, session: Session, cases: Sequence[Case]) -> Capacity:
+    def local(cls, session: Session, cases: Sequence[Case]) -> "Capacity":
         """This machine's, with two cores spared on a large one."""
         asked = Flags.of(session).workers
         slots = asked or cpu_count()

@@ -10,7 +10,7 @@ from typing import Any
 
 Entry = dict[str, Any]
 Choose = Callable[[list[Entry]], Entry]
-"""Picks the entry that the top level shows for several tests."""
+"""Gives what the top level shows for several tests."""
 _ANY_TEST = "*"
 
 

@@ -4,8 +4,6 @@ Version 1 is symtest-cli's `{ID: {"status": ...}}`, with `duration` and `failure
 adds `keys` to an entry, which is its only marker, since any name at the top may be a test's.
 """
 
-from __future__ import annotations
-
 import contextlib
 from argparse import ArgumentParser
 from collections.abc import Callable, Sequence
@@ -101,4 +99,5 @@ def _entry(result: Result) -> Entry:
 
 
 def _worst(entries: list[Entry]) -> Entry:
-    return max(entries, key=lambda entry: entry["status"] in _FAILURES)
+    statuses = [entry["status"] for entry in entries]
+    return {"status": max(statuses, key=_FAILURES.__contains__)}

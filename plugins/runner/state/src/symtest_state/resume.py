@@ -5,8 +5,6 @@ output is in the numbered files beside it, which are written first. Version 1 di
 fingerprint.
 """
 
-from __future__ import annotations
-
 import contextlib
 import hashlib
 import json
@@ -45,7 +43,7 @@ class _AsPlanned(NamedTuple):
     """For each version of the state."""
 
     @classmethod
-    def of(cls, case: Case) -> _AsPlanned:
+    def of(cls, case: Case) -> "_AsPlanned":
         return case.trait(cls) or cls(
             {VERSION: fingerprint(case), 1: fingerprint_of_version_1(case)}
         )

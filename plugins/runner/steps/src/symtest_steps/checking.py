@@ -17,7 +17,7 @@ from symtest import (
 from symtest_comparing import Chain, Request
 from symtest_explain import Evidence
 
-from . import _messages, _operators, _proposals
+from . import _operators
 from ._checks import Check
 from ._subjects import File, Text
 from .sides import Side
@@ -65,8 +65,10 @@ class Checking:
         """The changes that would make the check hold."""
         if self.check.baseline_label is None or self.baseline is NOTHING:
             return []
+        from ._proposals import proposals
+
         stored = self.filters.stored(self.context)
-        return _proposals.proposals(
+        return proposals(
             self.check, self.baseline, self.actual(), stored, self.request(), self.context
         )
 
@@ -82,7 +84,7 @@ class Checking:
         return bool(self.check.subject.name) and all(path.exists() for path in self.subject)
 
     def _take_subject(self, *, needs_baseline: bool = True) -> None:
-        if not self._has_subject():
+        if isinstance(self.check.subject, File) and not self._has_subject():
             return  # Reading it will say so.
         self.subject = tuple(map(self.context.observe, self.subject))
         if self.baseline is NOTHING:
@@ -112,7 +114,9 @@ class Checking:
             )
         verdict = _operators.OF_TEXT[check.operator](check, self.expected(), actual, self.context)
         if verdict.holds == check.negated:
-            raise self._mismatch(_messages.complaint(check, actual, verdict.note), verdict.diff)
+            from ._messages import complaint
+
+            raise self._mismatch(complaint(check, actual, verdict.note), verdict.diff)
 
     def _judge_files(self) -> None:
         check, context = self.check, self.context
