@@ -82,7 +82,7 @@ class Context:
 
     def expand(self, text: str) -> str:
         """Fill in the test's variables. Text that an action got in its call stays as it is."""
-        if "$" not in text or text in self._expanded:
+        if "$" not in text or (type(text) is str and text in self._expanded):
             return text
         spelling = text.spelling if isinstance(text, Template) else Spelling()
         return spelling.fill(text, {**self.constants, **self.variables})

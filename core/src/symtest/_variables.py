@@ -33,13 +33,14 @@ class Spelling(NamedTuple):
             if not match.lastindex:
                 return "$"
             name = match[match.lastindex]
-            if name in values:
-                return match[0][1:] if match[0].startswith("$$") else values[name]
-            fixture, dot, _ = name.partition(".")
+            fixture = name[: name.find(".") + 1]
+            is_ours = name in values or (fixture and any(v.startswith(fixture) for v in values))
+            if is_ours and match[0].startswith("$$"):
+                return match[0][1:]
             # Not a plain SymtestError, which `expected_failure` would excuse.
-            if self.strict or (dot and any(each.startswith(fixture + dot) for each in values)):
+            if name not in values and (is_ours or self.strict):
                 raise PluginError(unknown("variable", name, values))
-            return self.defaults.get(name, match[0])
+            return values.get(name, self.defaults.get(name, match[0]))
 
         return re.sub(self.pattern, value, text) if "$" in text else text
 

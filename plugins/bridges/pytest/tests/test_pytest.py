@@ -116,3 +116,41 @@ def test_plugins_see_the_same_run_as_under_the_command(suite):
     )
     said = run(suite)
     assert "2 passed, 2 deselected, 1 xfailed" in said and "ran first known second" in said
+
+
+def test_namesakes_are_separate_items_for_xdist(project):
+    case = "  - {name: t, command: '%s', expected: {return_code: 0}}\n"
+    project.write("test_cases.yaml", "test_cases:\n" + case % "true" + case % "false")
+    said = run(project, "-p", "symtest_pytest", "-n1", "--dist=loadfile", exits=1)
+    assert "1 failed, 1 passed" in said and "FAILED test_cases.yaml::t#2" in said
+
+
+def test_a_loader_from_the_project_file_is_asked_about_the_files_beside_it(project):
+    project.write("symtest.yaml", "plugins: {load: [local.py]}")
+    project.write(
+        "local.py",
+        """
+        import symtest_steps as steps
+        from symtest import Case, Loader, Location, Step
+        class Programs(Loader):
+            def claims(self, path):
+                return path.suffix == ".program"
+            def load(self, path, name, suite):
+                place = Location(str(path), 1)
+                calls = steps.run([path.stem], place, text=path.stem), steps.must_exit_with(0, place)
+                return [Case(name, place, (Step("run", calls),))]
+        """,
+    )
+    project.write("false.program", "")
+    assert "1 failed" in run(project, "-p", "symtest_pytest", exits=1)
+
+
+def test_an_imported_case_file_is_not_also_a_suite(project):
+    project.write("test_cases.yaml", "test_cases: [{import: test_cases_more.yaml}]")
+    project.write("test_cases_more.yaml", "test_cases: [{name: t, command: 'true', expected: {}}]")
+    assert "1 passed" in run(project, "-p", "symtest_pytest")
+
+
+def test_a_broken_project_file_is_named(suite):
+    suite.write("symtest.yaml", "fixture: {}")
+    assert "symtest.yaml:1: unknown key 'fixture'" in run(suite, exits=2)

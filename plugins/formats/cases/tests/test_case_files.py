@@ -66,3 +66,30 @@ def test_a_folder_search_runs_an_imported_file_once(project):
     project.write("t/part.symtest.yaml", "test_cases: [{name: a, command: 'true', expected: {}}]")
     project.write("t/.hidden/test_cases.json", "not JSON")
     assert project.symtest("list", "t").stdout.split() == ["a", "t/part.symtest.yaml:1"]
+
+
+def test_bytes_that_are_not_text_read_as_the_replacement_character(project):
+    def case(name, **expected):
+        return {"name": name, "command": r"printf 'a\377b'", "expected": expected}
+
+    cases = [
+        case("sees", output_contains="a\ufffdb"),
+        case("clean", output_matches=r"\A[^\ufffd]*\Z"),
+    ]
+    project.write("s.json", json.dumps({"test_cases": cases}))
+    verdicts = project.verdicts("s.json", exits=1)
+    assert (verdicts["sees"]["status"], verdicts["clean"]["status"]) == ("passed", "failed")
+
+
+def test_env_is_filled_in_whatever_the_arguments_hold(project):
+    project.write("symtest.yaml", "fixtures: {m: {type: http-mock}}")
+    case = {
+        "name": "t",
+        "fixtures": ["m"],
+        "env": {"URL": "${m.url}"},
+        "command": "sh",
+        "args": ["-c", 'echo "$URL $0 $1"', "$${m.url}", "$${m.other}"],
+        "expected": {"output_matches": r"^http://[\d.:]+ \$\{m.url} \$\{m.other}$"},
+    }
+    project.write("s.json", json.dumps({"test_cases": [case]}))
+    assert "1 passed" in project.symtest("run", "s.json").stdout

@@ -13,8 +13,8 @@ def overrides(**options):
 
 
 def test_commas_separate_assignments_but_a_value_may_hold_one():
-    given = overrides(env=["A=1, B = 2", "CPUS=0,1,C=x=y"], var=["LIST=a,b=c"])
-    assert given.environment == {"A": "1", "B": "2", "CPUS": "0,1", "C": "x=y"}
+    given = overrides(env=["A=1, B = 2", "CPUS=0,1,C=x=y", r"D=a=1\,b=2"], var=["LIST=a,b=c"])
+    assert given.environment == {"A": "1", "B": "2", "CPUS": "0,1", "C": "x=y", "D": "a=1,b=2"}
     assert given.variables == {"LIST": "a,b=c"}
 
 
@@ -75,3 +75,35 @@ def test_they_work_from_python(suite):
     cases = api.load(".", variables={"BIN": "new"}, workspace=suite.folder)
     report = api.run(cases, workspace=suite.folder, env=["MODE=fast"])
     assert [result.status for result in report.results] == ["passed"] * 3
+
+
+def test_variables_given_too_late_are_not_dropped_in_silence(suite):
+    cases = api.load(".", var="BIN=new", env={"MODE": "fast"}, workspace=suite.folder)
+    with pytest.warns(UserWarning, match="variables take effect when tests are loaded"):
+        assert api.run(cases, workspace=suite.folder, var={"BIN": "other"}).ok
+
+
+def test_a_value_is_not_filled_in_again(suite):
+    suite.write("t.txtar", "exec echo $A\noutput equals '$${B} $$B'\n")
+    case = {
+        "name": "t",
+        "command": "/bin/echo",
+        "args": ["{A}"],
+        "expected": {"output_matches": r"^\$.B} \$B$"},
+    }
+    suite.write("test_cases.json", json.dumps({"test_cases": [case]}))
+    suite.write(
+        "b.btest/def.yaml", "steps: [s: [run: 'echo ${A}', diff: result/transcript.s reference/a]]"
+    )
+    suite.write("b.btest/reference/a", "${B} $B\n")
+    assert "3 passed" in suite.symtest("run", ".", "--var=A=${B} $B", "--var=B=b").stdout
+
+
+def test_var_reaches_the_options_of_a_diff(project):
+    project.write(
+        "b.btest/def.yaml",
+        "steps: [s: [run: echo 1.5, diff: 'result/transcript.s reference/a atol=${TOL}']]",
+    )
+    project.write("b.btest/reference/a", "1.0\n")
+    project.symtest("run", "--var=TOL=0.6")
+    assert "would pass with" in project.symtest("run", "--var=TOL=0.4", exits=1).stdout

@@ -1,8 +1,8 @@
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, make_dataclass
 from enum import Enum
 from pathlib import Path
-from typing import Literal
+from typing import Final, Literal
 
 import pytest
 
@@ -85,6 +85,8 @@ def converted(annotation, value):
         (list, "a", ["a"]),
         (tuple[int, str], ["1", 2], (1, "2")),
         (frozenset[int], ["1", 1], frozenset({1})),
+        (Final[bool], "false", False),
+        (Iterable[str], "abc", ["abc"]),
         (Path, "a/b", Path("a/b")),
     ],
 )
@@ -106,3 +108,12 @@ def test_an_error_says_which_option_and_value(annotation, value, message, culpri
     with pytest.raises(OptionError, match=message) as caught:
         converted(annotation, value)
     assert (caught.value.option, caught.value.value) == ("option", culprit)
+
+
+def test_a_switch_with_no_annotation_is_still_a_switch():
+    class Plugin:
+        def __init__(self, lenient=False, limit=0):
+            self.options = lenient, limit
+
+    assert configure(Plugin, {"lenient": "false", "limit": "0.5"}).options == (False, "0.5")
+    assert configure(Plugin, {"lenient": "sometimes"}).options == ("sometimes", 0)

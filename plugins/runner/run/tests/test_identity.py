@@ -40,7 +40,15 @@ def test_a_namesakes_pass_clears_no_failure(namesakes):
     assert "-t 'a/test_cases.yaml::smoke#2'" in said
     namesakes.symtest("run", "b")
     namesakes.symtest("run", "-t", "a/test_cases.yaml::smoke")
-    assert keys(namesakes, "--last-failed") == ["a/test_cases.yaml::smoke#2"]
+    failed = ["a/test_cases.yaml::smoke", "a/test_cases.yaml::smoke#2"]
+    assert keys(namesakes, "--last-failed") == failed
+
+
+def test_a_failure_is_found_again_after_namesakes_are_renumbered(namesakes):
+    namesakes.write("one", "")
+    namesakes.symtest("run", "a", exits=1)
+    namesakes.write("a/test_cases.yaml", "test_cases:\n" + SMOKE % "one" * 2 + SMOKE % "two")
+    namesakes.symtest("run", "a", "--last-failed", exits=1)
 
 
 def test_a_failure_saved_under_a_bare_name_stands_until_each_test_has_run(namesakes):

@@ -3,11 +3,11 @@
 import pytest
 
 import symtest_steps as steps
-from symtest import Case, Location, Status, Step, run_case
+from symtest import Case, Location, Status, Step, SymtestError, run_case
 from symtest_steps import Check, CodeCheck, Command, File, Reading, Stream, Text
 
 HERE = Location("spec", 1)
-TRIMMED, LINES = Reading("ends"), Reading("lines", any_line_end=True, notes="#")
+TRIMMED, LINES = Reading("ends"), Reading("lines", any_line_end=True, notes="#", needs_text=True)
 
 
 def shell(line, command=None, timeout=60):
@@ -37,7 +37,7 @@ def result_of(context, *calls, **fields):
             None,
         ),
         ("echo a", Check("contains", Text("a"), negated=True), "output must not contain 'a'"),
-        ("echo a", Check("contains", Text(""), empty_is_exact=True), "output does not contain ''"),
+        ("echo a", Check("contains", Text("")), "output does not contain ''"),
         ("echo 12", Check("matches", Text(r"^\d{3}$")), r"output does not match the regex ^\d{3}$"),
         ("echo pid 1", Check("equals", Text("pid 2\n"), filters=("pids",)), None),
         (
@@ -125,3 +125,45 @@ def test_a_command_that_did_not_end_fails_once(context):
     calls = shell("sleep 600", timeout=0.05), steps.must_exit_with(0, HERE)
     result = result_of(context, *calls, keep_going=True)
     assert [failure.status for failure in result.failures] == [Status.TIMEOUT]
+
+
+@pytest.mark.parametrize(
+    ("check", "fault"),
+    [
+        (Check("equal", Text("a")), "did you mean 'equals'"),
+        (Check("contains", "a"), "must be a File or a Text"),
+        (Check("contains", Text("a"), Stream("out")), "did you mean 'stdout'"),
+        (Check("equals", Text("a"), reading=Reading("both")), "unknown trim"),
+        (Check("compare", File("a"), negated=True), "cannot be negated"),
+        (Check("equals", File("a"), options={"rtol": 1}), "only 'compare' takes options"),
+        (Check("matches", File("a"), baseline_label="a"), "can be a baseline"),
+        (Check("equals", File("a"), negated=True, baseline_label="a"), "can be a baseline"),
+    ],
+)
+def test_a_check_whose_fields_do_not_go_together_is_refused(check, fault):
+    with pytest.raises(SymtestError, match=f"spec:1: .*{fault}"):
+        steps.check(check, HERE)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        steps.check(Check("contains", Text("ERROR"), File(""), negated=True), HERE),
+        steps.check(Check("matches", File("")), HERE),
+        steps.check_exists("", HERE, negated=True),
+        steps.check_exists("", HERE),
+    ],
+)
+def test_a_name_that_came_out_empty_never_passes(context, call):
+    assert result_of(context, shell("true"), call).message == "the name of the file is empty"
+
+
+def test_a_needle_that_the_filters_empty_is_not_found_everywhere(context):
+    check = Check("contains", Text("DEBUG ok"), filters=("drop DEBUG",))
+    assert result_of(context, shell("echo wrong"), steps.check(check, HERE)).status is Status.FAILED
+
+
+def test_a_line_may_come_from_a_file(project, context):
+    project.write("line", "1.0\n")
+    check = Check("has line", File("line"))
+    assert result_of(context, shell("printf 'a\\n1.0'"), steps.check(check, HERE)).message == ""

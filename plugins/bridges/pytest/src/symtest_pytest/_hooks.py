@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from symtest import Loader, Plugins, Session, SymtestError
+from symtest import Plugins, Session, SymtestError
+from symtest_documents import DOCUMENT_SUFFIXES
 from symtest_run import Run, add_loading_arguments, add_running_arguments, add_testing_arguments
 from symtest_schedule.on_demand import OnDemand
 
@@ -63,39 +64,21 @@ def pytest_sessionfinish(session: pytest.Session) -> None:
         terminal().line(f"\nsymtest: warning: {warning}", yellow=True)
 
 
-def _claimant(path: Path, session: Session) -> Loader | None:
-    return next((each for each in session.plugins.all(Loader).values() if each.claims(path)), None)
-
-
 def pytest_collect_directory(path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if _claimant(path, parent.config.stash[RUN].session):
-        return SpecFolder.from_parent(parent, path=path)
-    return None
+    return SpecFolder.from_parent(parent, path=path) if _is_suite(path, parent) else None
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    run = parent.config.stash[RUN]
-    session = run.session
-    if not (loader := _claimant(file_path, session)):
-        # As for `symtest run`, a case file that is named may have any name.
-        is_spec = parent.session.isinitpath(file_path) and file_path.suffix in (
-            ".yaml",
-            ".yml",
-            ".json",
-            ".jsonc",
-        )
-        return SpecFile.from_parent(parent, path=file_path) if is_spec else None
-    # A case file that another imports is not also a suite of its own.
-    if loader.fallback and not parent.session.isinitpath(file_path):
-        folder = next(
-            (each for each in file_path.parents if parent.session.isinitpath(each)),
-            file_path.parent,
-        )
-        suite = session.shared((__name__, folder), lambda: run.discover([str(folder)]))
-        if (
-            str(file_path) in suite.files
-            and all(case.source != str(file_path) for case in suite.cases)
-            and not suite.errors
-        ):
-            return None
-    return SpecFile.from_parent(parent, path=file_path)
+    # As for `symtest run`, a document that is named on the command line may have any name.
+    is_named = parent.session.isinitpath(file_path) and file_path.suffix in DOCUMENT_SUFFIXES
+    if is_named or _is_suite(file_path, parent):
+        return SpecFile.from_parent(parent, path=file_path)
+    return None
+
+
+def _is_suite(path: Path, parent: pytest.Collector) -> bool:
+    root = next(filter(parent.session.isinitpath, (path, *path.parents)), path.parent)
+    try:
+        return parent.config.stash[RUN].is_suite(path, root)
+    except SymtestError as error:
+        raise parent.CollectError(str(error)) from None

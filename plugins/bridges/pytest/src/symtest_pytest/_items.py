@@ -12,7 +12,7 @@ import pytest
 
 from symtest import Case, Status
 from symtest_explain import explain_text, rerun_command
-from symtest_run import Run
+from symtest_run import Run, distinct_name
 from symtest_schedule.on_demand import OnDemand
 
 RUN = pytest.StashKey[Run]()
@@ -49,7 +49,7 @@ def _items(spec: pytest.Collector) -> Iterator[pytest.Item]:
     for warning in suite.warnings:
         spec.warn(SymtestWarning(str(warning)))
     spec.config.stash[TESTS].add(suite.cases)
-    return (CaseItem.from_parent(spec, name=case.name, case=case) for case in suite.cases)
+    return (CaseItem.from_parent(spec, name=distinct_name(case), case=case) for case in suite.cases)
 
 
 class CaseItem(pytest.Item):

@@ -28,6 +28,7 @@ from symtest_options import parameters
 _INHERITED = ("rtol", "atol", "data_filter", "filter_mode", "encoding")
 _BLOCK = 1 << 18
 _SUMMARIES = 5
+_UNREADABLE = "error"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,6 +88,11 @@ class Directory(Tolerance, TreeComparator, Comparator):
     def names(self, root: Path) -> list[str]:
         return [name for name, _ in self.entries(root, set())]
 
+    def replaceable(self, comparison: Comparison) -> list[str]:
+        if any(difference.kind == _UNREADABLE for difference in comparison.differences):
+            return []
+        return list(Evidence.of(comparison).changed or ())
+
     def exaggerate(self, source: Path, target: Path, context: Context) -> str:
         """Each file as its own comparator would."""
         shutil.copytree(source, target, symlinks=True)
@@ -134,7 +140,7 @@ class Directory(Tolerance, TreeComparator, Comparator):
         except PluginError:
             raise
         except SymtestError as error:
-            unreadable = Difference("", f"readable as {request.type}", str(error), "error")
+            unreadable = Difference("", f"readable as {request.type}", str(error), _UNREADABLE)
             return Comparison((unreadable,))
 
 

@@ -68,7 +68,7 @@ class Line(NamedTuple):
             line = self.after_bar
         variables = Variables.of(context).values(str(context.folder), {})
         name, *args = split(line)
-        name = BARE.fill(name, _known(variables, context))
+        name = self._second_pass(name, variables, context)
         program, by_path = _find(name, variables, context)
         own: dict[str, str] = {}
         if program and by_path:
@@ -82,10 +82,18 @@ class Line(NamedTuple):
             program = "/bin/sh"
             argv = [program, "-c", _shell_setup(line, variables, context) + line]
         else:
-            known = _known(variables, context)
-            argv = [name, *(BARE.fill(arg, known) for arg in args)]
+            argv = [name, *(self._second_pass(arg, variables, context) for arg in args)]
         launch = Launch(argv, None, variables, program)
         return Invocation(launch, self.written, program is not None, dialogue), own
+
+    def _second_pass(self, word: str, variables: Mapping[str, str], context: Context) -> str:
+        """`$NAME`, also where a test variable has brought it in, as in bfan."""
+        if "$" not in word:
+            return word
+        # One that only `--var` or a fixture has brought in is a part of that value.
+        names = BARE.names(" ".join([self.written, *variables.values()]))
+        known = _known(variables, context)
+        return BARE.fill(word, {name: known[name] for name in names if name in known})
 
     def _dialogue(self, context: Context) -> Dialogue | None:
         if self.before_bar is None:

@@ -83,7 +83,7 @@ def _check_diffs(case: Case, suite: Suite) -> None:
     for call in case.calls():
         if isinstance(check := call.request, Check):
             if not os.path.exists(call.baselines[0].path):
-                suite.warn(f"reference not found: {check.expected[0]}", call.location)
+                suite.warn(f"reference not found: {check.expected.written}", call.location)
             try:
                 Chain.parse(check.filters).check(Context(suite.session, case))
             except SymtestError as error:

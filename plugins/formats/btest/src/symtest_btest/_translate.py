@@ -22,8 +22,7 @@ from ._settings import BARE
 from ._transcripts import MARK, OfStep
 from .schema import ACTIONS
 
-_NOT_FOUND = -127
-_LINES = Reading("lines", any_line_end=True, notes=MARK)
+_LINES = Reading("lines", any_line_end=True, notes=MARK, needs_text=True)
 _COPIES = Copies(actual=".sfiltered", expected=".rfiltered", diff=".diff")
 _ARGUMENT = r"\$?\$\{([^{}]+)\}|\$(\w+)"
 DEFAULT_TIMEOUT = 1200.0
@@ -89,7 +88,7 @@ class Translator:
     def _command(self, line: Line, step: str, place: Location) -> Call:
         command = Command(
             lookup=line,
-            missing_program="exit code" if self._exit_code == _NOT_FOUND else "failure",
+            missing_program="exit code" if self._exit_code == steps.NOT_FOUND else "failure",
             transcript=OfStep(step),
         )
         words = [LINE.mark(line.written)]
@@ -109,7 +108,7 @@ class Translator:
         if self._path(result) == self._path(reference):
             raise SymtestError("a file is compared with itself, which cannot fail")
         Chain.parse(filters)
-        options = parse_pairs(map(LINE.mark, words[2:]))
+        options = parse_pairs(words[2:])
         operator: Operator = "compare" if options else "same lines"
         further = options.pop("filters", ())
         further = split_chain(further) if isinstance(further, str) else further
@@ -118,13 +117,15 @@ class Translator:
             File(LINE.mark(reference), str(self._test)),
             File(LINE.mark(result), str(self._test)),
             filters=(*reversed(filters), *further),
-            options=options,
+            options={name: _marked_option(value) for name, value in options.items()},
+            copies=_COPIES,
             baseline_label=LINE.mark(f"{self._test.name}/{reference}"),
         )
         is_transcript = os.path.basename(result).startswith("transcript.")
         if operator == "same lines" or is_transcript or options.get("type") == "text":
-            options = {"type": "text"} | options
-            check = check._replace(reading=_LINES, copies=_COPIES, options=options)
+            check = check._replace(reading=_LINES)
+            if operator == "compare":
+                check = check._replace(options={"type": "text", **check.options})
         baselines = [Baseline(self._path(reference))]
         return steps.check(check, place, kind="compare_files", text=line, baselines=baselines)
 
@@ -162,6 +163,10 @@ class Translator:
         caller = callers_variables(self._suite.session)
         defaults = {name: caller[name] for name in BARE.names(arg) if name in caller}
         return Spelling(_ARGUMENT, defaults=defaults).mark(arg)
+
+
+def _marked_option(value: str | list[str]) -> str | list[str]:
+    return LINE.mark(value) if isinstance(value, str) else [*map(LINE.mark, value)]
 
 
 def _arguments(line: str, action: Action) -> tuple[str, ...]:

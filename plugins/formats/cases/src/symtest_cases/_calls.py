@@ -1,15 +1,14 @@
 """A case file's commands and checks, as the shared steps."""
 
 import symtest_steps as steps
-from symtest import Call, Location, Spelling
+from symtest import Call, Location
 from symtest_steps import Check, CodeCheck, Command, ExitCode, Reading, Text
 
 from ._lookup import InWorkspace
 
 _LOOKUP = InWorkspace()
 _RETURN_CODE = CodeCheck(ExitCode("return code"))
-_OUTPUT = Reading(any_line_end=True)
-_SPELLING = Spelling()
+_OUTPUT = Reading(any_line_end=True, errors="replace")
 
 
 def command(
@@ -24,7 +23,7 @@ def return_code(code: str, place: Location) -> Call:
 
 
 def output_contains(needle: str, place: Location) -> Call:
-    how = Check("contains", Text(_SPELLING.mark(needle)), reading=_OUTPUT)
+    how = Check("contains", Text(needle), reading=_OUTPUT, empty_is_anywhere=True)
     return steps.check(how, place, kind="output_contains")
 
 

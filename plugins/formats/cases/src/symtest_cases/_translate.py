@@ -17,12 +17,14 @@ from symtest import (
     FixtureSpec,
     Location,
     Needs,
+    Spelling,
     Step,
     Suite,
     SymtestError,
 )
 from symtest_documents import Table, as_written, plain
 from symtest_explain import Written
+from symtest_flags import Overrides
 from symtest_project import find_project
 
 from . import _calls
@@ -30,6 +32,7 @@ from ._imports import texts
 from .merging import value_text
 
 DEFAULT_TIMEOUT = 3600
+_SPELLING = Spelling()
 
 
 def split_command(command: str) -> list[str]:
@@ -46,6 +49,7 @@ class Translator:
         self.source = source
         self.setup = setup
         self.suite = suite
+        self.overrides = Overrides.of(suite.session)
         self.workspace = str(suite.session.workspace)
 
     def case(self, entry: Table) -> Case:
@@ -96,7 +100,7 @@ class Translator:
             expected_failure=(entry.get("xfail_reason") or "")
             if entry.get("expected_failure")
             else None,
-            traits=(written,),
+            traits=(written, self.overrides),
         )
 
     def fixtures(self, entry: Table) -> tuple[FixtureSpec, ...]:
@@ -152,7 +156,7 @@ class Translator:
         if (code := expected.get("return_code")) is not None:
             yield _calls.return_code(str(int(code)), expected.at("return_code"))
         for needle in texts(expected.get("output_contains")):
-            yield _calls.output_contains(needle, expected.at("output_contains"))
+            yield _calls.output_contains(_SPELLING.mark(needle), expected.at("output_contains"))
         if pattern := expected.get("output_matches"):
             try:
                 re.compile(pattern)

@@ -3,8 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from symtest import Case, Loader, Suite
-
-_SUFFIXES = (".json", ".jsonc", ".yaml", ".yml")
+from symtest_documents import DOCUMENT_SUFFIXES
 
 
 class CaseFiles(Loader):
@@ -13,7 +12,7 @@ class CaseFiles(Loader):
     def claims(self, path: Path) -> bool:
         name = path.name.lower()
         named = name.startswith("test_cases") or ".symtest." in name
-        return named and name.endswith(_SUFFIXES) and path.is_file()
+        return named and name.endswith(DOCUMENT_SUFFIXES) and path.is_file()
 
     def load(self, path: Path, name: str, suite: Suite) -> list[Case]:
         from ._loading import load_file

@@ -141,7 +141,8 @@ class Draft:
         )
 
     def operand(self, text: str, quotes: str = "'") -> File | Text:
-        self.mark((operand := words.operand(text, quotes))[0])
+        operand = words.operand(text, quotes)
+        self.mark(operand.written)
         return operand
 
     def baseline(self, name: str) -> Baseline | None:

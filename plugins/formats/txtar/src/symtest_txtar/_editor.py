@@ -9,7 +9,7 @@ from symtest_steps import Check
 
 from ._writer import ScriptWriter
 from .archive import decode, encode
-from .words import READING, quote
+from .words import quote
 
 
 class ScriptEditor(Editor):
@@ -31,7 +31,8 @@ class ScriptEditor(Editor):
 
 
 def _is_text_check(call: Call) -> bool:
-    return isinstance(call.request, Check) and call.request.reading == READING
+    """Whether `filter` lines apply to it. They do not to a header."""
+    return isinstance(call.request, Check) and call.request.operator != "has line"
 
 
 def _between_filters(line: str, case: Case, call: Call, cure: Cure) -> list[str]:

@@ -11,6 +11,7 @@ from symtest import Call, Case, Context, Location, Step, Suite, SymtestError
 from symtest_baselines import Embedded
 from symtest_comparing import Chain, FilterSearch
 from symtest_documents import display
+from symtest_flags import Overrides
 from symtest_project import FixtureSettings, find_project
 from symtest_steps.sides import SPACE
 
@@ -59,6 +60,7 @@ def load_script(path: Path, name: str, suite: Suite) -> Case:
         constants=project.constants,
         traits=(
             Embedded(sections, hashlib.sha256(data).hexdigest()),
+            Overrides.of(session),
             FixtureSettings(settings.for_services),
             FilterSearch((str(path.parent), str(project.root), str(session.workspace))),
         ),

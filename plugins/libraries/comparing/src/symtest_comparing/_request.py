@@ -58,6 +58,10 @@ class TreeComparator(ABC):
     def names(self, root: Path) -> list[str]:
         """The relative path of each entry that it would compare."""
 
+    @abstractmethod
+    def replaceable(self, comparison: Comparison) -> list[str]:
+        """The entries whose replacement would make the folders match; none if nothing would."""
+
 
 class Request(NamedTuple):
     type: str
@@ -65,6 +69,8 @@ class Request(NamedTuple):
     baseline: Path
     actual: Path
     filters: Chain
+    is_guessed: bool = False
+    """The file is of no known type. It is compared as bytes, or as text once it has filters."""
 
     @classmethod
     def of(
@@ -74,8 +80,10 @@ class Request(NamedTuple):
         rest = dict(options)
         kind = str(rest.pop("type", None) or "auto").strip().lower()
         filters = Chain.parse(rest.pop("filters", None)).check(context)
+        is_guessed = False
         if kind == "auto":
             kind = infer_type(name, context)
+            is_guessed = kind == "binary"
             ranged = any(rest.get(key) is not None for key in _RANGE)
             if kind == "binary" and (
                 filters or (ranged and all(map(_looks_like_text, (baseline, actual))))
@@ -89,7 +97,7 @@ class Request(NamedTuple):
         if Flags.of(context.session).analyses_errors and "error_analysis" in parameters(plugin):
             rest["error_analysis"] = True
         try:
-            return cls(kind, configure(plugin, rest), baseline, actual, filters)
+            return cls(kind, configure(plugin, rest), baseline, actual, filters, is_guessed)
         except SymtestError as error:
             raise SymtestError(f"{kind} comparator: {error}") from None
 
@@ -122,6 +130,10 @@ class Request(NamedTuple):
 
     def new_baseline(self, context: Context) -> Path:
         return self.filters.stored(context).file(self.actual, context, self.encoding)
+
+    @property
+    def takes_filters(self) -> bool:
+        return self.comparator.compares_lines or self.is_guessed
 
     @property
     def encoding(self) -> str:

@@ -69,10 +69,19 @@ def is_flake(values: Sequence[object]) -> bool:
     )
 
 
-def hides_a_count(rtol: float, texts: Iterable[str]) -> bool:
+def is_relative(limits: Mapping[str, Any]) -> bool:
+    return "rtol" in limits
+
+
+def names_a_tolerance(options: Mapping[str, Any]) -> bool:
+    """Whether options spell one as all of our comparators do."""
+    return "rtol" in options or "atol" in options
+
+
+def hides_a_count(limits: Mapping[str, Any], texts: Iterable[str]) -> bool:
     """A tolerance holds for a whole file, and must not pass a steady count that is off by one."""
     counts = [set(re.findall(r"(?<![\w.])\d{1,30}(?![\w.])", text)) for text in texts]
-    return any(int(count) * rtol >= 0.5 for count in set.intersection(*counts))
+    return any(int(count) * limits.get("rtol", 0) >= 0.5 for count in set.intersection(*counts))
 
 
 def widen(options: dict[str, Any], limits: Mapping[str, float]) -> None:

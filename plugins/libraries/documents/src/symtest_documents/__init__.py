@@ -1,7 +1,7 @@
 """Reads JSON, JSONC and YAML specs with line numbers, and checks them against a JSON Schema."""
 
 from ._dumping import dump_json, dump_yaml
-from ._files import cache_folder, display, read_document, read_text
+from ._files import DOCUMENT_SUFFIXES, cache_folder, display, read_document, read_text
 from ._json import parse_json, without_comments
 from ._modules import load_module
 from ._saving import locked, replacing, save, state_folder
@@ -11,6 +11,7 @@ from ._words import duration, nearest, trailing_duration
 from ._yaml import parse_yaml
 
 __all__ = [
+    "DOCUMENT_SUFFIXES",
     "Table",
     "Violation",
     "as_written",

@@ -12,6 +12,7 @@ from ._json import parse_json
 from ._yaml import parse_yaml
 
 MAX_BYTES = 256 * 2**20
+DOCUMENT_SUFFIXES = (".json", ".jsonc", ".yaml", ".yml")
 
 
 def display(path: Path | str) -> str:

@@ -1,5 +1,6 @@
 """`--var` and `--env`, which beat what a spec says, in every format."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
@@ -10,6 +11,8 @@ from ._flags import Flags
 
 
 class Overrides(NamedTuple):
+    """As a case's trait, it says that these variables have been taken into account."""
+
     variables: Mapping[str, str]
     environment: Mapping[str, str]
 
@@ -29,23 +32,19 @@ class Overrides(NamedTuple):
     def apply(self, case: Case) -> Case:
         if not self.variables and not self.environment:
             return case
-        return replace(
-            case,
-            constants=self.over(case.constants),
-            environment={**case.environment, **self.environment},
-        )
-
-    def over(self, constants: Mapping[str, str]) -> dict[str, str]:
-        """A spec's constants under `--var`. Its `root` is a fact about the spec, and stays."""
-        fixed = {"root": constants["root"]} if "root" in constants else {}
-        return {**constants, **self.variables, **fixed}
+        case = replace(case, environment={**case.environment, **self.environment})
+        if case.trait(Overrides):
+            return case
+        constants = {**case.constants, **self.variables}
+        return replace(case, constants=constants, traits=(*case.traits, self))
 
 
 def _assignments(text: str) -> dict[str, str]:
-    """A comma starts another assignment, unless what follows has no `=`, as in `CPUS=0,1`."""
+    """A comma starts another assignment, unless it is written `\\,` or no `=` follows it."""
     values: dict[str, str] = {}
     name = ""
-    for item in text.split(","):
+    for written in re.split(r"(?<!\\),", text):
+        item = written.replace("\\,", ",")
         if "=" in item:
             name, _, value = item.partition("=")
             values[name] = value

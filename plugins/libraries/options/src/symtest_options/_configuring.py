@@ -4,14 +4,14 @@ import dataclasses
 import inspect
 import json
 import typing
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import EnumType
 from functools import cache
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar
+from typing import Any, Final, Literal, TypeVar
 
-from symtest import SymtestError, unknown
+from symtest import PluginError, SymtestError, unknown
 
 _T = TypeVar("_T")
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -23,6 +23,7 @@ _COLLECTIONS: dict[Any, Any] = {
     frozenset: frozenset,
     Sequence: list,
     Collection: list,
+    Iterable: list,
 }
 
 
@@ -38,11 +39,19 @@ class OptionError(SymtestError):
 def parameters(plugin: type) -> dict[str, inspect.Parameter]:
     """The options that a class takes, with their annotations resolved."""
     annotated = plugin if dataclasses.is_dataclass(plugin) else plugin.__init__  # type: ignore[misc]
-    hints = typing.get_type_hints(annotated)
+    try:
+        hints = typing.get_type_hints(annotated)
+    except NameError as error:
+        raise PluginError(f"cannot read the annotations of {plugin.__name__}: {error}") from None
     return {
-        name: parameter.replace(annotation=hints.get(name, Any))
+        name: parameter.replace(annotation=hints.get(name) or _implied(parameter))
         for name, parameter in inspect.signature(plugin).parameters.items()
     }
+
+
+def _implied(parameter: inspect.Parameter) -> Any:
+    """With no annotation any value goes through, but the text `false` must not count as true."""
+    return bool | Any if isinstance(parameter.default, bool) else Any
 
 
 def configure(plugin: type[_T], options: Mapping[str, Any], args: Sequence[str] = ()) -> _T:
@@ -72,6 +81,8 @@ def _convert(value: Any, wanted: Any) -> Any:
     origin, inner = typing.get_origin(wanted) or wanted, typing.get_args(wanted)
     if origin in (UnionType, typing.Union):
         return value if type(value) in inner else _first_that_fits(value, inner)
+    if origin is Final and inner:
+        return _convert(value, inner[0])
     if origin is Literal:
         return _choice(value, {str(each): each for each in inner})
     if origin in _NOUNS:

@@ -129,7 +129,7 @@ def _constants(root: Path, document: Table, session: Session) -> dict[str, str]:
         for key in document.keys() - {"fixtures"}
         for name, value in document.table(key).table("vars").items()
     }
-    return Overrides.of(session).over(written | {"root": str(root)})
+    return {**written, **Overrides.of(session).variables, "root": str(root)}
 
 
 def _project(root: Path, document: Table, session: Session) -> Project:

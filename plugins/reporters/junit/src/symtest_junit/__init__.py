@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from symtest import Report, Reporter, Result, Session, Status
 from symtest_explain import explain_text, report_path, rerun_command, write_report
-from symtest_run import key_parts
+from symtest_run import distinct_name, key_parts
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -61,7 +61,7 @@ def _row(result: Result, session: Session) -> Row:
     outputs = [o.output for s in result.steps for o in s.outcomes if o.output and o.call.text]
     expected = result.status is Status.XFAILED
     return Row(
-        case.name if case.namesake == 1 else f"{case.name}#{case.namesake}",
+        distinct_name(case),
         os.path.splitext(source)[0],
         result.duration,
         result.status,

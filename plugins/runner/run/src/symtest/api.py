@@ -28,7 +28,8 @@ def load(
     *paths: str | os.PathLike[str], variables: Mapping[str, object] | None = None, **options: Any
 ) -> list[Case]:
     """The tests in these files and folders, in any format."""
-    assignments = [f"{name}={value}" for name, value in (variables or {}).items()]
+    assignments = [*_assignments(options.pop("var", ())), *_assignments(variables or {})]
+    options["env"] = _assignments(options.get("env", ()), comma="\\,")
     with open_session(
         var=assignments, paths=[os.fspath(path) for path in paths], **options
     ) as session:
@@ -55,6 +56,8 @@ def run(
 ) -> Report:
     """Run the tests. It prints nothing unless `quiet=False`."""
     options = {"parallel": workers > 1, "workers": workers} | options
+    options["var"] = _assignments(options.get("var", ()))
+    options["env"] = _assignments(options.get("env", ()), comma="\\,")
     with open_session(**options) as session:
         run = Run(session)
         if not cases:
@@ -67,6 +70,15 @@ def run(
         report = run.execute(cases, listening)
     _pass_on_warnings(session)
     return report
+
+
+def _assignments(
+    given: str | Iterable[str] | Mapping[str, object] | None, comma: str = ","
+) -> list[str]:
+    """As the command line would hold them."""
+    if isinstance(given, Mapping):
+        return [f"{name}={value}".replace(",", comma) for name, value in given.items()]
+    return [given] if isinstance(given, str) else list(given or ())
 
 
 def _pass_on_warnings(session: Session) -> None:

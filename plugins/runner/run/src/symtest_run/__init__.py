@@ -9,7 +9,7 @@ from ._arguments import (
     add_testing_arguments,
 )
 from ._dependencies import dependencies
-from ._identity import key_parts
+from ._identity import distinct_name, key_parts
 from ._released import discover, execute, load, replay, select
 from ._run import Run
 from ._sessions import open_session
@@ -22,6 +22,7 @@ __all__ = [
     "add_testing_arguments",
     "dependencies",
     "discover",
+    "distinct_name",
     "execute",
     "key_parts",
     "load",

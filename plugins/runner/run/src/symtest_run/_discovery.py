@@ -63,6 +63,23 @@ def discover(session: Session, paths: Sequence[str] | None, *, thorough: bool) -
     return suite
 
 
+def is_suite(session: Session, path: Path, root: Path) -> bool:
+    # The project's own plugins may include a loader.
+    search = session.plugins.hook.symtest_search
+    session.shared((__name__, path.parent), lambda: search(session=session, path=path.parent))
+    loaders = session.plugins.all(Loader).values()
+    if not (claimant := next((each for each in loaders if each.claims(path)), None)):
+        return False
+    if path == root or not claimant.fallback:
+        return True
+    # It may be a file that another one imports.
+    whole = session.shared(
+        (__name__, "whole", root), lambda: discover(session, [str(root)], thorough=False)
+    )
+    is_imported = str(path) in whole.files and all(case.source != str(path) for case in whole.cases)
+    return bool(whole.errors) or not is_imported
+
+
 def _specs(root: Path, loaders: Mapping[str, Loader], suite: Suite) -> Iterator[_Spec]:
     if not root.exists():
         suite.error("no such file or folder", Location(display(root)))

@@ -27,3 +27,8 @@ def key_parts(key: str) -> tuple[str, str]:
     """The source and the id, from which the names of stored files are made."""
     source, _, own = key.partition("::")
     return source, own or source
+
+
+def distinct_name(case: Case) -> str:
+    """Its name, with the number of its key if it has one."""
+    return case.name if case.namesake == 1 else f"{case.name}#{case.namesake}"

@@ -27,7 +27,7 @@ from symtest import (
 from symtest_flags import Facts, Flags, Overrides, set_flags
 
 from ._audience import Audience
-from ._discovery import discover
+from ._discovery import discover, is_suite
 
 
 class Run:
@@ -54,6 +54,10 @@ class Run:
         """Like `load`, but leaves errors and warnings in the suite."""
         return discover(self.session, paths, thorough=thorough)
 
+    def is_suite(self, path: Path, root: Path) -> bool:
+        """Whether a search of `root` would load this file or folder as a suite of its own."""
+        return is_suite(self.session, path, root)
+
     def load(self, paths: Sequence[str] | None = None) -> Suite:
         """The tests under these paths, else under the session's. Raises Invalid for a bad spec."""
         suite = self.discover(paths)
@@ -65,8 +69,10 @@ class Run:
 
     def adopt(self, cases: Iterable[Case]) -> list[Case]:
         """In place of `load`, for cases that another session has loaded."""
-        session = self.session
-        adopted = list(map(Overrides.of(session).apply, cases))
+        session, overrides = self.session, Overrides.of(self.session)
+        adopted = list(map(overrides._replace(variables={}).apply, cases))
+        if overrides.variables and not all(_loaded_with(overrides, case) for case in adopted):
+            session.warn("variables take effect when tests are loaded, and these had other values")
         for source in dict.fromkeys(case.source for case in adopted):
             session.plugins.hook.symtest_search(session=session, path=session.workspace / source)
         return adopted
@@ -193,3 +199,8 @@ class Run:
         if flags.execution_mode in ("thread", "process") and not flags.parallel:
             return "serial"
         return flags.execution_mode
+
+
+def _loaded_with(overrides: Overrides, case: Case) -> bool:
+    used = case.trait(Overrides)
+    return used is not None and overrides.variables.items() <= used.variables.items()

@@ -61,7 +61,9 @@ class LastFailed(Selector):
             return cases
         Facts.of(session).picks_tests = True
         verdict = last_verdicts(session)
-        return [case for case in cases if verdict(case).status in _FAILURES] or cases
+        # Namesakes in one source go together, since an edit may have changed their numbers.
+        failed = {(case.source, case.id) for case in cases if verdict(case).status in _FAILURES}
+        return [case for case in cases if (case.source, case.id) in failed] or cases
 
     def describe(self, session: Session) -> str:
         return "--last-failed" if session.option("last_failed") else ""

@@ -6,10 +6,11 @@ makes the call. Text in which variables may stand goes through `symtest.Spelling
 
 from ._checks import Check, Copies, Operator, Reading, check, check_exists
 from ._codes import Code, CodeCheck, ExitCode, check_code, must_exit_with, warn_of_exit_code
-from ._commands import Command, Dialogue, Invocation, Lookup, Recording, Transcript, run
+from ._commands import NOT_FOUND, Command, Dialogue, Invocation, Lookup, Recording, Transcript, run
 from ._subjects import File, Stream, Subject, Text
 
 __all__ = [
+    "NOT_FOUND",
     "Check",
     "Code",
     "CodeCheck",

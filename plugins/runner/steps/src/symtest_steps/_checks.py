@@ -1,9 +1,9 @@
 """How a format wants the content of a subject checked."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
-from symtest import Baseline, Call, Location
+from symtest import Baseline, Call, Location, SymtestError, unknown
 
 from ._subjects import File, Stream, Subject, Text
 
@@ -16,17 +16,24 @@ Operator = Literal[
     "same lines",  # Like `equals`, for files of any size.
     "compare",  # By a comparator.
 ]
+_OPERATORS = get_args(Operator)
+_TRIMS = ("nothing", "ends", "lines")
+_STREAMS = ("output", "stdout", "stderr")
 
 
 class Reading(NamedTuple):
     """How both sides are read, before the filters see them."""
 
     trim: Literal["nothing", "ends", "lines"] = "nothing"
-    """With `lines`, a side must also have a line left that is not blank."""
+    """White space goes from the ends of the text, or of each line. It stays in a baseline."""
     any_line_end: bool = False
     """CRLF and CR are read as LF."""
     notes: str = ""
     """Lines that start so are the format's own, and are left out."""
+    needs_text: bool = False
+    """A side of `same lines` or `compare` fails if all its lines are blank."""
+    errors: Literal["surrogateescape", "replace"] = "surrogateescape"
+    """What becomes of bytes that are not UTF-8. By default each equals only itself."""
     limit_mib: int = 1024
     """For an operator that holds a side whole."""
 
@@ -53,8 +60,8 @@ class Check(NamedTuple):
     """For `compare`: the `type`, and the comparator's own."""
     baseline_label: str | None = None
     """If given, the expected file is a baseline of that name, and a mismatch proposes a new one."""
-    empty_is_exact: bool = False
-    """Only an empty subject contains the empty text."""
+    empty_is_anywhere: bool = False
+    """Any subject contains the empty text. By default only an empty one does."""
     search: Callable[[str, str], object] | None = None
     """For regexes that are not Python's: gives None if the pattern is not in the text."""
     query: str = ""
@@ -82,9 +89,32 @@ def check(
     baselines: Iterable[Baseline] = (),
 ) -> Call:
     """A call that checks a subject. `kind` names the check in reports."""
+    if fault := _fault(how):
+        raise SymtestError(f"its loader made a check that cannot work: {fault}", place)
     # Reports show the first argument.
-    shown = how.subject.name if how.takes_options else how.expected[0]
+    shown = how.subject.name if how.takes_options else how.expected.written
     return Call("steps.check", place, (shown,), {}, text, kind, None, tuple(baselines), how)
+
+
+def _fault(how: Check) -> str | None:
+    """A field that the operator would pass over must not be left to do so in silence."""
+    if how.operator not in _OPERATORS:
+        return unknown("operator", how.operator, _OPERATORS)
+    if not isinstance(how.expected, (File, Text)):
+        return "what is expected must be a File or a Text"
+    if how.reading.trim not in _TRIMS:
+        return unknown("trim", how.reading.trim, _TRIMS)
+    if isinstance(how.subject, Stream) and how.subject.name not in _STREAMS:
+        return unknown("stream", how.subject.name, _STREAMS)
+    if how.takes_options and (how.negated or how.run_query):
+        return f"{how.operator!r} cannot be negated or take a query"
+    if how.options and how.operator != "compare":
+        return "only 'compare' takes options"
+    if how.baseline_label is not None and not (
+        how.is_of_equality and isinstance(how.expected, File)
+    ):
+        return "only a file that the subject must equal can be a baseline"
+    return None
 
 
 def check_exists(name: str, place: Location, *, negated: bool = False, text: str = "") -> Call:

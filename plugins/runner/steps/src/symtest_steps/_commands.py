@@ -8,6 +8,9 @@ from symtest_processes import Launch
 
 from ._subjects import File, Text
 
+NOT_FOUND = -127
+"""The exit code of a program that a lookup does not find."""
+
 
 class Dialogue(NamedTuple):
     """Input that is typed a line at a time, and closed after the last."""
@@ -60,7 +63,7 @@ class Command(NamedTuple):
     lookup: Lookup | None = None
     """By default the first word is a program on the test's PATH."""
     missing_program: Literal["error", "failure", "exit code"] = "error"
-    """What comes of a program that the lookup does not find. The exit code is -127."""
+    """What comes of a program that the lookup does not find."""
     transcript: Transcript | None = None
     written: tuple[str, ...] = ()
     """The spec's own strings, if they were split to make the words."""

@@ -4,7 +4,7 @@ from ._checks import Check
 from ._subjects import File, Stream
 from .sides import Side
 
-_VERBS = {"contains": "contain", "matches": "match", "has line": "have the value"}
+_VERBS = {"contains": "contain", "matches": "match", "has line": "have a line that is"}
 _SHOWN_CHARACTERS = 2000
 _SHOWN_LINES = 20
 

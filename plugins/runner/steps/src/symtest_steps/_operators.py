@@ -38,7 +38,7 @@ def _equals(check: Check, expected: Side, actual: Side, context: Context) -> Ver
 
 def _contains(check: Check, expected: Side, actual: Side, context: Context) -> Verdict:
     if not (needle := expected.text()):
-        return Verdict(not check.empty_is_exact or not actual.text())
+        return Verdict(check.empty_is_anywhere or not actual.text())
     overlap = recent = ""
     for chunk in actual.chunks():
         if needle in (window := overlap + chunk):
@@ -70,8 +70,10 @@ def _matches(check: Check, expected: Side, actual: Side, context: Context) -> Ve
 
 
 def _has_line(check: Check, expected: Side, actual: Side, context: Context) -> Verdict:
-    lines = actual.text().split("\n")[:-1]
-    return Verdict(expected.text() in lines, note="" if lines else "it is absent")
+    lines = text.removesuffix("\n").split("\n") if (text := actual.text()) else []
+    return Verdict(
+        expected.text().removesuffix("\n") in lines, note="" if lines else "it is absent"
+    )
 
 
 def _equals_json(check: Check, expected: Side, actual: Side, context: Context) -> Verdict:

@@ -5,7 +5,6 @@ from pathlib import Path
 from symtest import Baseline, Context, Proposal
 from symtest_baselines import propose, propose_entry
 from symtest_comparing import Chain, Request, TreeComparator
-from symtest_explain import Evidence
 
 from ._checks import Check
 from .sides import SPACE, Side
@@ -43,9 +42,7 @@ def _changed_entries(
         return []
     if not baseline.exists() or not context.comparison:
         return ["", *request.comparator.names(actual)]
-    if any(difference.kind == "error" for difference in context.comparison.differences):
-        return []
-    return list(Evidence.of(context.comparison).changed or ())
+    return request.comparator.replaceable(context.comparison)
 
 
 def _between_margins(text: str, baseline: Path) -> bytes:

@@ -1,9 +1,10 @@
 """What a check looks at, and what it expects."""
 
+import os
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from symtest import NOTHING, Context
+from symtest import NOTHING, Context, Failed
 
 
 class Subject(Protocol):
@@ -34,7 +35,6 @@ class File(NamedTuple):
     """As a subject it starts where the test has moved to, and else in the working folder."""
 
     name: str
-    """Empty if the spec leaves it out, as it may for some comparators."""
     start: str = ""
     """Another folder to start from."""
 
@@ -42,10 +42,26 @@ class File(NamedTuple):
         return (self.path(context.cwd or context.folder),)
 
     def path(self, folder: Path) -> Path:
-        return folder / self.start / self.name if self.name else NOTHING
+        if self == LEFT_OUT:
+            return NOTHING
+        if not self.name:
+            raise Failed("the name of the file is empty")
+        return folder / self.start / self.name
+
+    @property
+    def written(self) -> str:
+        return self.name
+
+
+LEFT_OUT = File("", os.devnull)
+"""In place of a file that a comparator does not need."""
 
 
 class Text(NamedTuple):
     """Written in the spec itself."""
 
     text: str
+
+    @property
+    def written(self) -> str:
+        return self.text

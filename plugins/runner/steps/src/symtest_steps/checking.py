@@ -37,8 +37,11 @@ class Checking:
         self.filters = Chain.parse(check.filters)
         self.subject = check.subject.files(context)
         self.baseline = NOTHING
-        if isinstance(check.expected, File) and check.expected.name:
-            self.baseline = Path(os.path.normpath(check.expected.path(context.folder)))
+        if isinstance(check.expected, File):
+            self.baseline = check.expected.path(context.folder)
+        if check.takes_options:
+            self.subject = tuple(map(_normal, self.subject))
+            self.baseline = _normal(self.baseline)
         self._kind = "file_compare" if check.takes_options else ""
 
     def actual(self) -> Side:
@@ -49,7 +52,7 @@ class Checking:
         given = self.check.expected
         source = given.text if isinstance(given, Text) else [self.baseline]
         filters = Chain() if self.check.operator == "matches" else self.filters
-        return Side(given[0], source, self.check.reading, filters, self.context)
+        return Side(given.written, source, self.check.reading, filters, self.context)
 
     def request(self) -> Request | None:
         """The comparator that the check asks for, if it asks for one."""
@@ -69,7 +72,7 @@ class Checking:
 
         stored = self.filters.stored(self.context)
         return proposals(
-            self.check, self.baseline, self.actual(), stored, self.request(), self.context
+            self.check, _normal(self.baseline), self.actual(), stored, self.request(), self.context
         )
 
     def judge(self) -> None:
@@ -95,12 +98,9 @@ class Checking:
                     f"{self.check.subject.name} is compared with itself, which cannot fail"
                 )
         elif needs_baseline and self.check.baseline_label is not None:
-            if self.check.reading.trim == "lines":
-                self._filtered_actual("utf-8")
-            message = (
-                f"baseline {self.check.expected[0]} does not exist; --update-baseline creates it"
-            )
-            raise self._mismatch(message)
+            self._require_text(self.actual(), None)
+            name = self.check.expected.written
+            raise self._mismatch(f"baseline {name} does not exist; --update-baseline creates it")
 
     def _mismatch(self, message: str, diff: str = "") -> Failed:
         return Failed(message, diff=diff, kind=self._kind, proposals=self.proposals())
@@ -120,7 +120,7 @@ class Checking:
 
     def _judge_files(self) -> None:
         check, context = self.check, self.context
-        names = check.subject.name or None, check.expected[0] or None
+        names = check.subject.name or None, check.expected.written or None
         context.comparison = Evidence(check.options.get("type"), *names).onto(Comparison())
         try:
             request = self.request()
@@ -150,7 +150,7 @@ class Checking:
                 return request.compare(*self._filtered(request.encoding), self.context)
             if not self._has_subject():
                 raise Failed(f"{self.check.subject.name} does not exist", kind=self._kind)
-            names = self.check.expected[0], self.check.subject.name
+            names = self.check.expected.written, self.check.subject.name
             return _operators.same_lines(*self._filtered("utf-8"), names)
         except PluginError:
             raise
@@ -159,19 +159,27 @@ class Checking:
 
     def _filtered(self, encoding: str) -> tuple[Path, Path]:
         """The baseline and the actual file, as they are compared."""
-        new = self._filtered_actual(encoding)
-        side, copies = self.expected(), self.check.copies
-        old = side.file(self._beside(self.baseline, copies.expected) if copies else None, encoding)
-        if side.is_blank:
-            raise self._mismatch(f"{side.name} has no line left to compare")
+        old_copy = new_copy = None
+        if copies := self.check.copies:
+            old_copy = self.context.folder / f"{self.baseline.name}{copies.expected}"
+            new_copy = self.context.folder / f"{self.subject[0].name}{copies.actual}"
+        actual, expected = self.actual(), self.expected()
+        self._require_text(actual, new := actual.file(new_copy, encoding))
+        old = expected.file(old_copy, encoding)
+        if self.check.reading.needs_text and _is_blank(old):
+            raise self._mismatch(f"{expected.name} has no line left to compare")
         return old, new
 
-    def _filtered_actual(self, encoding: str) -> Path:
-        side, copies = self.actual(), self.check.copies
-        new = side.file(self._beside(self.subject[0], copies.actual) if copies else None, encoding)
-        if side.is_blank:
-            raise Failed(f"{side.name} has no line left to compare", kind=self._kind)
-        return new
+    def _require_text(self, actual: Side, filtered: Path | None) -> None:
+        """A result with nothing in it neither passes nor becomes a baseline."""
+        if self.check.reading.needs_text and _is_blank(filtered or actual.file()):
+            raise Failed(f"{actual.name} has no line left to compare", kind=self._kind)
 
-    def _beside(self, path: Path, suffix: str) -> Path:
-        return self.context.folder / f"{path.name}{suffix}"
+
+def _is_blank(path: Path) -> bool:
+    with open(path, encoding="utf-8", errors="surrogateescape") as file:
+        return not any(map(str.strip, file))
+
+
+def _normal(path: Path) -> Path:
+    return path if path is NOTHING else Path(os.path.normpath(path))

@@ -6,7 +6,7 @@ from symtest import Action, Call, Case, Context, PluginError, Session, SymtestEr
 from symtest_comparing import parse_pairs, split_chain
 
 from ._checks import Check
-from ._subjects import File
+from ._subjects import LEFT_OUT, File
 from .checking import Checking
 
 
@@ -51,8 +51,8 @@ def _as_check(call: Call) -> Check:
     filters = options.pop("filters", None) or ()
     return Check(
         "compare",
-        File(baseline),
-        File(actual),
+        File(baseline) if baseline else LEFT_OUT,
+        File(actual) if actual else LEFT_OUT,
         filters=tuple(split_chain(filters) if isinstance(filters, str) else filters),
         options=options,
         baseline_label=baseline,

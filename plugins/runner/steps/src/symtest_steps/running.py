@@ -3,13 +3,11 @@
 import time
 from pathlib import Path
 
-from symtest import NOTHING, Action, Call, Context, Failed, Output
+from symtest import NOTHING, Action, Call, Context, Failed, Output, Spelling
 from symtest_processes import Launch, Process, cannot_start, run
 
-from ._commands import Command, Dialogue, Invocation, Recording
+from ._commands import NOT_FOUND, Command, Dialogue, Invocation, Recording
 from ._subjects import File, Text
-
-NOT_FOUND = -127
 
 
 class Run(Action):
@@ -49,7 +47,7 @@ def _environment(context: Context) -> dict[str, str]:
         return context.environment
     given = {**context.case.default_environment, **context.case.environment}
     return {
-        name: context.expand(value) if given.get(name) == value else value
+        name: context.expand(Spelling().mark(value)) if given.get(name) == value else value
         for name, value in context.environment.items()
     }
 

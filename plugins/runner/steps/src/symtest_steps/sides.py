@@ -36,8 +36,6 @@ class Side:
         context: Context,
     ) -> None:
         self.name = name
-        self.is_blank = False
-        """Set by `file`: no line was left that holds anything."""
         self._source = source
         self._reading = reading
         self._filters = filters
@@ -81,10 +79,8 @@ class Side:
             return self._filters.file(self.original(), self._context, encoding)
         target = target or self._context.new_path()
         with open(target, "w", encoding="utf-8", errors="surrogateescape") as file:
-            self.is_blank = True
-            for line in self._lines() if self._reading.trim == "lines" else [self.text()]:
-                self.is_blank = self.is_blank and not line.strip()
-                file.write(f"{line}\n")
+            lines = self._lines() if self._reading.trim == "lines" else [self.text()]
+            file.writelines(f"{line}\n" for line in lines)
         return target
 
     def _whole(self) -> str:
@@ -123,6 +119,6 @@ class Side:
     def _open(self, path: Path, encoding: str = "utf-8") -> TextIO:
         newline = None if self._reading.any_line_end else ""
         try:
-            return open(path, encoding=encoding, errors="surrogateescape", newline=newline)
+            return open(path, encoding=encoding, errors=self._reading.errors, newline=newline)
         except OSError as error:
             raise Failed(f"cannot read {self.name}: {error.strerror}") from None

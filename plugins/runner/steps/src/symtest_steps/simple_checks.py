@@ -53,4 +53,4 @@ class Absent(Action):
 
 
 def _is_there(name: str, context: Context) -> bool:
-    return bool(name) and os.path.lexists(File(name).files(context)[0])
+    return os.path.lexists(File(name).files(context)[0])

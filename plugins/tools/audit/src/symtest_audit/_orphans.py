@@ -85,9 +85,22 @@ def _all_calls(case: Case) -> Iterator[Call]:
     return (call for step in case.steps for call in step.calls)
 
 
+def _text_of(call: Call) -> str:
+    """All the text that a call holds, at any depth."""
+
+    def texts(value: object) -> Iterator[str]:
+        if isinstance(value, str):
+            yield value
+        elif isinstance(value, list | tuple | dict):
+            for item in value.values() if isinstance(value, dict) else value:
+                yield from texts(item)
+
+    return "\n".join(texts((call.text, call.args, call.options, call.request)))
+
+
 def _words(call: Call) -> list[str]:
     """The file names in a call, but not those of its baselines."""
-    names = re.findall(r"[\w.+-]+", repr((call.args, call.options, call.request, call.text)))
+    names = re.findall(r"[\w.+-]+", _text_of(call))
     own = [os.path.basename(baseline.path) for baseline in call.baselines]
     return [name for name in names if name not in own]
 
@@ -95,7 +108,7 @@ def _words(call: Call) -> list[str]:
 def _embedded(case: Case) -> Iterator[Problem]:
     embedded = case.trait(Embedded)
     sections = embedded.files if embedded else {}
-    lines = [f"{call.text} {call.request}".replace("$$", "$") for call in _all_calls(case)]
+    lines = [_text_of(call).replace("$$", "$") for call in _all_calls(case)]
     text = "\n".join(
         [*lines, *(each.content.decode(errors="replace") for each in sections.values())]
     )

@@ -9,7 +9,7 @@ from typing import Any
 
 from symtest import Action, Call, Case, Context, Failed, Problem, SymtestError, hookimpl, remove
 from symtest_comparing import Request
-from symtest_comparing.noise import double_numbers
+from symtest_comparing.noise import double_numbers, names_a_tolerance
 from symtest_steps import Check
 from symtest_steps.checking import Checking
 from symtest_steps.compare import check_of
@@ -155,7 +155,6 @@ def _exaggerate(check: Check, request: Request, target: Path, context: Context) 
     if change is not None:
         return change
     # It does not say, but its tolerance may be spelt as it is for all of ours.
-    is_tolerant = "rtol" in check.options or "atol" in check.options
-    if is_tolerant and comparator.compares_lines and request.actual.is_file():
+    if names_a_tolerance(check.options) and comparator.compares_lines and request.actual.is_file():
         return double_numbers(request.actual, target)
     return ""

@@ -64,5 +64,5 @@ def _check_options(cure: Cure, watched: Watched, paths: list[Path]) -> None:
     if watched.comparator and not watched.comparator.compares_lines:
         return
     texts = (path.read_text("utf-8", "replace") for path in paths)
-    if hides_a_count(cure.options.get("rtol", 0), texts):
+    if hides_a_count(cure.options, texts):
         raise SymtestError(f"it needs {cure}, which would also pass a count that is off by one")

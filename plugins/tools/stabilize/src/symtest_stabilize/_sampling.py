@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from symtest import Call, Case, Comparator, Context, Failed, Session, SymtestError, hookimpl
+from symtest import Call, Case, Comparator, Context, Failed, Session, hookimpl
 from symtest_steps import Check
 from symtest_steps.checking import Checking
 from symtest_steps.compare import check_of
@@ -87,7 +87,7 @@ class Sampler:
         checking = Checking(check, context)
         if request := checking.request():
             watched.comparator = request.comparator
-            watched.takes_filters = _takes_filters(check, context)
+            watched.takes_filters = request.takes_filters
             if not request.comparator.compares_lines:
                 return Path(shutil.copyfile(request.actual, copy))
         if sum(file.stat().st_size for file in files) > MAX_TEXT_BYTES:
@@ -96,12 +96,3 @@ class Sampler:
             return Path(shutil.copyfile(checking.actual().file(None, request.encoding), copy))
         copy.write_bytes(checking.actual().text().encode(errors="surrogateescape"))
         return copy
-
-
-def _takes_filters(check: Check, context: Context) -> bool:
-    """A file of no known type does, although it is compared as bytes until then."""
-    try:
-        Checking(check._replace(filters=("trim",)), context).request()
-    except SymtestError:
-        return False
-    return True

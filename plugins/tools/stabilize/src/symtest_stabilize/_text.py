@@ -9,7 +9,14 @@ from os.path import commonprefix
 
 from symtest import Context, SymtestError
 from symtest_comparing import Chain, quote
-from symtest_comparing.noise import ALARMING, hides_a_count, is_flake, rounding_tolerance, widen
+from symtest_comparing.noise import (
+    ALARMING,
+    hides_a_count,
+    is_flake,
+    is_relative,
+    rounding_tolerance,
+    widen,
+)
 from symtest_edit import Cure
 
 Runs = list[list[str]]
@@ -128,14 +135,10 @@ def _mask_for(row: int, runs: Runs, tolerating: Cure | None) -> str | None:
         limits = (
             rounding_tolerance([*map(float, values)]) if _all(rf"-?{_DECIMAL}", values) else None
         )
-        if (
-            limits
-            and tolerating is not None
-            and not hides_a_count(limits.get("rtol", 0), map("\n".join, runs))
-        ):
+        if limits and tolerating is not None and not hides_a_count(limits, map("\n".join, runs)):
             widen(tolerating.options, limits)
             continue
-        steady, pattern = _pattern(values, rounding="rtol" in (limits or ()))
+        steady, pattern = _pattern(values, rounding=is_relative(limits or {}))
         before = "".join(tokens[0][:column])
         for anchored in (
             _anchored(before, steady, pattern, tokens[0][column + 1 :]) if pattern else ()
