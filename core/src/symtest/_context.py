@@ -116,8 +116,7 @@ class Context:
 
     def observe(self, subject: _Subject) -> _Subject:
         """Checks pass each file or code that they judge through here, for tools to see or swap."""
-        observed: _Subject = self.observer(subject)
-        return observed
+        return cast(_Subject, self.observer(subject))
 
     def warn(self, message: str) -> None:
         self.warnings.append(Problem(message, self.location if self.location.path else None))

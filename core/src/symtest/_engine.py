@@ -58,6 +58,7 @@ class _Run:
 
     def proceed(self) -> None:
         hook = self.session.plugins.hook
+        hook.symtest_begin(context=self.context)
         self.steps += hook.symtest_recall(context=self.context) or ()
         if not self.steps:
             self.failures += _failures(self.perform(self.case.prepare))
@@ -126,10 +127,8 @@ class _Run:
         except Failed as failed:
             place = failed.failure.location or self.context.location
             return replace(failed.failure, location=place)
-        except PluginError as error:
-            return self.trouble(str(error), fault=True)
         except (SymtestError, OSError) as error:
-            return self.trouble(str(error), fault=False)
+            return self.trouble(str(error), fault=isinstance(error, PluginError))
         except (Exception, SystemExit) as error:
             message = str(self.session.plugins.blame(kind, name or culprit(error), error))
             return self.trouble(message, fault=True)

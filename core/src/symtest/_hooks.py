@@ -65,6 +65,11 @@ def symtest_plan(session: Session, cases: list[Case]) -> None:
     """The selected cases, about to run. Change the list in place."""
 
 
+@hookspec
+def symtest_begin(context: Context) -> None:
+    """Called where a test runs, before anything of it has."""
+
+
 @hookspec(firstresult=True)
 def symtest_recall(context: Context) -> Sequence[StepResult] | None:
     """The leading steps that need not run again. Put their output in `context.outputs`."""

@@ -239,10 +239,8 @@ class _Defaults:
     def __init__(self, plugins: Plugins) -> None:
         self._plugins = plugins
         for kind in KINDS:
-            setattr(self, f"symtest_{kind}", self._answer(kind))
-
-    def _answer(self, kind: str) -> object:
-        return hookimpl(trylast=True)(lambda name: self._plugins.load(kind, name))
+            answer = hookimpl(trylast=True)(lambda name, kind=kind: plugins.load(kind, name))
+            setattr(self, f"symtest_{kind}", answer)
 
     @hookimpl
     def symtest_names(self, kind: str) -> list[str]:

@@ -24,7 +24,7 @@ class Status(StrEnum):
 
     @property
     def fails_run(self) -> bool:
-        return self not in (Status.PASSED, Status.SKIPPED, Status.XFAILED)
+        return self not in ("passed", "skipped", "xfailed")
 
 
 class Problem(NamedTuple):
@@ -62,7 +62,7 @@ def excerpt(path: Path, limit: int = EXCERPT_BYTES) -> str:
     """The text of a file for display, with the middle left out if it is long."""
     if path is NOTHING:
         return ""
-    with open(path, "rb") as file:
+    with open(path, "rb", buffering=0) as file:
         data = file.read(limit + 1)
         if len(data) > limit:
             head = limit // 3

@@ -53,8 +53,7 @@ class Session:
         return key if case.namesake == 1 else f"{key}#{case.namesake}"
 
     def warn(self, message: str, location: Location | None = None) -> None:
-        warning = Problem(message, location)
-        self.warnings.append(warning)
+        self.warnings.append(warning := Problem(message, location))
         self.plugins.hook.symtest_warning(session=self, warning=warning)
 
     def new_path(self, suffix: str = "") -> Path:

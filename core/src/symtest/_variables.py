@@ -54,13 +54,13 @@ class Template(str):
 def texts_with_dollars(value: Any) -> list[str]:
     """At any depth of tuples, lists and dictionaries' values."""
     parts = [value]
-    texts: list[str] = []
+    texts = []
     for part in parts:
-        if isinstance(part, str):
+        if isinstance(part, (tuple, list, dict)):
+            parts += filter(None, part.values() if isinstance(part, dict) else part)
+        elif isinstance(part, str) and "$" in part:
             texts.append(part)
-        elif isinstance(part, (tuple, list, dict)):
-            parts += part.values() if isinstance(part, dict) else part
-    return [text for text in texts if "$" in text]
+    return texts
 
 
 def map_texts(value: Any, change: Callable[[str], str]) -> Any:

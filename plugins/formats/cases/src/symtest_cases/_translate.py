@@ -33,6 +33,7 @@ from .merging import value_text
 
 DEFAULT_TIMEOUT = 3600
 _SPELLING = Spelling()
+_NO_NEEDS = Needs()
 
 
 def split_command(command: str) -> list[str]:
@@ -42,6 +43,19 @@ def split_command(command: str) -> list[str]:
         return shlex.split(command)
     except ValueError:
         return command.split()
+
+
+def _needs(scheduling: Table) -> Needs:
+    resources = plain(scheduling.table("resources"))
+    return Needs(
+        depends_on=tuple(texts(scheduling.get("depends_on"))),
+        cores=resources.get("cpu_cores") and int(resources["cpu_cores"]),
+        seconds=resources.get("estimated_time"),
+        min_memory_mb=resources.get("min_memory_mb") or 0,
+        max_memory_mb=resources.get("max_memory_mb"),
+        priority=resources.get("priority") or 0,
+        locks=tuple(texts(scheduling.get("locks"))),
+    )
 
 
 class Translator:
@@ -72,8 +86,6 @@ class Translator:
             bool(entry.get("xfail_quiet")),
             timeout=plain(execution.get("timeout")),
         )
-        scheduling = entry.table("scheduling")
-        resources = plain(scheduling.table("resources")) if scheduling else {}
         return Case(
             as_written(entry["name"]),
             entry.location,
@@ -88,15 +100,7 @@ class Translator:
             prepare=tuple(self.removal(execution)) if stepped else (),
             fixtures=self.fixtures(entry),
             leftovers="run",
-            needs=Needs(
-                depends_on=tuple(texts(scheduling.get("depends_on"))),
-                cores=resources.get("cpu_cores") and int(resources["cpu_cores"]),
-                seconds=resources.get("estimated_time"),
-                min_memory_mb=resources.get("min_memory_mb") or 0,
-                max_memory_mb=resources.get("max_memory_mb"),
-                priority=resources.get("priority") or 0,
-                locks=tuple(texts(scheduling.get("locks"))),
-            ),
+            needs=_needs(entry["scheduling"]) if entry.get("scheduling") else _NO_NEEDS,
             expected_failure=(entry.get("xfail_reason") or "")
             if entry.get("expected_failure")
             else None,

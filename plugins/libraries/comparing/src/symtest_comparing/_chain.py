@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from symtest import Context, Failed, Filter, PluginError, SymtestError
-from symtest_options import configure
 
 _QUOTED = r"""(?<!\S)(?:'(?:[^']|'')*+'|"(?:[^"]|"")*+")(?![^\s|])"""
 
@@ -58,6 +57,8 @@ class _Use(NamedTuple):
         return cls(words[0], tuple(words[1:]))
 
     def build(self, context: Context) -> Filter:
+        from symtest_options import configure
+
         plugin = context.session.plugins.find(Filter, self.name, context)
         try:
             return configure(plugin, {}, self.args)

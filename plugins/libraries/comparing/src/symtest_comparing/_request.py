@@ -17,7 +17,6 @@ from symtest import (
 from symtest_documents import display
 from symtest_explain import Evidence
 from symtest_flags import Flags
-from symtest_options import configure, parameters
 
 from ._chain import Chain
 
@@ -77,6 +76,8 @@ class Request(NamedTuple):
         cls, baseline: Path, actual: Path, options: Mapping[str, Any], context: Context, name: Path
     ) -> "Request":
         """`options` may hold `filters` and `type`; with no type, `name`'s extension decides."""
+        from symtest_options import configure, parameters
+
         rest = dict(options)
         kind = str(rest.pop("type", None) or "auto").strip().lower()
         filters = Chain.parse(rest.pop("filters", None)).check(context)

@@ -11,9 +11,15 @@ from symtest import Location, SymtestError
 
 from ._values import MAX_DEPTH, Table, number, repeated, too_deep
 
-_STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"?'
-# Everything up to the next bracket, colon or line end that is outside a string.
-_NEXT_MARK = re.compile(rf'(?:[^"{{}}\[\]:\n]++|{_STRING})*+([{{}}\[\]:\n]|\Z)')
+_STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"?'
+# Up to and with the next bracket or colon outside a string. The bound saves memory.
+_TO_NEXT_MARK = re.compile(
+    rf"""
+    (?: [^"{{}}\[\]:]+ | {_STRING} ){{0,1000}}
+    [{{}}\[\]:]?
+    """,
+    re.VERBOSE,
+)
 
 
 def parse_json(text: str, name: str, *, comments: bool = False) -> Any:
@@ -59,18 +65,19 @@ def _objects(text: str, name: str) -> Iterator[list[Location]]:
     """For each object, in closing order: where it opens, then where each key is."""
     here = Location(name, 1)
     open_values: list[list[Location]] = []
-    for mark in _NEXT_MARK.findall(text):
-        if mark == "\n":
-            here = Location(name, here.line + 1)
-        elif mark in ("{", "["):
-            open_values.append([here])
+    line = 1
+    for piece in _TO_NEXT_MARK.findall(text):
+        line += piece.count("\n")
+        if (mark := piece[-1:]) in ("{", "[", ":"):
+            if line != here.line:
+                here = Location(name, line)
+            if mark != ":":
+                open_values.append([])
             if len(open_values) > MAX_DEPTH:
                 raise too_deep(here)
-        elif not open_values or not mark:
-            continue
-        elif mark == ":":
-            open_values[-1].append(here)
-        elif mark == "}":
+            if open_values:
+                open_values[-1].append(here)
+        elif mark == "}" and open_values:
             yield open_values.pop()
-        else:
+        elif mark == "]" and open_values:
             open_values.pop()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import shlex
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -28,9 +29,9 @@ def rerun_command(case: Case, session: Session) -> str:
 
 
 def summary(report: Report) -> str:
-    counts = {status: report.count(status) for status in Status}
+    counts = Counter(result.status for result in report.results)
     words = {Status.TIMEOUT: "timed out", Status.ERROR: "in error"}
-    parts = [f"{count} {words.get(status, status)}" for status, count in counts.items() if count]
+    parts = [f"{counts[status]} {words.get(status, status)}" for status in Status if counts[status]]
     notes = {
         "flaky": sum(result.flaky for result in report.results),
         "with baselines updated": sum(bool(result.updated) for result in report.results),

@@ -19,7 +19,6 @@ from symtest import (
 )
 from symtest_documents import Table, as_written, display, plain, read_document, violations
 from symtest_flags import Overrides
-from symtest_options import OptionError, configure
 
 from ._plugins import activate, check_requirements
 from ._schema import schema
@@ -148,6 +147,8 @@ def _project(root: Path, document: Table, session: Session) -> Project:
 
 
 def _spec(name: str, declared: Table, plugin: type[Fixture], project: Project) -> FixtureSpec:
+    from symtest_options import OptionError, configure
+
     def expanded(value: Any, place: Location) -> Any:
         if isinstance(value, Table):
             return {key: expanded(item, value.at(key)) for key, item in value.items()}

@@ -38,18 +38,30 @@ def symtest_configure(session: Session) -> None:
     session.accepts_baselines = True
 
 
-@hookimpl(wrapper=True, trylast=True)
-def symtest_perform(context: Context, call: Call) -> Generator[None, Any, Any]:
-    """Any action may propose a change to a file that was extracted from the spec."""
-    if not (embedded := context.case.trait(Embedded)):
-        return (yield)
-    try:
-        done = yield
-    except Failed as failed:
-        failed.failure = embedded.redirected(failed.failure, context)
-        raise
-    embedded.note_matches(call.baselines, context)
-    return done
+@hookimpl
+def symtest_begin(context: Context) -> None:
+    # Watching costs every call something, so a run that needs none does without.
+    if context.case.trait(Embedded):
+        session = context.session
+        session.shared(_REDIRECTOR, lambda: session.plugins.register(_REDIRECTOR))
+
+
+class _Redirector:
+    @hookimpl(wrapper=True, trylast=True)
+    def symtest_perform(self, context: Context, call: Call) -> Generator[None, Any, Any]:
+        """Any action may propose a change to a file that was extracted from the spec."""
+        if not (embedded := context.case.trait(Embedded)):
+            return (yield)
+        try:
+            done = yield
+        except Failed as failed:
+            failed.failure = embedded.redirected(failed.failure, context)
+            raise
+        embedded.note_matches(call.baselines, context)
+        return done
+
+
+_REDIRECTOR = _Redirector()
 
 
 @hookimpl(wrapper=True, trylast=True)

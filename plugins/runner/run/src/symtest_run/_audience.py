@@ -11,14 +11,27 @@ class Audience:
         self._session = session
         self._reporters = dict(reporters)
         self._broken: BaseException | None = None
+        self._listeners: dict[str, list[str]] = {}
+
+    def _listening(self, event: str) -> list[str]:
+        """Most reporters have nothing to say of a single test."""
+        if event not in self._listeners:
+            silent = getattr(Reporter, event)
+            self._listeners[event] = [
+                name
+                for name, reporter in self._reporters.items()
+                if getattr(getattr(reporter, event, None), "__func__", None) is not silent
+            ]
+        return self._listeners[event]
 
     def tell(self, event: str, *args: object) -> None:
         session = self._session
-        for name, reporter in list(self._reporters.items()):
+        for name in self._listening(event):
             try:
-                getattr(reporter, event)(*args)
+                getattr(self._reporters[name], event)(*args)
             except (Exception, SystemExit) as error:
                 del self._reporters[name]
+                self._listeners.clear()
                 expected = isinstance(error, OSError | SymtestError) or Flags.of(session).debug
                 blame = session.plugins.blame("reporter", name, error)
                 self._broken = self._broken or (error if expected else blame)

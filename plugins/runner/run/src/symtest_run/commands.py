@@ -2,16 +2,27 @@
 
 from __future__ import annotations
 
+import gc
 import json
 from argparse import ArgumentParser
 
-from symtest import Command, Loader, Plugins, Session, SymtestError, unknown
+from symtest import Case, Command, Loader, Plugins, Session, SymtestError, unknown
 from symtest_documents import display
 from symtest_explain import printable
 from symtest_flags import Flags
 
 from ._arguments import add_loading_arguments, add_running_arguments, add_selecting_arguments
 from ._run import Run
+
+
+def _choose(run: Run) -> list[Case]:
+    """Loading makes no garbage, and looking for it would take a fifth of the time."""
+    gc.disable()
+    try:
+        return run.choose()
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 class RunTests(Command):
@@ -32,7 +43,7 @@ class RunTests(Command):
     def run(self, session: Session) -> int:
         run = Run(session)
         run.configure()
-        return 0 if run.execute(run.choose()).ok else 1
+        return 0 if run.execute(_choose(run)).ok else 1
 
 
 class List(Command):
@@ -50,7 +61,7 @@ class List(Command):
         parser.add_argument("--output-format", choices=("text", "json"), default="text")
 
     def run(self, session: Session) -> int:
-        cases = Run(session).choose()
+        cases = _choose(Run(session))
         if session.options.output_format == "json":
             fields = ("name", "id", "format", "description", "tags")
             rows = [

@@ -101,5 +101,5 @@ def _entry(result: Result) -> Entry:
 
 
 def _worst(entries: list[Entry]) -> Entry:
-    statuses = [entry["status"] for entry in entries]
-    return {"status": max(statuses, key=_FAILURES.__contains__)}
+    failures = [entry for entry in entries if entry["status"] in _FAILURES]
+    return {"status": (failures or entries)[0]["status"]}
