@@ -33,12 +33,12 @@ __all__ = [
     "API_VERSION", "NOTHING", "Action", "Attachment", "Attempt", "Baseline", "Call", "Cancelled",
     "Case", "Command", "Comparator", "Comparison", "Context", "Difference", "Entry", "Excerpt",
     "Executor", "Failed", "Failure", "Filter", "Finished", "Fixture", "FixtureSpec", "Interrupted",
-    "Invalid", "Listener", "Loader", "Location", "Needs", "Outcome", "Output",
-    "PluginError", "Plugins", "Problem", "Proposal", "Report", "Reporter", "Resource", "Result",
-    "Scope", "Selector", "Session", "Skipped", "Spelling", "Status", "Step", "StepResult", "Suite",
+    "Invalid", "Listener", "Loader", "Location", "Needs", "Outcome", "Output", "PluginError",
+    "Plugins", "Problem", "Proposal", "Report", "Reporter", "Resource", "Result", "Scope",
+    "Selector", "Session", "Skipped", "Spelling", "Status", "Step", "StepResult", "Suite",
     "SymtestError", "Template", "command_parser", "configure", "enter_fixtures", "errored",
-    "excerpt", "guarded", "hookimpl", "main", "parameters", "remove",
-    "run_case", "texts_with_dollars", "unknown",
+    "excerpt", "guarded", "hookimpl", "main", "parameters", "remove", "run_case",
+    "texts_with_dollars", "unknown",
 ]
 # fmt: on
 

@@ -41,8 +41,7 @@ class Context:
         self.warnings: list[Problem] = []
         self.attachments: list[Attachment] = []
         self.comparison: Comparison | None = None  # Set by a call that compares, for reports.
-        self.progress: Callable[[float], None] = lambda fraction: None
-        """Long comparisons call this with the share that is done."""
+        self.progress: Callable[[float], None] = lambda fraction: None  # For long comparisons.
         self.observer: Callable[[Any], Any] = lambda subject: subject
         self.cleanups: list[Callable[[], object]] = []
         self._expanded: set[str] = set()
@@ -75,8 +74,7 @@ class Context:
         """The test's fixture of that name, which must offer the interface."""
         if name not in self.resources:
             raise SymtestError(unknown("fixture", name, self.resources))
-        resource = self.resources[name]
-        if not isinstance(resource, interface):
+        if not isinstance(resource := self.resources[name], interface):
             raise SymtestError(f"fixture {name!r} is not a {interface.__name__}")
         return resource
 

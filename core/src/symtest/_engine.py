@@ -128,16 +128,16 @@ class _Run:
             place = failed.failure.location or self.context.location
             return replace(failed.failure, location=place)
         except (SymtestError, OSError) as error:
-            return self.trouble(str(error), fault=isinstance(error, PluginError))
+            return self.trouble(error)
         except (Exception, SystemExit) as error:
-            message = str(self.session.plugins.blame(kind, name or culprit(error), error))
-            return self.trouble(message, fault=True)
+            return self.trouble(self.session.plugins.blame(kind, name or culprit(error), error))
         return None
 
-    def trouble(self, message: str, *, fault: bool) -> Failure:
+    def trouble(self, error: Exception) -> Failure:
         if self.session.option("debug"):
             self.context.attach("traceback", traceback.format_exc().encode())
-        return Failure(message, self.context.location, "execution_error", Status.ERROR, fault=fault)
+        place, fault = self.context.location, isinstance(error, PluginError)
+        return Failure(str(error), place, "execution_error", Status.ERROR, fault=fault)
 
     def guard(self, work: Callable[[], object], kind: str, name: str) -> None:
         """For work around the steps, whose failure is a fault."""
@@ -161,7 +161,8 @@ class _Run:
             return Status.PASSED if self.case.expected_failure is None else Status.XPASSED
         if self.case.expected_failure is None:
             return self.failures[0].status
-        return Status.ERROR if any(failure.fault for failure in self.failures) else Status.XFAILED
+        unjudged = any(each.fault or each.status is Status.ERROR for each in self.failures)
+        return Status.ERROR if unjudged else Status.XFAILED
 
 
 def _failures(outcomes: Iterable[Outcome]) -> list[Failure]:

@@ -1,11 +1,14 @@
 """Exceptions. The library raises; only the command line prints and exits."""
 
+import re
 import sys
 import traceback
 from collections.abc import Iterable
 
 from ._model import Location
 from ._results import Failure, Problem, Proposal, Status
+
+_DENIAL = r"(?<![a-z])((no|ne)(?![a-z])|no[tn]|un|never|without|exclu|lack|absent|doesn|mism)|!"
 
 
 class SymtestError(Exception):
@@ -42,9 +45,10 @@ class Failed(Exception):
         kind: str = "",
         status: Status = Status.FAILED,
         proposals: Iterable[Proposal] = (),
+        fault: bool = False,
     ) -> None:
         super().__init__(message)
-        self.failure = Failure(message, None, kind, status, diff, tuple(proposals))
+        self.failure = Failure(message, None, kind, status, diff, tuple(proposals), fault)
 
 
 class Skipped(Exception):
@@ -72,11 +76,16 @@ def unknown(what: str, word: object, choices: Iterable[str]) -> str:
     import difflib
 
     valid = sorted(choices)
-    folded = {choice.lower(): choice for choice in valid}
+    # The nearest spelling to a negative may be its opposite.
+    folded = {choice.lower(): choice for choice in valid if _denies(choice) == _denies(str(word))}
     if near := difflib.get_close_matches(str(word).strip().lower(), folded, 1):
         return f"unknown {what} {word!r}; did you mean {folded[near[0]]!r}?"
     listed = f"; choose from {', '.join(valid)}" if 0 < len(valid) <= 30 else ""
     return f"unknown {what} {word!r}{listed}"
+
+
+def _denies(word: str) -> bool:
+    return bool(re.search(_DENIAL, re.sub("(?<=[a-z])(?=[A-Z])", "_", word).lower()))
 
 
 def culprit(error: BaseException) -> str:

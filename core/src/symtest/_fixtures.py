@@ -49,8 +49,7 @@ def start_shared(session: "Session", case: Case, index: int) -> Resource:
         finally:
             session.defer(context.close)
 
-    started = session.shared((spec.location, spec.name), start)
-    if isinstance(started, SymtestError):
+    if isinstance(started := session.shared((spec.location, spec.name), start), SymtestError):
         raise SymtestError(str(started))
     return started
 

@@ -74,8 +74,7 @@ class Action(ABC):
 
     check: ClassVar[str] = ""  # Set by an action that only inspects; see `Call.check`.
     prints: ClassVar[bool] = True  # False if it never gives output or an exit code to check.
-    verbatim_after: ClassVar[int | None] = None
-    """On a line of text, everything after this many words is one last argument, as written."""
+    verbatim_after: ClassVar[int | None] = None  # After so many words, a line is one last argument.
 
     def validate(self, call: Call, session: Session) -> None:
         """Raise SymtestError if the call cannot work. Arguments may still hold `$variables`."""
@@ -139,8 +138,7 @@ class Resource:
 class Fixture(ABC):
     """Provides something that tests need."""
 
-    offers: ClassVar[tuple[str, ...] | None] = None
-    """The keys of its resource's `variables`. If given, a misspelt one is found before a run."""
+    offers: ClassVar[tuple[str, ...] | None] = None  # The keys of its resource's `variables`.
     placeholders: ClassVar[tuple[str, ...]] = ()  # Each `${name}` that it fills in by itself.
 
     @abstractmethod

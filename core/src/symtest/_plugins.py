@@ -195,9 +195,8 @@ class Plugins:
         kind = base.__name__.lower()
         ask = getattr(self.hook, f"symtest_{kind}")
         # Each call of each test comes here, and mostly the kernel is alone in answering.
-        found = (
-            ask(name=name, context=context) if ask.get_hookimpls()[1:] else self.load(kind, name)
-        )
+        is_alone = not ask.get_hookimpls()[1:]
+        found = self.load(kind, name) if is_alone else ask(name=name, context=context)
         if found is None:
             names = [name for name in self.names(kind, context) if "." not in name]
             raise PluginError(unknown(kind, name, names))

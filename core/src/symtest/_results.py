@@ -126,7 +126,7 @@ class Failure:
     status: Status = Status.FAILED
     diff: str = ""
     proposals: tuple[Proposal, ...] = ()
-    fault: bool = False  # A plugin or fixture broke, which no expected failure excuses.
+    fault: bool = False  # It could not be judged, so no retry or expected failure excuses it.
 
 
 class Outcome(NamedTuple):
@@ -179,9 +179,8 @@ class Result:
 
     @property
     def flaky(self) -> bool:
-        return self.status is Status.PASSED and any(
-            len(step.attempts) > 1 and step.status is Status.PASSED for step in self.steps
-        )
+        retried = (step.status for step in self.steps if len(step.attempts) > 1)
+        return self.status is Status.PASSED and Status.PASSED in retried
 
     @property
     def proposals(self) -> tuple[Proposal, ...]:

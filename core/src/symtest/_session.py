@@ -43,8 +43,7 @@ class Session:
 
     def option(self, name: str, default: Any = None) -> Any:
         """A parsed option, whose plugin need not be installed."""
-        value = getattr(self.options, name, None)
-        return default if value is None else value
+        return default if (value := getattr(self.options, name, None)) is None else value
 
     def key(self, case: Case) -> str:
         """The test's one identity in the workspace: `SOURCE::ID`, or `SOURCE` if that is its id."""

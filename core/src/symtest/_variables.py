@@ -12,8 +12,7 @@ class Spelling(NamedTuple):
 
     pattern: str = r"\$?\$\{([^{}]+)\}"
     """The group that matches is the name. A match with no group stands for one dollar."""
-    strict: bool = False
-    """Any name with no value is an error. Otherwise only a misspelt FIXTURE.KEY is."""
+    strict: bool = False  # Any name with no value is an error, and not only a misspelt FIXTURE.KEY.
     defaults: Mapping[str, str] = {}
 
     def mark(self, text: str) -> str:

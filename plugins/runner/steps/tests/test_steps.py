@@ -4,7 +4,7 @@ import pytest
 
 import symtest_steps as steps
 from symtest import Case, Location, Status, Step, SymtestError, run_case
-from symtest_steps import Check, CodeCheck, Command, File, Reading, Stream, Text
+from symtest_steps import Check, Command, File, Reading, Stream, Text
 
 HERE = Location("spec", 1)
 TRIMMED, LINES = Reading("ends"), Reading("lines", any_line_end=True, notes="#", needs_text=True)
@@ -110,8 +110,8 @@ def test_a_command_gets_its_input_and_may_have_one_stream(context):
         ("kill -9 $$", steps.check_code("-9", HERE), "", []),
         (
             "kill -9 $$",
-            steps.check_code("-9", HERE, CodeCheck(signals_count=False)),
-            "the command died of signal 9, expected -9",
+            steps.check_code("0", HERE),
+            "exit code is -9 (it died of SIGKILL), expected 0",
             [],
         ),
     ],

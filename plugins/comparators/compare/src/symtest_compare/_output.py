@@ -9,7 +9,7 @@ from pathlib import Path
 from symtest import Comparison, SymtestError
 from symtest_comparing import Request
 from symtest_documents import display
-from symtest_explain import Evidence, Line, difference_lines, printable, strict
+from symtest_explain import Evidence, Line, difference_lines, inert, printable, strict
 
 _PAGE = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><title>{title}</title>
@@ -35,7 +35,7 @@ def _lines(baseline: Path, actual: Path, comparison: Comparison) -> Iterator[Lin
 
 
 def as_text(baseline: Path, actual: Path, comparison: Comparison) -> str:
-    return "\n".join(line.text for line in _lines(baseline, actual, comparison))
+    return "\n".join(inert(line.text) for line in _lines(baseline, actual, comparison))
 
 
 def as_html(baseline: Path, actual: Path, comparison: Comparison) -> str:

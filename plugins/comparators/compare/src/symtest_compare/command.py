@@ -13,8 +13,10 @@ from typing import Any
 import symtest
 from symtest import Command, Comparison, Context, Plugins, Session, SymtestError
 from symtest_comparing import Request, infer_type, parse_pairs
+from symtest_explain import inert, printable
 
 from . import _output
+from ._pipes import saved_if_pipes
 
 # flag: (the type that it is for, the option that it sets, its help). A flag for another type than
 # the one compared is ignored.
@@ -98,14 +100,15 @@ class CompareFiles(Command):
                 context.progress = _progress_line(context)
             try:
                 session.plugins.hook.symtest_search(session=session, path=session.workspace)
-                request = Request.of(*paths, _options(paths[0], context), context, paths[0])
+                files = saved_if_pipes(paths, context)
+                request = Request.of(*files, _options(paths[0], context), context, paths[0])
                 if given.verbose:
                     print(f"comparing with {request.comparator!r}", file=sys.stderr)
                 comparison = request.run(context)
             except SymtestError as trouble:
                 error = trouble
         for warning in context.warnings:
-            print(f"warning: {warning}", file=sys.stderr)
+            print(inert(f"warning: {printable(str(warning))}"), file=sys.stderr)
         if given.output_format == "json":
             print(_output.as_json(*paths, request, comparison, error))
         if error:

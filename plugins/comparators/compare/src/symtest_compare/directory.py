@@ -29,6 +29,7 @@ _INHERITED = ("rtol", "atol", "data_filter", "filter_mode", "encoding")
 _BLOCK = 1 << 18
 _SUMMARIES = 5
 _UNREADABLE = "error"
+_SPECIAL = "special file"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,23 +55,24 @@ class Directory(Tolerance, TreeComparator, Comparator):
                 context.warn(f"ignore {pattern!r} matches nothing")
         if used and not old and not new:
             raise SymtestError("ignore leaves nothing to compare")
+        if not old and not new:
+            context.warn(f"{display(actual)} and its baseline are both empty")
         listed: list[Difference] = []
         changed, summaries, diffs, total = [], [], [], 0
         names = sorted(old.keys() | new.keys())
         progress, context.progress = context.progress, lambda _: None
         for done, name in enumerate(names):
             progress(done / len(names))
-            if old.get(name) != new.get(name):
-                kind = "extra" if name not in old else "missing" if name not in new else "structure"
-                found = Comparison((Difference("", old.get(name), new.get(name), kind),))
-            elif old[name] == "file":
-                found = self._files(baseline / name, actual / name, context)
-            else:
-                continue
+            found = self._entry(
+                baseline / name, actual / name, old.get(name), new.get(name), context
+            )
             if not found.identical:
                 changed.append(name)
                 total += found.count
-                for each in found.differences[: min(3, LISTED - len(listed))]:
+                is_unreadable = any(each.kind == _UNREADABLE for each in found.differences)
+                # These are always listed, since one of them rules out an update.
+                room = 1 if is_unreadable else min(3, max(LISTED - len(listed), 0))
+                for each in found.differences[:room]:
                     listed.append(
                         each._replace(position=f"{name}: {each.position}".removesuffix(": "))
                     )
@@ -121,7 +123,7 @@ class Directory(Tolerance, TreeComparator, Comparator):
                     folders.append(f"{name}/")
                     yield name, "folder"
                 else:
-                    yield name, "file" if entry.is_file() else "special file"
+                    yield name, "file" if entry.is_file() else _SPECIAL
 
     def _request(self, baseline: Path, actual: Path, context: Context) -> Request:
         kind = infer_type(actual, context)
@@ -130,6 +132,18 @@ class Directory(Tolerance, TreeComparator, Comparator):
         options = {key: value for key, value in given.items() if value is not None}
         options |= self.types.get(kind, {})
         return Request.of(baseline, actual, options, context, actual)
+
+    def _entry(
+        self, baseline: Path, actual: Path, old: str | None, new: str | None, context: Context
+    ) -> Comparison:
+        """`old` and `new` say what is at the two paths."""
+        if new == _SPECIAL:
+            cure = "a pipe, a socket or a device, which cannot be compared; ignore it"
+            return Comparison((Difference("", "a file", cure, _UNREADABLE),))
+        if old != new:
+            kind = "extra" if old is None else "missing" if new is None else "structure"
+            return Comparison((Difference("", old, new, kind),))
+        return self._files(baseline, actual, context) if old == "file" else Comparison()
 
     def _files(self, baseline: Path, actual: Path, context: Context) -> Comparison:
         if _same_bytes(baseline, actual):

@@ -6,16 +6,18 @@ import os
 from pathlib import Path
 from typing import Any
 
-from symtest import Call, Case, Context, Location, Suite, SymtestError, unknown
+from symtest import Call, Case, Context, Loader, Location, Suite, SymtestError, unknown
 from symtest_comparing import Chain, FilterSearch
-from symtest_documents import Table, nearest
+from symtest_documents import Table, display, nearest
 from symtest_explain import Written
 from symtest_project import find_project
-from symtest_steps import Check
+from symtest_steps import Check, Outputs
 
 from ._settings import Settings, read_checked, settings_for
 from ._translate import Translator
 from .schema import ACTIONS, DEFINITION
+
+_OWN_NAMES = ("def.yaml", "source", "result", "reference")
 
 
 def load_test(test: Path, name: str, suite: Suite) -> Case:
@@ -27,6 +29,7 @@ def load_test(test: Path, name: str, suite: Suite) -> Case:
             suite.warn(f"{key!r} is outside every step, so it has no effect", document.at(key))
         elif nearest(key, DEFINITION["properties"]):
             suite.warn(unknown("key", key, DEFINITION["properties"]), document.at(key))
+    _mind_nested_tests(test, suite)
     settings = settings_for(test, session)
     written = _chosen_steps(document, suite)
     if hook := settings.passed_in.get("POSTRUNHOOK"):
@@ -49,11 +52,29 @@ def load_test(test: Path, name: str, suite: Suite) -> Case:
         prepare=(Call("btest.prepare", place, request=keep),),
         fixtures=project.fixtures(_names(document.get("fixtures")), document.at("fixtures")),
         keep_going=True,
-        traits=(settings, Written(path=name), _filter_search(test, settings)),
+        traits=(
+            settings,
+            Written(path=name),
+            _filter_search(test, settings),
+            Outputs({str(test / "result"): place}),
+        ),
     )
     if suite.thorough:
         _check_diffs(case, suite)
     return case
+
+
+def _mind_nested_tests(test: Path, suite: Suite) -> None:
+    """A search does not enter a test's folder, so what else is there would never run."""
+    paths = [test / name for name in sorted(os.listdir(test)) if name not in _OWN_NAMES]
+    for path in paths:
+        if path.name.startswith("."):
+            continue
+        if any(loader.claims(path) for loader in suite.session.plugins.all(Loader).values()):
+            message = f"a search does not find this test, since it is inside {display(test)}"
+            suite.warn(f"{message}; move it out", Location(display(path)))
+        elif path.is_dir() and not path.is_symlink():
+            paths += sorted(path.iterdir())
 
 
 def _filter_search(test: Path, settings: Settings) -> FilterSearch:

@@ -65,6 +65,8 @@ class Translator:
             self._timeout = _seconds(value)
         elif word in ("run", "shell"):
             line = _matching(value, r"(?s).+", f"{word} needs a command")
+            if word == "run":
+                self._mind_operators(line, place)
             yield self._command(Line.parse(line, shell=word == "shell"), step, place)
             yield self._exit_check(place)
         elif word == "background":
@@ -93,6 +95,11 @@ class Translator:
         )
         words = [LINE.mark(line.written)]
         return steps.run(words, place, command, text=line.written, timeout=self._timeout)
+
+    def _mind_operators(self, line: str, place: Location) -> None:
+        unquoted = re.sub(r'"[^"]*"', "_", line.partition("|")[2] if line.count("|") == 1 else line)
+        if doubt := steps.shell_operator_warning(unquoted.split(), '"'):
+            self._suite.warn(doubt, place)
 
     def _exit_check(self, place: Location) -> Call:
         call = steps.must_exit_with(self._exit_code, place)
@@ -127,7 +134,14 @@ class Translator:
             if operator == "compare":
                 check = check._replace(options={"type": "text", **check.options})
         baselines = [Baseline(self._path(reference))]
-        return steps.check(check, place, kind="compare_files", text=line, baselines=baselines)
+        return steps.check(
+            check,
+            place,
+            kind="compare_files",
+            text=line,
+            baselines=baselines,
+            timeout=DEFAULT_TIMEOUT,
+        )
 
     def _path(self, name: str) -> str:
         """As far as it is known before the test runs."""

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from symtest import Case, Loader, Suite
+from symtest import Case, Loader, Location, Suite
+from symtest_documents import display
 
 
 class Btests(Loader):
@@ -19,7 +20,8 @@ class Btests(Loader):
         add("--stdout", action="store_true", help="echo transcripts")
 
     def claims(self, path: Path) -> bool:
-        return os.path.isfile(path if path.name == "def.yaml" else os.path.join(path, "def.yaml"))
+        is_definition = path.name.lower() in ("def.yaml", "def.yml")
+        return os.path.isfile(path if is_definition else os.path.join(path, "def.yaml"))
 
     def words(self) -> list[str]:
         from .schema import ACTIONS
@@ -34,6 +36,11 @@ class Btests(Loader):
     def load(self, path: Path, name: str, suite: Suite) -> list[Case]:
         from ._definition import load_test
 
+        if path.name != "def.yaml" and path.is_file():
+            suite.warn(
+                "this is not run; name it def.yaml to make it a btest", Location(display(path))
+            )
+            return []
         return [load_test(path.parent if path.name == "def.yaml" else path, name, suite)]
 
     def editor(self) -> Any:

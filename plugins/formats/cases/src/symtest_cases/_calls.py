@@ -27,6 +27,6 @@ def output_contains(needle: str, place: Location) -> Call:
     return steps.check(how, place, kind="output_contains")
 
 
-def output_matches(pattern: str, place: Location) -> Call:
+def output_matches(pattern: str, place: Location, timeout: float | None = None) -> Call:
     how = Check("matches", Text(pattern), reading=_OUTPUT)
-    return steps.check(how, place, kind="output_matches")
+    return steps.check(how, place, kind="output_matches", timeout=timeout)

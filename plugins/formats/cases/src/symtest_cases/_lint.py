@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from symtest import Action, Call, Case, Location, PluginError, Suite, SymtestError
-from symtest_steps import Command
+from symtest_documents import Table
+from symtest_steps import Command, Outputs
 
 from ._lookup import locate
 from .actions import output_path
@@ -19,14 +21,15 @@ def outputs(case: Case) -> Iterator[tuple[str, Location]]:
             yield from ((name, call.location) for name in call.args)
 
 
-def protect_baselines(cases: Sequence[Case], suite: Suite) -> None:
-    """Listing any case's baseline in `outputs` would delete it."""
-    listed = [each for case in cases for each in outputs(case)]
-    calls = (call for case in (cases if listed else ()) for call in case.calls())
-    baselines = {os.path.realpath(baseline.path) for call in calls for baseline in call.baselines}
-    for name, place in listed:
-        if os.path.realpath(suite.session.workspace / name) in baselines:
-            suite.error(f"{name} is a baseline; listing it in 'outputs' would delete it", place)
+def empty_checks(entry: Table, suite: Suite) -> None:
+    """In YAML, `output_contains: #1 done` holds a comment and no value."""
+    steps = entry.table("execution").get("steps") or entry.get("steps") or ()
+    for expected in (owner["expected"] for owner in (entry, *steps) if owner.get("expected")):
+        for key, value in expected.items():
+            # `null` is also how a case switches off a check that it inherits.
+            if value in (None, []) and (key in expected.blanks or entry.get("extends") is None):
+                cure = "give it a value, or leave the key out"
+                suite.warn(f"{key!r} is empty, so it checks nothing; {cure}", expected.at(key))
 
 
 def repeated_names(cases: Sequence[Case], suite: Suite) -> None:
@@ -43,6 +46,7 @@ def thorough(cases: Sequence[Case], suite: Suite) -> None:
     """What `run` would find out soon enough, and `validate` should say now."""
     workspace = suite.session.workspace
     writers: dict[Path, Case] = {}
+    order = _Order(cases)
     for case in cases:
         for name, place in outputs(case):
             try:
@@ -50,7 +54,7 @@ def thorough(cases: Sequence[Case], suite: Suite) -> None:
             except SymtestError as error:
                 suite.error(str(error), place)
                 continue
-            if other is not case and not _related(case, other, cases):
+            if other is not case and not order.relates(case, other):
                 suite.warn(f"{name} is also an output of {other.name!r}", place)
         search_path = {**os.environ, **case.default_environment, **case.environment}.get("PATH")
         for call in case.calls():
@@ -76,17 +80,27 @@ def _comparison(call: Call, suite: Suite) -> None:
         suite.error(str(error), call.location)
 
 
-def _related(one: Case, other: Case, cases: Sequence[Case]) -> bool:
-    needs = {case.name: case.needs.depends_on for case in cases if case.needs.depends_on}
+class _Order:
+    """Which cases never run at once, whatever the scheduler does."""
 
-    def reaches(start: Case, goal: Case) -> bool:
-        found = list(start.needs.depends_on)
-        for name in found:
-            found += [further for further in needs.get(name, ()) if further not in found]
-        return goal.name in found
+    def __init__(self, cases: Sequence[Case]) -> None:
+        from graphlib import CycleError, TopologicalSorter
 
-    return (
-        reaches(one, other)
-        or reaches(other, one)
-        or bool({*one.needs.locks} & {*other.needs.locks})
-    )
+        graph = {case.name: case.needs.depends_on for case in cases}
+        writers = (case.name for case in cases if case.trait(Outputs))
+        self._bits = {name: number for number, name in enumerate(writers)}
+        self._before: dict[str, int] = {}
+        """For each case, the writers that it waits for, as a set of bits."""
+        with contextlib.suppress(CycleError):
+            for name in TopologicalSorter(graph).static_order():
+                bits = 1 << self._bits[name] if name in self._bits else 0
+                for needed in graph.get(name, ()):
+                    bits |= self._before[needed]
+                self._before[name] = bits
+
+    def relates(self, one: Case, other: Case) -> bool:
+        shares_a_lock = bool({*one.needs.locks} & {*other.needs.locks})
+        return shares_a_lock or self._waits(one, other) or self._waits(other, one)
+
+    def _waits(self, case: Case, writer: Case) -> bool:
+        return bool(self._before.get(case.name, 0) >> self._bits[writer.name] & 1)

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from symtest import Case, Suite, SymtestError
-from symtest_documents import Table
 from symtest_flags import Overrides
 
 from . import _lint
@@ -16,7 +15,7 @@ def load_file(path: Path, suite: Suite) -> list[Case]:
     given = dict(Overrides.of(suite.session).variables)
     tree = Tree(path, suite)
     for entry in tree.entries:
-        _check_one_way_to_run(entry, suite)
+        _lint.empty_checks(entry, suite)
     setup = {key: substituted(value_text(value), given) for key, value in tree.environment.items()}
     translator = Translator(str(path), setup, suite)
     cases = []
@@ -29,15 +28,7 @@ def load_file(path: Path, suite: Suite) -> list[Case]:
         except SymtestError as error:
             for problem in error.problems:
                 suite.error(f"case {entry['name']!r}: {problem.message}", problem.location)
-    _lint.protect_baselines(cases, suite)
     _lint.repeated_names(cases, suite)
     if suite.thorough:
         _lint.thorough(cases, suite)
     return cases
-
-
-def _check_one_way_to_run(entry: Table, suite: Suite) -> None:
-    execution = entry.get("execution")
-    if execution and execution.get("command") and execution.get("steps"):
-        message = f"case {entry.get('name')!r}: 'execution' has 'command' or 'steps', not both"
-        suite.error(message, execution.at("steps"))

@@ -23,6 +23,17 @@ class RemoveOutputs(Action):
             path.unlink(missing_ok=True)
 
 
+class ClearAttempt(Action):
+    """Before a step's retry, removes those of the case's outputs that a failed attempt made."""
+
+    def run(self, context: Context, call: Call) -> None:
+        paths = [output_path(context.folder, name) for name in call.args]
+        absent = [path for path in paths if not os.path.lexists(path)]
+        # Every step has a call of its own, and each attempt repeats that same one.
+        for path in context.state((__name__, id(context.call)), lambda: absent):
+            path.unlink(missing_ok=True)
+
+
 class Join(Action):
     """Lets a case's own checks see the output of all its steps, and the last exit code."""
 

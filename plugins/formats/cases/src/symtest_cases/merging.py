@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from symtest import Suite, unknown
-from symtest_documents import Table, as_written
+from symtest_documents import SUGGESTIONS, Table, as_written
 
 from .schema import EXECUTION, SCHEDULING
 
@@ -42,6 +42,16 @@ def merged(base: Table, child: Table, *, deep: bool = True) -> Table:
     return both
 
 
+def _extended(base: Table, child: Table) -> Table:
+    """A child's steps take the place of its base's command."""
+    both = merged(base, child)
+    if base and (own := child.table("execution")).get("steps"):
+        both["execution"] = merged(Table(own.location), both["execution"])
+        for key in {"command", "args"} - own.keys():
+            both["execution"].pop(key, None)
+    return both
+
+
 def resolve(entries: Sequence[Table], suite: Suite, *, complete: bool) -> Iterator[Table]:
     """Each case that runs, merged with all its bases."""
     named = {as_written(entry["name"]): entry for entry in entries if "name" in entry}
@@ -60,19 +70,17 @@ def resolve(entries: Sequence[Table], suite: Suite, *, complete: bool) -> Iterat
                 break
             name, place = as_written(link["extends"]), link.at("extends")
             if (link := named.get(name)) is None or id(link) in chain:
-                names = " -> ".join([*(as_written(each["name"]) for each in chain.values()), name])
-                if link is not None or complete:
-                    suite.error(
-                        f"extends cycle: {names}"
-                        if link
-                        else f"extends an {unknown('case', name, named)}",
-                        place,
-                    )
+                if link is not None:
+                    names = [*(as_written(each["name"]) for each in chain.values()), name]
+                    suite.error(f"extends cycle: {' -> '.join(names)}", place)
+                elif complete:
+                    choices = named if len(suite.errors) < SUGGESTIONS else ()
+                    suite.error(f"extends an {unknown('case', name, choices)}", place)
                 link = base = None
         if link is not None:
             base = done[id(link)]
         for key, each in reversed(chain.items()):
-            base = done[key] = None if base is None else merged(base, layered(each))
+            base = done[key] = None if base is None else _extended(base, layered(each))
         if base is not None and not entry.get("abstract"):
             yield base
 
@@ -92,7 +100,5 @@ def substituted(value: Any, variables: Mapping[str, str]) -> Any:
 
 
 def value_text(value: object) -> str:
-    """A variable's value, spelt as symtest-cli spells it: `true` is `True`, and `1e-2` stays."""
-    written = as_written(value)
-    exponent_only = isinstance(value, float) and not re.search(r"\..*[eE][-+]|^[^eE]*$", written)
-    return written if exponent_only else str(value)
+    """A number stays as it was written, and `true` is `True`, as in symtest-cli."""
+    return str(value)

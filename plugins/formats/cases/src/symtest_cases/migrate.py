@@ -66,10 +66,8 @@ def _migrated(file: Path, targets: dict[Path, Path]) -> str:
             imported = targets[(file.parent / entry["import"].replace("\\", "/")).resolve()]
             return entry | {"import": os.path.relpath(imported, target.parent)}
         case = layered(entry)
-        if case.table("execution").get("steps"):
-            case["execution"].pop(
-                "command", None
-            )  # Flat steps win over it; layered ones refuse it.
+        if (execution := case.table("execution")).get("steps") and not execution.get("command"):
+            execution.pop("command", None)  # symtest-cli's editor writes an empty one there.
         return case
 
     document = read_document(file)

@@ -120,6 +120,7 @@ def _cd(draft: Draft, rest: str) -> None:
 
 def _exit(draft: Draft, rest: str) -> None:
     draft.add(draft.call("txtar.exit", *parts("", rest, "exit")))
+    draft.exit_place = draft.place
 
 
 def _skip(draft: Draft, rest: str) -> None:

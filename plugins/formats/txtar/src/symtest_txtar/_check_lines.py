@@ -9,7 +9,7 @@ import symtest_steps as steps
 from symtest import SymtestError, unknown
 from symtest_steps import Check, Code, CodeCheck, ExitCode, File, Operator, Stream, Subject, Text
 
-from . import _queries, words
+from . import _doubts, _queries, words
 from ._draft import HEADER, Draft, parts
 from ._messages import Header, Number, Part
 from .words import NAME, READING, first_word
@@ -34,7 +34,7 @@ def _number(draft: Draft, subject: Code, rest: str) -> tuple[str, str]:
     operator, number = parts(rf"{noun}\s*([=!]=)\s*(\S+)", rest, f"{subject.name} == N")
     if not re.fullmatch(r"[-+]?[0-9]{1,9}", draft.sample(number)):
         raise SymtestError(f"{number!r} is not a whole number")
-    how = CodeCheck(subject, negated=operator == "!=", signals_count=False)
+    how = CodeCheck(subject, negated=operator == "!=")
     kind = subject.name.replace(" ", "_")
     draft.add(steps.check_code(draft.mark(number), draft.place, how, kind=kind, text=draft.text))
     return operator, number
@@ -123,6 +123,10 @@ def _text_check(draft: Draft, subject: Subject, test: str) -> None:
         raise SymtestError("a file is compared with itself, which cannot fail")
     elif word == "equals" and not negated and draft.is_constant(expected.name):
         baseline = draft.baseline(draft.sample(expected.name))
+    doubt = _doubts.about_operand(rest, expected) if word != "equals_json" else ""
+    if doubt and negated:
+        # Such a line would pass, and so could not speak for itself.
+        draft.suite.warn(doubt, draft.place)
     how = Check(
         OPERATORS[word],
         expected,
@@ -134,10 +138,20 @@ def _text_check(draft: Draft, subject: Subject, test: str) -> None:
         search=_queries.search,
         query=draft.mark(query),
         run_query=_queries.run_query if word == "equals_jq" else None,
+        doubt=doubt,
     )
     kind = "file" if of_file else subject.name.replace(" ", "_")
     baselines = [baseline] if baseline else []
-    draft.add(steps.check(how, draft.place, kind=kind, text=draft.text, baselines=baselines))
+    draft.add(
+        steps.check(
+            how,
+            draft.place,
+            kind=kind,
+            text=draft.text,
+            baselines=baselines,
+            timeout=draft.settings.timeout,
+        )
+    )
 
 
 def _capture(draft: Draft, rest: str) -> None:

@@ -41,6 +41,7 @@ class Draft:
         self.named_filters: list[tuple[str, Location]] = []
         self.filters: list[str] = []
         self.has_moved = False
+        self.exit_place: Location | None = None
         self.text = ""
         self.place = Location("")
         self._calls: list[Call] = []

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from symtest import Action, Call, Location, SymtestError, unknown
 
-from . import _action_lines, _check_lines, words
+from . import _action_lines, _check_lines, _doubts, words
 from ._draft import Draft
 from .words import first_word
 
@@ -16,6 +16,12 @@ WORDS = _action_lines.WORDS | _check_lines.WORDS
 def parse_line(draft: Draft, text: str, place: Location) -> None:
     draft.start_line(text, place)
     word, rest = first_word(text)
+    is_command = word == "exec" or word in draft.settings.commands
+    if is_command and (doubt := _doubts.about_arguments(rest)):
+        draft.suite.warn(doubt, place)
+    if draft.exit_place:
+        draft.suite.warn("the lines below this one never run", draft.exit_place)
+        draft.exit_place = None
     try:
         if own := draft.settings.commands.get(word):
             _action_lines.command(draft, (*own.argv, *words.split(rest)), must_pass=own.must_pass)

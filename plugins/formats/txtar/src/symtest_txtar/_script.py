@@ -15,6 +15,7 @@ from symtest_flags import Overrides
 from symtest_project import FixtureSettings, find_project
 from symtest_steps.sides import SPACE
 
+from ._doubts import markers_like_comments
 from ._draft import Draft
 from ._parser import parse_line
 from ._settings import read_settings, with_embedded
@@ -29,6 +30,9 @@ def load_script(path: Path, name: str, suite: Suite) -> Case:
     archive = Archive.parse(data)
     sections = _by_name(archive, file, suite)
     _mind_near_markers(data, file, suite)
+    for section in markers_like_comments(archive):
+        message = f"this starts a file named {section.name!r}; to keep it as a comment, indent it"
+        suite.warn(message, Location(file, section.line))
     project = find_project(session, path.parent)
     settings = session.shared((__name__, project.root), lambda: read_settings(project))
     for section in filter(None, map(sections.get, SETTINGS_FILES)):
@@ -96,7 +100,7 @@ def _text(script: bytes, file: str) -> str:
 def _mind_near_markers(data: bytes, file: str, suite: Suite) -> None:
     """Within a file such a line may be meant as content, such as an SQL comment."""
     line, position = 1, 0
-    for near in re.finditer(rb"(?m)^-- [\w./-]++ --[ \t]++\r?$", data):
+    for near in re.finditer(rb"(?m)^-- [\w./-]+ --[ \t]+\r?$", data):
         line, position = line + data.count(b"\n", position, near.start()), near.start()
         suite.warn("this starts no file, because spaces follow the marker", Location(file, line))
 

@@ -10,7 +10,11 @@ from collections.abc import Sequence
 from symtest import Case, Selector, Session, Suite
 from symtest_explain import Written
 
-_TOKEN = r"\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*+\]|."
+_TOKEN = r"""(?x)
+      \\.                                             # an escaped character
+    | \[ \^? \]? (?: \[:\w+:\] | \\.? | [^\]\\] )* \]?   # a class, closed or not: [^/[:digit:]]
+    | .
+"""
 
 
 class ByPath(Selector):

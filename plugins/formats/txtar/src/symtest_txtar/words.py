@@ -22,12 +22,22 @@ SPELLING = Spelling(
 )
 READING = Reading("ends", limit_mib=256)
 """Of every subject and operand."""
-_ARGUMENT = re.compile(r'"((?:""|[^"]|"(?! |\Z))*+)"?|([^ ]+)')
+_ARGUMENT = re.compile(
+    r"""
+      " ( (?: "" | [^"]+ | "(?![ ]|\Z) )* ) "?    # "a b", to a quote before a space or the end
+    | ( [^ ]+ )                                   # a"b
+    """,
+    re.VERBOSE,
+)
 _ESCAPES = dict(zip('abfnrtv\\"', '\a\b\f\n\r\t\v\\"', strict=True))
 
 
 def split(line: str) -> list[str]:
     return [bare or quoted.replace('""', '"') for quoted, bare in _ARGUMENT.findall(line)]
+
+
+def unquoted(line: str) -> list[str]:
+    return [bare for _, bare in _ARGUMENT.findall(line) if bare]
 
 
 def quote(argument: str) -> str:
@@ -58,7 +68,7 @@ def go_string(text: str) -> str:
         is_byte = code[0] not in "uU" and number > 127
         return chr(0xDC00 + number if is_byte else number).replace("$", "$$")
 
-    if not re.fullmatch(r'"(?:[^"\\]|\\.)*+"', text):
+    if not re.fullmatch(r'"(?:[^"\\]|\\.)*"', text):
         raise SymtestError(f"{text} is not a valid quoted string")
     return re.sub(
         r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|[0-3][0-7]{2}|.)",

@@ -4,7 +4,7 @@ What only some runs need is in the modules `files`, `diff` and `noise`.
 """
 
 from ._chain import Chain, FilterSearch, UsersFilter, quote, split_chain
-from ._request import Request, TreeComparator, infer_type, parse_pairs
+from ._request import Request, TreeComparator, infer_type, is_blank, parse_pairs
 
 __all__ = [
     "Chain",
@@ -13,6 +13,7 @@ __all__ = [
     "TreeComparator",
     "UsersFilter",
     "infer_type",
+    "is_blank",
     "parse_pairs",
     "quote",
     "split_chain",

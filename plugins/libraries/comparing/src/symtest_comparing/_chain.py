@@ -6,11 +6,11 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TextIO
 
 from symtest import Context, Failed, Filter, PluginError, SymtestError
 
-_QUOTED = r"""(?<!\S)(?:'(?:[^']|'')*+'|"(?:[^"]|"")*+")(?![^\s|])"""
+_QUOTED = r"""(?<!\S)(?:(?:'[^']*')+|(?:"[^"]*")+)(?![^\s|])"""
 
 
 def quote(word: str) -> str:
@@ -109,16 +109,37 @@ class Chain(NamedTuple):
         if not self:
             return path
         copy = context.new_path(path.suffix)
-        reading = "utf-8-sig" if encoding == "utf-8" else encoding
+        unended: list[str] = []
+
+        def without_ends(lines: Iterable[str]) -> Iterator[str]:
+            line = "\n"
+            for line in lines:
+                yield line.removesuffix("\n")
+            unended.extend([] if line.endswith("\n") else [line])
+
         with (
-            open(path, encoding=reading, errors="surrogateescape") as source,
+            open_lines(path, encoding) as source,
             open(copy, "w", encoding=encoding, errors="surrogateescape") as target,
         ):
-            target.writelines(
-                f"{line}\n"
-                for line in self.lines((line.removesuffix("\n") for line in source), context)
-            )
+            filtered = iter(self.lines(without_ends(source), context))
+            if (first := next(filtered, None)) is not None:
+                target.write(first)
+                target.writelines(f"\n{line}" for line in filtered)
+                # A last line that had no end gets none, unless it is itself filtered out.
+                if not (unended and self._keeps(unended[0], context)):
+                    target.write("\n")
         return copy
+
+    def _keeps(self, line: str, context: Context) -> bool:
+        """A user's filter may count on seeing a whole file, so it is not asked."""
+        ours = (use for use in self.uses if not isinstance(use.build(context), UsersFilter))
+        return any(True for _ in Chain(tuple(ours)).lines([line], context))
+
+
+def open_lines(path: Path, encoding: str) -> TextIO:
+    """As filters see a file."""
+    reading = "utf-8-sig" if encoding == "utf-8" else encoding
+    return open(path, encoding=reading, errors="surrogateescape")
 
 
 def _guarded(name: str, plugin: Filter, lines: Iterable[str], context: Context) -> Iterator[str]:

@@ -21,6 +21,8 @@ from symtest_flags import Flags
 from ._chain import Chain
 
 _RANGE = ("start_line", "end_line", "start_column", "end_column")
+_PAGE = 1 << 16
+_LARGEST_UNSIZED = 16 << 20
 
 
 def parse_pairs(pairs: Iterable[str]) -> dict[str, Any]:
@@ -116,10 +118,14 @@ class Request(NamedTuple):
         for path in (self.actual, self.baseline) if self.comparator.needs_files else ():
             if not path.exists():
                 raise SymtestError(f"{display(path)} does not exist")
+            if path != NOTHING and not path.is_file() and not path.is_dir():
+                raise SymtestError(f"{display(path)} is a pipe, a socket or a device, not a file")
 
     def compare(self, baseline: Path, actual: Path, context: Context) -> Comparison:
         """The last part of `run`, on files that have been filtered."""
         try:
+            if self.comparator.needs_files:
+                baseline, actual = _true_to_size(baseline, context), _true_to_size(actual, context)
             comparison = self._compare(baseline, actual, context)
         except SymtestError:
             raise
@@ -145,21 +151,51 @@ class Request(NamedTuple):
         if (baseline, actual) == (self.baseline, self.actual):
             return self.comparator.compare(baseline, actual, context)
 
+        label = " (filtered)" if self.filters else ""
+
         def renamed(text: str) -> str:
             for copy, original in ((baseline, self.baseline), (actual, self.actual)):
-                text = text.replace(display(copy), f"{display(original)} (filtered)")
+                text = text.replace(display(copy), display(original) + label)
             return text
 
-        if self.actual.stat().st_size and not baseline.stat().st_size + actual.stat().st_size:
+        originals = self.baseline, self.actual
+        if is_blank(baseline) and is_blank(actual) and not all(map(is_blank, originals)):
             context.warn("the filters leave no line to compare")
         try:
             found = self.comparator.compare(baseline, actual, context)
         except SymtestError as error:
             raise type(error)(renamed(str(error))) from None
+        if self.filters and not found.identical:
+            from ._positions import in_the_originals
+
+            found = in_the_originals(found, self, context)
         return replace(found, diff=renamed(found.diff), summary=renamed(found.summary))
 
 
+def is_blank(path: Path) -> bool:
+    with open(path, encoding="utf-8", errors="surrogateescape") as file:
+        return not any(map(str.strip, iter(lambda: file.read(1 << 16), "")))
+
+
+def _true_to_size(path: Path, context: Context) -> Path:
+    """A file of /proc or /sys holds more or less than its size says, and comparators go by that."""
+    if (found := path.stat()).st_blocks or found.st_size > _PAGE or not path.is_file():
+        return path
+    with open(path, "rb") as file:
+        data = file.read(_LARGEST_UNSIZED + 1)
+    if len(data) == found.st_size:
+        return path
+    if len(data) > _LARGEST_UNSIZED:
+        raise SymtestError(
+            f"{display(path)} has no size, and holds over {_LARGEST_UNSIZED >> 20} MiB"
+        )
+    (copy := context.new_path(path.suffix)).write_bytes(data)
+    return copy
+
+
 def _looks_like_text(path: Path) -> bool:
+    if not path.is_file():
+        return False
     try:
         with open(path, encoding="utf-8") as file:
             return not any("\0" in chunk for chunk in iter(lambda: file.read(1 << 20), ""))

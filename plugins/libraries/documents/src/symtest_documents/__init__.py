@@ -6,14 +6,16 @@ from ._json import parse_json, without_comments
 from ._modules import load_module
 from ._saving import locked, replacing, save, state_folder
 from ._schema import Violation, violations
-from ._values import Table, as_written, plain
-from ._words import duration, nearest, trailing_duration
+from ._values import Table, as_options, as_written, plain
+from ._words import SUGGESTIONS, duration, nearest, trailing_duration
 from ._yaml import parse_yaml
 
 __all__ = [
     "DOCUMENT_SUFFIXES",
+    "SUGGESTIONS",
     "Table",
     "Violation",
+    "as_options",
     "as_written",
     "cache_folder",
     "display",

@@ -12,11 +12,13 @@ MAX_DEPTH = 100
 class Table(dict[str, Any]):
     """A mapping, with the location of each key."""
 
-    __slots__ = ("location", "places")
+    __slots__ = ("blanks", "location", "places")
 
     def __init__(self, location: Location) -> None:
         self.location = location
         self.places: dict[str, Location] = {}
+        self.blanks: set[str] = set()
+        """The keys that were written with nothing after them, not even `null`."""
 
     def at(self, key: str) -> Location:
         return self.places.get(key, self.location)
@@ -34,9 +36,15 @@ class Table(dict[str, Any]):
 class WrittenFloat(float):
     text: str
 
+    def __str__(self) -> str:
+        return self.text
+
 
 class WrittenInt(int):
     text: str
+
+    def __str__(self) -> str:
+        return self.text
 
 
 def number(value: float, text: str) -> float:
@@ -63,6 +71,13 @@ def plain(value: Any) -> Any:
     if isinstance(value, WrittenInt):
         return int(value)
     return float(value) if isinstance(value, WrittenFloat) else value
+
+
+def as_options(value: Any) -> Any:
+    """Like `plain`, but `1.10` is still that if a plugin takes it as text."""
+    if isinstance(value, dict):
+        return {key: as_options(item) for key, item in value.items()}
+    return [as_options(item) for item in value] if isinstance(value, list) else value
 
 
 def repeated(key: str, first: Location, again: Location) -> SymtestError:

@@ -9,6 +9,8 @@ from symtest import SymtestError
 
 _SECONDS = {"ns": 1e-9, "us": 1e-6, "µs": 1e-6, "μs": 1e-6, "ms": 1e-3, "s": 1, "m": 60, "h": 3600}
 _PART = rf"([0-9]+\.?[0-9]*|\.[0-9]+)({'|'.join(_SECONDS)})"
+SUGGESTIONS = 10
+"""Finding the nearest name reads them all, so only the first few mistakes get one."""
 
 
 def duration(text: str) -> float:

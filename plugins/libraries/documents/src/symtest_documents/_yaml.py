@@ -108,7 +108,9 @@ class _Builder:
             place = self.place(event)
             if type(event) is not self.yaml.ScalarEvent:
                 raise SymtestError("a key must be text; quote a value that starts with {", place)
-            value = self.value(self.loader.get_event(), depth)
+            value = self.value(given := self.loader.get_event(), depth)
+            if value is None and getattr(given, "value", None) == "":
+                table.blanks.add(event.value)
             if event.value == "<<" and event.implicit[0]:
                 merged += value if isinstance(value, list) else [value]
             elif event.value in table:

@@ -3,7 +3,7 @@
 from ._evidence import ErrorStatistics, Evidence, Series
 from ._failures import Line, Style, difference_lines, explain, explain_text
 from ._reports import report_path, rerun_command, strict, summary, write_report
-from ._visible import printable, visible
+from ._visible import inert, printable, visible
 from ._written import Written
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "difference_lines",
     "explain",
     "explain_text",
+    "inert",
     "printable",
     "report_path",
     "rerun_command",

@@ -22,3 +22,15 @@ def printable(text: str) -> str:
 def visible(line: str) -> str:
     """Like `printable`, and spaces at the end of the line show too."""
     return printable(re.sub(r"(?<! ) +\Z", lambda spaces: "·" * len(spaces[0]), line))
+
+
+def inert(line: str) -> str:
+    """A whole line of printable text, which a CI server must not take for a command."""
+    if "::" not in line and "##" not in line:
+        return line
+    return re.sub(r"^(\s*:)(?=:)|(##)(?=(?:vso|teamcity)?\[)", r"\1\2\\", line)
+
+
+def error_text(message: str) -> str:
+    """An error of any number of lines, as the command line prints it."""
+    return "\n  ".join(inert(printable(line)) for line in message.split("\n"))

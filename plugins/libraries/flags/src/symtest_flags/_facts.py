@@ -1,6 +1,6 @@
 """What one package finds out about a run, and others act on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from symtest import Case, Session
@@ -17,6 +17,8 @@ class Facts:
     """Each has its default if the package that would set it is not installed."""
 
     def __init__(self) -> None:
+        self.loaded: Sequence[Case] = ()
+        """The tests that were found, before any selector saw them."""
         self.picks_tests = False
         """A selector picked tests one by one, by name or by their last verdict."""
         self.chosen_by_tag = False

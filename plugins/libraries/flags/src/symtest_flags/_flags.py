@@ -82,6 +82,7 @@ class Flags(NamedTuple):
     output_format: str = "text"
     fail_fast: bool = False
     repeat: int = 1
+    resume: bool = False
     error_analysis: bool = False
     error_analysis_all: bool = False
     verbose: bool = False

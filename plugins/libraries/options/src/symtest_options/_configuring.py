@@ -153,6 +153,9 @@ def _scalar(value: Any, wanted: type) -> Any:
     try:
         if type(value) is wanted:
             return value
+        if isinstance(value, int | float) and not isinstance(value, bool):
+            # A number from a spec remembers its spelling, which only text should keep.
+            value = str(value) if wanted is str else value + 0
         if type(value) in (str, int, float):
             return _TRUTH[str(value).strip().lower()] if wanted is bool else wanted(str(value))
     except (KeyError, ValueError):

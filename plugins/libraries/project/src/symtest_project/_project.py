@@ -17,7 +17,7 @@ from symtest import (
     texts_with_dollars,
     unknown,
 )
-from symtest_documents import Table, as_written, display, plain, read_document, violations
+from symtest_documents import Table, as_written, display, read_document, violations
 from symtest_flags import Overrides
 
 from ._plugins import activate, check_requirements
@@ -155,9 +155,7 @@ def _spec(name: str, declared: Table, plugin: type[Fixture], project: Project) -
         if isinstance(value, list):
             return [expanded(item, place) for item in value]
         return (
-            project.expand(value, place, plugin.placeholders)
-            if isinstance(value, str)
-            else plain(value)
+            project.expand(value, place, plugin.placeholders) if isinstance(value, str) else value
         )
 
     settings, place = declared[name], declared.at(name)

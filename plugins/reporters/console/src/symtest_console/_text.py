@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 
 from symtest import Report, Result, Session, Status
-from symtest_explain import explain, printable, rerun_command, summary
+from symtest_explain import explain, inert, printable, rerun_command, summary
 from symtest_flags import Facts, Flags
 
 Span = tuple[str, str]
@@ -77,4 +77,4 @@ def _repeats(report: Report, session: Session) -> Iterator[Row]:
 
 
 def plain(row: Row) -> str:
-    return "".join(text for text, _ in row) + "\n"
+    return inert("".join(text for text, _ in row)) + "\n"

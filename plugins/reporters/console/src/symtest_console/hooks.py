@@ -1,11 +1,11 @@
 import sys
 
 from symtest import Problem, Session, hookimpl
-from symtest_explain import printable
+from symtest_explain import inert, printable
 from symtest_flags import Flags
 
 
 @hookimpl
 def symtest_warning(session: Session, warning: Problem) -> None:
     if not Flags.of(session).quiet:
-        print(f"warning: {printable(str(warning))}", file=sys.stderr)
+        print(inert(f"warning: {printable(str(warning))}"), file=sys.stderr)

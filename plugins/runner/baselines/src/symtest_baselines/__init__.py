@@ -2,6 +2,16 @@
 
 from ._applying import apply
 from ._embedded import Embedded, EmbeddedFile
+from ._endings import crash, expect_ending
 from ._proposing import digest, propose, propose_entry
 
-__all__ = ["Embedded", "EmbeddedFile", "apply", "digest", "propose", "propose_entry"]
+__all__ = [
+    "Embedded",
+    "EmbeddedFile",
+    "apply",
+    "crash",
+    "digest",
+    "expect_ending",
+    "propose",
+    "propose_entry",
+]

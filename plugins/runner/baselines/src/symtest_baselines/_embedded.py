@@ -36,6 +36,30 @@ class Embedded(NamedTuple):
     digest: str
     """Of the spec as it was loaded, which is all that the spans are true of."""
 
+    def changes(self, path: Path, context: Context) -> list[str] | None:
+        """How an extracted file or folder now differs, as paths. None if it is not one of ours."""
+        if not path.is_relative_to(context.folder):
+            return None
+        name = str(path.relative_to(context.folder))
+        names = (
+            [name] if name in self.files else [n for n in self.files if n.startswith(f"{name}/")]
+        )
+        if not names:
+            return None
+        changed = [each for each in names if not self._is_intact(each, context)]
+        present = (
+            str(each.relative_to(context.folder)) for each in path.rglob("*") if not each.is_dir()
+        )
+        return changed + sorted(each for each in present if each not in self.files)
+
+    def _is_intact(self, name: str, context: Context) -> bool:
+        file, path = self.files[name], context.folder / name
+        accepted = _wanted(context).get(file.span) if context.session.accepts_baselines else None
+        content = file.content if accepted is None else accepted
+        return (
+            path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content
+        )
+
     def note_matches(self, baselines: Iterable[Baseline], context: Context) -> None:
         for baseline in baselines:
             if baseline.span:

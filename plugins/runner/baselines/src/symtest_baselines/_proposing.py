@@ -7,6 +7,8 @@ from pathlib import Path
 
 from symtest import Baseline, Context, Proposal
 
+from ._endings import mind_endings
+
 
 def digest(path: str | Path, *, follow: bool = True) -> str | None:
     """Identifies what is at a path now; None if nothing is."""
@@ -14,6 +16,8 @@ def digest(path: str | Path, *, follow: bool = True) -> str | None:
         return f"link:{os.readlink(path)}"
     if os.path.isdir(path):
         return "folder"
+    if os.path.exists(path) and not os.path.isfile(path):
+        return "special"  # Opening a pipe would wait for a writer.
     try:
         with open(path, "rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
@@ -23,6 +27,7 @@ def digest(path: str | Path, *, follow: bool = True) -> str | None:
 
 def propose(context: Context, baseline: Baseline, label: str, content: Path | bytes) -> Proposal:
     """Keep a copy of the new content, which a later test might overwrite."""
+    mind_endings(context)
     kept = context.session.new_path()
     if isinstance(content, bytes):
         kept.write_bytes(content)
@@ -33,10 +38,18 @@ def propose(context: Context, baseline: Baseline, label: str, content: Path | by
 
 def propose_entry(context: Context, baseline: Path, label: str, actual: Path) -> Proposal:
     """For one entry of a tree, which may be a file, a link, a folder or gone."""
-    kept = context.session.new_path()
-    if actual.is_symlink() or actual.is_file():
-        shutil.copyfile(actual, kept, follow_symlinks=False)
-    elif actual.is_dir():
-        kept.mkdir()
-    content = str(kept) if os.path.lexists(kept) else None
+    mind_endings(context)
+    kept = copy_entry(actual, context.session.new_path())
+    content = str(kept) if kept else None
     return Proposal(Baseline(str(baseline)), label, content, digest(baseline, follow=False))
+
+
+def copy_entry(path: Path, copy: Path) -> Path | None:
+    """A folder is copied without what is in it. None if nothing is there."""
+    if path.is_symlink() or path.is_file():
+        shutil.copyfile(path, copy, follow_symlinks=False)
+    elif path.is_dir():
+        copy.mkdir()
+    else:
+        return None
+    return copy

@@ -8,10 +8,22 @@ from collections.abc import Generator
 from dataclasses import replace
 from typing import Any
 
-from symtest import Call, Context, Failed, Failure, Result, Session, Status, SymtestError, hookimpl
+from symtest import (
+    Call,
+    Case,
+    Context,
+    Failed,
+    Failure,
+    Problem,
+    Result,
+    Session,
+    Status,
+    SymtestError,
+    hookimpl,
+)
 
-from ._applying import apply
 from ._embedded import Embedded
+from ._sharers import Sharers
 
 
 @hookimpl
@@ -36,6 +48,14 @@ def symtest_configure(session: Session) -> None:
         if sys.stdin.readline().strip().lower() != "yes":
             raise SymtestError("not confirmed, so nothing was run")
     session.accepts_baselines = True
+
+
+@hookimpl(wrapper=True)
+def symtest_plan(session: Session, cases: list[Case]) -> Generator[None, Any, Any]:
+    answers = yield
+    if session.accepts_baselines:
+        Sharers.of(session).plan(cases)
+    return answers
 
 
 @hookimpl
@@ -67,12 +87,24 @@ _REDIRECTOR = _Redirector()
 @hookimpl(wrapper=True, trylast=True)
 def symtest_settle(session: Session, result: Result) -> Generator[None, Result | None, Result]:
     result = (yield) or result
-    if not session.accepts_baselines or not (proposals := result.proposals):
-        return result
+    sharers = Sharers.of(session)
+    if result.proposals:
+        result = _settled(result, sharers, session)
+    sharers.note(result)
+    return result
+
+
+def _settled(result: Result, sharers: Sharers, session: Session) -> Result:
+    proposals = result.proposals
     try:
-        apply(proposals, session.shared(__name__, dict))
-    except SymtestError as error:
-        refusal = Failure(f"not updated: {error}", result.failures[0].location, "file_compare")
+        if objection := sharers.objection(result):
+            raise SymtestError(objection)
+        if not session.accepts_baselines:
+            return result
+        notes = [Problem(each, result.failures[0].location) for each in sharers.update(result)]
+    except (SymtestError, OSError) as error:
+        verb = "not updated" if session.accepts_baselines else "no baseline is proposed"
+        refusal = Failure(f"{verb}: {error}", result.failures[0].location, "file_compare")
         return replace(result, failures=(*result.failures, refusal))
     steps = [
         step._replace(status=Status.PASSED, attempts=step.attempts[-1:])
@@ -81,4 +113,11 @@ def symtest_settle(session: Session, result: Result) -> Generator[None, Result |
         for step in result.steps
     ]
     labels = tuple(dict.fromkeys(proposal.label for proposal in proposals))
-    return replace(result, status=Status.PASSED, failures=(), steps=tuple(steps), updated=labels)
+    return replace(
+        result,
+        status=Status.PASSED,
+        failures=(),
+        steps=tuple(steps),
+        updated=labels,
+        warnings=(*result.warnings, *notes),
+    )

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 
 from symtest import Case, Suite, unknown
+from symtest_documents import SUGGESTIONS
 
 
 def dependencies(cases: Sequence[Case]) -> dict[int, list[int]]:
@@ -30,10 +32,12 @@ def check_dependencies(suite: Suite) -> None:
     from graphlib import CycleError, TopologicalSorter
 
     report = suite.error if suite.thorough else suite.warn
+    mistakes = itertools.count()
     for index, needed in graph.items():
         case = cases[index]
         for name in sorted({*case.needs.depends_on} - {cases[other].name for other in needed}):
-            names = (other.name for other in cases if other.source == case.source)
+            nearby = cases if next(mistakes) < SUGGESTIONS else ()
+            names = (other.name for other in nearby if other.source == case.source)
             report(f"{case.name!r} depends on {unknown('test', name, names)}", case.location)
     try:
         TopologicalSorter(graph).prepare()

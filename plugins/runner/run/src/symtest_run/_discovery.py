@@ -1,25 +1,19 @@
 """From paths to cases."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from symtest import Loader, Location, Session, Suite, SymtestError
 from symtest_documents import display
 from symtest_flags import Flags, Overrides
+from symtest_steps.sharing import protect_baselines
 
 from ._dependencies import check_dependencies
 from ._identity import told_apart
+from ._search import Search, Spec
 
 _DEFAULT_FILE = "test_cases.json"
-_NEVER_TESTS = ("node_modules", "__pycache__")
-
-
-class _Spec(NamedTuple):
-    loader: str
-    path: Path
-    name: str
 
 
 def discover(session: Session, paths: Sequence[str] | None, *, thorough: bool) -> Suite:
@@ -39,19 +33,19 @@ def discover(session: Session, paths: Sequence[str] | None, *, thorough: bool) -
     if not loaders:
         raise SymtestError("no loader is installed, so no spec can be read")
     overrides = Overrides.of(session)
-    specs: dict[str, _Spec] = {}
+    specs: dict[str, Spec] = {}
+    search = Search(loaders, suite)
     for root in roots:
-        for spec in _specs(root, loaders, suite):
+        for spec in search.specs(root):
             specs.setdefault(os.path.realpath(spec.path), spec)
     parts = {key: _load(spec, loaders[spec.loader], suite) for key, spec in specs.items()}
-    # A file that another one imports is not also a suite of its own.
-    imported = {os.path.realpath(file) for part in parts.values() for file in part.files[1:]}
-    for key, part in parts.items():
-        if key not in imported or imported.issuperset(parts):
-            suite.cases += map(overrides.apply, part.cases)
-            suite.files += part.files
-            suite.errors += part.errors
-            suite.warnings += part.warnings
+    for part in _not_imported(parts):
+        suite.cases += map(overrides.apply, part.cases)
+        suite.files += part.files
+        suite.errors += part.errors
+        suite.warnings += part.warnings
+    protect_baselines(suite)
+    _mind_broken_links(search.broken_links, suite)
     suite.cases = told_apart(suite.cases)
     check_dependencies(suite)
     if any(case.fixtures for case in suite.cases):
@@ -80,48 +74,26 @@ def is_suite(session: Session, path: Path, root: Path) -> bool:
     return bool(whole.errors) or not is_imported
 
 
-def _specs(root: Path, loaders: Mapping[str, Loader], suite: Suite) -> Iterator[_Spec]:
-    if not root.exists():
-        suite.error("no such file or folder", Location(display(root)))
-    elif claimant := _claimant(root, loaders, suite):
-        yield _Spec(claimant, root, root.name)
-    elif root.is_dir():
-        yield from _search(root, "", loaders, suite, set())
-    elif fallback := next((name for name in loaders if loaders[name].fallback), None):
-        yield _Spec(fallback, root, root.name)
-    else:
-        suite.error("no installed loader reads this file", Location(display(root)))
+def _not_imported(parts: Mapping[str, Suite]) -> list[Suite]:
+    """A file that another one imports is not also a suite of its own."""
+    imports = {key: {*map(os.path.realpath, part.files[1:])} for key, part in parts.items()}
+    imported = set().union(*imports.values())
+    # Files that import each other have no such root, and must not vanish with their error.
+    covered = set().union(*(files for key, files in imports.items() if key not in imported))
+    return [part for key, part in parts.items() if key not in covered]
 
 
-def _search(
-    folder: Path, prefix: str, loaders: Mapping[str, Loader], suite: Suite, seen: set[str]
-) -> Iterator[_Spec]:
-    seen.add(os.path.realpath(folder))
-    try:
-        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
-    except OSError as error:
-        suite.error(f"cannot search it: {error.strerror}", Location(display(folder)))
-        return
-    if prefix and any(entry.name == "pyvenv.cfg" for entry in entries):
-        return
-    for entry in entries:
-        if entry.name.startswith(".") or entry.name in _NEVER_TESTS:
-            continue
-        path = folder / entry.name
-        if claimant := _claimant(path, loaders, suite):
-            yield _Spec(claimant, path, prefix + entry.name)
-        elif entry.is_dir() and os.path.realpath(path) not in seen:
-            yield from _search(path, f"{prefix}{entry.name}/", loaders, suite, seen)
+def _mind_broken_links(links: Sequence[Path], suite: Suite) -> None:
+    """In a baseline, one is data."""
+    calls = (call for case in (suite.cases if links else ()) for call in case.calls())
+    baselines = {Path(baseline.path) for call in calls for baseline in call.baselines}
+    for link in links:
+        if baselines.isdisjoint(link.parents):
+            message = f"it links to {os.readlink(link)}, which is not there; any test in it is lost"
+            suite.warn(message, Location(display(link)))
 
 
-def _claimant(path: Path, loaders: Mapping[str, Loader], suite: Suite) -> str | None:
-    claimants = [name for name, loader in loaders.items() if loader.claims(path)]
-    if len(claimants) > 1:
-        suite.error(f"the loaders {' and '.join(claimants)} both claim it", Location(display(path)))
-    return claimants[0] if claimants else None
-
-
-def _load(spec: _Spec, loader: Loader, suite: Suite) -> Suite:
+def _load(spec: Spec, loader: Loader, suite: Suite) -> Suite:
     part = Suite(suite.session, thorough=suite.thorough)
     part.files.append(str(spec.path))
     try:

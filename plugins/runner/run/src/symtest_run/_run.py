@@ -80,6 +80,7 @@ class Run:
     def select(self, suite: Suite) -> list[Case]:
         """The cases that the options ask for. Choosing none is an error, unless allowed."""
         session = self.session
+        Facts.of(session).loaded = suite.cases
         selectors = sorted(session.plugins.all(Selector).values(), key=lambda each: each.order)
         cases: Sequence[Case] = suite.cases
         for selector in selectors:
@@ -114,6 +115,10 @@ class Run:
         self.start(planned, reporters)
         try:
             executor.execute(self.session, planned, self)
+            if self.session.accepts_baselines:
+                from ._confirming import confirm_updates
+
+                confirm_updates(self._results, executor, self.session)
         except (KeyboardInterrupt, SymtestError, BrokenPipeError) as stop:
             self.finish(stop)
             raise

@@ -8,7 +8,7 @@ from argparse import ArgumentParser
 
 from symtest import Case, Command, Loader, Plugins, Session, SymtestError, unknown
 from symtest_documents import display
-from symtest_explain import printable
+from symtest_explain import inert, printable
 from symtest_flags import Flags
 
 from ._arguments import add_loading_arguments, add_running_arguments, add_selecting_arguments
@@ -74,7 +74,7 @@ class List(Command):
         width = min(max((len(case.name) for case in cases), default=0), 60)
         for case in cases:
             tags = f"  [{', '.join(case.tags)}]" if case.tags else ""
-            print(printable(f"{case.name:<{width}}  {case.location}{tags}"))
+            print(inert(printable(f"{case.name:<{width}}  {case.location}{tags}")))
         return 0
 
 
@@ -108,7 +108,7 @@ class Validate(Command):
         else:
             for label, problems in (("warning", suite.warnings), ("error", suite.errors)):
                 for problem in problems:
-                    print(printable(f"{label}: {problem}"))
+                    print(inert(printable(f"{label}: {problem}")))
             verdict = "invalid" if suite.errors else "valid"
             print(f"{verdict}: {len(suite.cases)} test(s) in {len(files)} file(s)")
         return 1 if suite.errors else 0

@@ -33,7 +33,8 @@ class ByName(Selector):
         Facts.of(session).picks_tests = True
 
         def names(case: Case) -> tuple[str, ...]:
-            return case.name, case.id, session.key(case)
+            # A shell drops the line end that YAML's `name: >` leaves.
+            return case.name, case.id, session.key(case), case.name.rstrip("\n")
 
         known = {name for case in suite.cases for name in names(case)}
         for name in sorted(wanted - known):

@@ -20,7 +20,10 @@ def fingerprint_of_version_1(case: Case) -> str | None:
     """None if it would not show a change: version 1 left the default environment out."""
     if case.default_environment:
         return None
-    calls = [[*map(_as_in_version_1, step.calls)] for step in case.steps]
+    calls = [
+        [_as_in_version_1(call) for call in step.calls if call.action != "cases.clear_attempt"]
+        for step in case.steps
+    ]
     return _digest([calls, case.environment])
 
 

@@ -70,7 +70,7 @@ def symtest_add_arguments(parser: ArgumentParser) -> None:
 
 @hookimpl
 def symtest_configure(session: Session) -> None:
-    if session.option("resume") and Flags.of(session).forgetful:
+    if (flags := Flags.of(session)).resume and flags.forgetful:
         session.warn("--resume has no effect here, since this run keeps no state")
 
 
@@ -87,7 +87,7 @@ def symtest_recall(context: Context) -> list[StepResult] | None:
     if not _can_resume(case, session):
         return None
     folder = _folder(case, session)
-    if session.option("resume"):
+    if Flags.of(session).resume:
         with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
             state = json.loads((folder / "state.json").read_bytes())
             wanted = _AsPlanned.of(case).fingerprints[state["version"]]

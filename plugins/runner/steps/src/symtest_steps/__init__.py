@@ -6,8 +6,18 @@ makes the call. Text in which variables may stand goes through `symtest.Spelling
 
 from ._checks import Check, Copies, Operator, Reading, check, check_exists
 from ._codes import Code, CodeCheck, ExitCode, check_code, must_exit_with, warn_of_exit_code
-from ._commands import NOT_FOUND, Command, Dialogue, Invocation, Lookup, Recording, Transcript, run
-from ._subjects import File, Stream, Subject, Text
+from ._commands import (
+    NOT_FOUND,
+    Command,
+    Dialogue,
+    Invocation,
+    Lookup,
+    Recording,
+    Transcript,
+    run,
+    shell_operator_warning,
+)
+from ._subjects import File, Outputs, Stream, Subject, Text
 
 __all__ = [
     "NOT_FOUND",
@@ -22,6 +32,7 @@ __all__ = [
     "Invocation",
     "Lookup",
     "Operator",
+    "Outputs",
     "Reading",
     "Recording",
     "Stream",
@@ -33,5 +44,6 @@ __all__ = [
     "check_exists",
     "must_exit_with",
     "run",
+    "shell_operator_warning",
     "warn_of_exit_code",
 ]

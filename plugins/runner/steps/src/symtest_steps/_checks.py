@@ -68,6 +68,8 @@ class Check(NamedTuple):
     run_query: Callable[[str, str], str] | None = None
     """If given, what is judged is its result for the query and the subject."""
     copies: Copies | None = None
+    doubt: str = ""
+    """A warning for when it fails, if its line may not mean what it seems to."""
 
     @property
     def takes_options(self) -> bool:
@@ -87,13 +89,14 @@ def check(
     kind: str = "output",
     text: str = "",
     baselines: Iterable[Baseline] = (),
+    timeout: float | None = None,
 ) -> Call:
     """A call that checks a subject. `kind` names the check in reports."""
     if fault := _fault(how):
         raise SymtestError(f"its loader made a check that cannot work: {fault}", place)
     # Reports show the first argument.
     shown = how.subject.name if how.takes_options else how.expected.written
-    return Call("steps.check", place, (shown,), {}, text, kind, None, tuple(baselines), how)
+    return Call("steps.check", place, (shown,), {}, text, kind, timeout, tuple(baselines), how)
 
 
 def _fault(how: Check) -> str | None:

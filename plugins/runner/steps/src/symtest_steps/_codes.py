@@ -33,8 +33,6 @@ class ExitCode(NamedTuple):
 class CodeCheck(NamedTuple):
     subject: Code = ExitCode()
     negated: bool = False
-    signals_count: bool = True
-    """If false, death by a signal equals no number."""
     implied: bool = False
     """No line asks for it. It judges the call above, unless that failed or gave no exit code."""
     only_warns: bool = False

@@ -1,5 +1,6 @@
 """How a format wants a command run."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, Protocol
 
@@ -79,3 +80,14 @@ def run(
 ) -> Call:
     """A call that runs a command. `text` is the command as its author wrote it."""
     return Call("steps.run", place, tuple(words), {}, text, "", timeout, (), command or Command())
+
+
+def shell_operator_warning(unquoted: Iterable[str], quote: str) -> str | None:
+    """For the words of a command that no shell will read."""
+    for word in unquoted:
+        if word in ("&&", "||", "|", ";", "&", "<", "<<") or re.match(r"[12&]?>(?!=)", word):
+            return (
+                f"no shell runs this, so the program gets {word} as an argument;"
+                f" use sh -c, or write {quote}{word}{quote} if that is meant"
+            )
+    return None

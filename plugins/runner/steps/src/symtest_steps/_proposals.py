@@ -21,10 +21,8 @@ def proposals(
     """Of the check's filters, only the `stored` ones go into a baseline."""
     label, original = check.baseline_label or "", actual.original()
     if original.is_dir():
-        return [
-            propose_entry(context, baseline / name, str(Path(label, name)), original / name)
-            for name in _changed_entries(baseline, original, request, context)
-        ]
+        names = _changed_entries(baseline, original, request, context)
+        return [_entry(baseline, original, name, label, context) for name in names]
     if baseline.is_dir():
         return []
     content: Path | bytes
@@ -33,6 +31,17 @@ def proposals(
     else:
         content = stored.file(original, context, request.encoding if request else "utf-8")
     return [propose(context, Baseline(str(baseline)), label, content)]
+
+
+def _entry(baseline: Path, actual: Path, name: str, label: str, context: Context) -> Proposal:
+    """What lies behind a link is no part of its tree."""
+
+    def is_behind_a_link(root: Path) -> bool:
+        return any((root / above).is_symlink() for above in Path(name).parents[:-1])
+
+    source = context.new_path() if is_behind_a_link(actual) else actual / name
+    proposal = propose_entry(context, baseline / name, str(Path(label, name)), source)
+    return proposal._replace(digest=None) if is_behind_a_link(baseline) else proposal
 
 
 def _changed_entries(

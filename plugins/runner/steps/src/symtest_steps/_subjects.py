@@ -1,10 +1,11 @@
 """What a check looks at, and what it expects."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from symtest import NOTHING, Context, Failed
+from symtest import NOTHING, Context, Failed, Location
 
 
 class Subject(Protocol):
@@ -45,7 +46,7 @@ class File(NamedTuple):
         if self == LEFT_OUT:
             return NOTHING
         if not self.name:
-            raise Failed("the name of the file is empty")
+            raise Failed("the name of the file is empty", fault=True)
         return folder / self.start / self.name
 
     @property
@@ -65,3 +66,9 @@ class Text(NamedTuple):
     @property
     def written(self) -> str:
         return self.text
+
+
+class Outputs(NamedTuple):
+    """A case's trait: the absolute paths of the files or folders that it writes afresh."""
+
+    listed_at: Mapping[str, Location]

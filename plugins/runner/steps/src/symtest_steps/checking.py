@@ -14,25 +14,27 @@ from symtest import (
     Proposal,
     SymtestError,
 )
-from symtest_comparing import Chain, Request
+from symtest_comparing import Chain, Request, is_blank
 from symtest_explain import Evidence
 
 from . import _operators
 from ._checks import Check
+from ._emptiness import mind_empty_sides
 from ._subjects import File, Text
 from .sides import Side
 
 
 class CheckSubject(Action):
     def run(self, context: Context, call: Call) -> None:
-        Checking(call.request, context).judge()
+        Checking(call.request, context, call.timeout).judge()
 
 
 class Checking:
     """One check in one test."""
 
-    def __init__(self, check: Check, context: Context) -> None:
+    def __init__(self, check: Check, context: Context, timeout: float | None = None) -> None:
         self.check = check
+        self.timeout = timeout
         self.context = context
         self.filters = Chain.parse(check.filters)
         self.subject = check.subject.files(context)
@@ -52,7 +54,9 @@ class Checking:
         given = self.check.expected
         source = given.text if isinstance(given, Text) else [self.baseline]
         filters = Chain() if self.check.operator == "matches" else self.filters
-        return Side(given.written, source, self.check.reading, filters, self.context)
+        return Side(
+            given.written, source, self.check.reading, filters, self.context, is_expected=True
+        )
 
     def request(self) -> Request | None:
         """The comparator that the check asks for, if it asks for one."""
@@ -77,11 +81,23 @@ class Checking:
 
     def judge(self) -> None:
         """Raises Failed unless the check holds."""
-        if self.check.takes_options:
-            self._judge_files()
-        else:
-            self._take_subject()
-            self._judge_text()
+        self._require_own_files()
+        try:
+            if self.check.takes_options:
+                self._judge_files()
+            else:
+                self._take_subject()
+                self._judge_text()
+        except Failed:
+            if self.check.doubt and not self.check.negated:
+                self.context.warn(self.check.doubt)
+            raise
+
+    def _require_own_files(self) -> None:
+        if isinstance(self.check.subject, File) or isinstance(self.check.expected, File):
+            from ._provenance import require_own_files
+
+            require_own_files(self.check, self.subject[0], self.baseline, self.context)
 
     def _has_subject(self) -> bool:
         return bool(self.check.subject.name) and all(path.exists() for path in self.subject)
@@ -93,17 +109,18 @@ class Checking:
         if self.baseline is NOTHING:
             return
         if self.baseline.exists():
-            if self.check.takes_options and self.baseline.samefile(self.subject[0]):
+            if not self.check.negated and self.baseline.samefile(self.subject[0]):
                 self.context.warn(
                     f"{self.check.subject.name} is compared with itself, which cannot fail"
                 )
         elif needs_baseline and self.check.baseline_label is not None:
             self._require_text(self.actual(), None)
             name = self.check.expected.written
-            raise self._mismatch(f"baseline {name} does not exist; --update-baseline creates it")
+            message = f"baseline {name} does not exist; --update-baseline creates it"
+            raise self._mismatch(message, fault=True)
 
-    def _mismatch(self, message: str, diff: str = "") -> Failed:
-        return Failed(message, diff=diff, kind=self._kind, proposals=self.proposals())
+    def _mismatch(self, message: str, diff: str = "", *, fault: bool = False) -> Failed:
+        return Failed(message, diff=diff, kind=self._kind, proposals=self.proposals(), fault=fault)
 
     def _judge_text(self) -> None:
         check, actual = self.check, self.actual()
@@ -112,7 +129,9 @@ class Checking:
             actual = Side(
                 f"{actual.name} {check.query}", result, check.reading, Chain(), self.context
             )
-        verdict = _operators.OF_TEXT[check.operator](check, self.expected(), actual, self.context)
+        expected = self.expected()
+        mind_empty_sides(check, expected, actual, self.context)
+        verdict = _operators.OF_TEXT[check.operator](check, expected, actual, self.context)
         if verdict.holds == check.negated:
             from ._messages import complaint
 
@@ -155,7 +174,17 @@ class Checking:
         except PluginError:
             raise
         except (SymtestError, OSError, UnicodeError) as error:
-            raise Failed(f"cannot compare: {error}", kind=self._kind) from None
+            fault = self.context.case.expected_failure is not None and not self._can_judge(request)
+            raise Failed(f"cannot compare: {error}", kind=self._kind, fault=fault) from None
+
+    def _can_judge(self, request: Request | None) -> bool:
+        """Whether the trouble is the actual file's alone, and so a wrong result like any other."""
+        if request is None or not request.comparator.needs_files:
+            return request is None and self.baseline.is_file()
+        try:
+            return request._replace(actual=self.baseline).run(self.context).identical
+        except (SymtestError, OSError):
+            return False
 
     def _filtered(self, encoding: str) -> tuple[Path, Path]:
         """The baseline and the actual file, as they are compared."""
@@ -166,19 +195,14 @@ class Checking:
         actual, expected = self.actual(), self.expected()
         self._require_text(actual, new := actual.file(new_copy, encoding))
         old = expected.file(old_copy, encoding)
-        if self.check.reading.needs_text and _is_blank(old):
+        if self.check.reading.needs_text and is_blank(old):
             raise self._mismatch(f"{expected.name} has no line left to compare")
         return old, new
 
     def _require_text(self, actual: Side, filtered: Path | None) -> None:
         """A result with nothing in it neither passes nor becomes a baseline."""
-        if self.check.reading.needs_text and _is_blank(filtered or actual.file()):
+        if self.check.reading.needs_text and is_blank(filtered or actual.file()):
             raise Failed(f"{actual.name} has no line left to compare", kind=self._kind)
-
-
-def _is_blank(path: Path) -> bool:
-    with open(path, encoding="utf-8", errors="surrogateescape") as file:
-        return not any(map(str.strip, file))
 
 
 def _normal(path: Path) -> Path:

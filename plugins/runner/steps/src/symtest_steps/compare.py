@@ -15,7 +15,7 @@ class Compare(Action):
     prints = False
 
     def validate(self, call: Call, session: Session) -> None:
-        check = _as_check(call)
+        check = as_check(call)
         if not any("$" in arg for arg in call.args):
             case = Case("", call.location, (), folder=str(session.workspace))
             Checking(check, Context(session, case)).request()
@@ -25,7 +25,7 @@ class Compare(Action):
 
     def run(self, context: Context, call: Call) -> None:
         try:
-            checking = Checking(_as_check(call), context)
+            checking = Checking(as_check(call), context, call.timeout)
         except SymtestError as error:
             # A mistake in the spec is not the failure that `expected_failure` excuses.
             raise PluginError(str(error)) from None
@@ -37,10 +37,10 @@ def check_of(call: Call, context: Context) -> Check | None:
     if isinstance(call.request, Check):
         return call.request
     action = context.session.plugins.get(Action, call.action, context)
-    return _as_check(call) if isinstance(action, Compare) else None
+    return as_check(call) if isinstance(action, Compare) else None
 
 
-def _as_check(call: Call) -> Check:
+def as_check(call: Call) -> Check:
     options = dict(call.options)
     if call.args:
         if len(call.args) < 2 or not all("=" in arg for arg in call.args[2:]):

@@ -12,6 +12,11 @@ from ._subjects import File, Text
 
 class Run(Action):
     def run(self, context: Context, call: Call) -> None:
+        if any(step.retries for step in context.case.steps):
+            from .watching import Watch
+
+            if watch := Watch.of(context):
+                watch.before_command(context.call)
         run_command(call.args, call.request, call.timeout, context)
 
 
@@ -60,7 +65,7 @@ def _input(given: File | Text | None, context: Context) -> Path:
         path.write_bytes(f"{given.text}\n".encode(errors="surrogateescape"))
         return path
     if not (path := given.path(context.folder)).is_file():
-        raise Failed(f"there is no file {given.name} for stdin")
+        raise Failed(f"there is no file {given.name} for stdin", fault=True)
     return path
 
 
@@ -69,7 +74,7 @@ def _not_found(name: str, command: Command, context: Context) -> None:
         raise cannot_start(name, "not found on PATH or in the workspace")
     context.outputs.append(Output(name, NOT_FOUND))
     if command.missing_program == "failure":
-        raise Failed(f"cannot find the program {name!r}", kind="execution_error")
+        raise Failed(f"cannot find the program {name!r}", kind="execution_error", fault=True)
 
 
 def _attend(

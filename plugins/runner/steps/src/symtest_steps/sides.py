@@ -34,8 +34,11 @@ class Side:
         reading: Reading,
         filters: Chain,
         context: Context,
+        *,
+        is_expected: bool = False,
     ) -> None:
         self.name = name
+        self._is_expected = is_expected
         self._source = source
         self._reading = reading
         self._filters = filters
@@ -43,7 +46,14 @@ class Side:
         self._text: str | None = None
 
     def through(self, filters: Chain) -> "Side":
-        return Side(self.name, self._source, self._reading, filters, self._context)
+        return Side(
+            self.name,
+            self._source,
+            self._reading,
+            filters,
+            self._context,
+            is_expected=self._is_expected,
+        )
 
     def text(self) -> str:
         if self._text is None:
@@ -121,4 +131,5 @@ class Side:
         try:
             return open(path, encoding=encoding, errors=self._reading.errors, newline=newline)
         except OSError as error:
-            raise Failed(f"cannot read {self.name}: {error.strerror}") from None
+            message = f"cannot read {self.name}: {error.strerror}"
+            raise Failed(message, fault=self._is_expected) from None

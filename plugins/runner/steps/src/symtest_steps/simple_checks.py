@@ -3,8 +3,9 @@
 import os
 
 from symtest import Action, Call, Context, Failed
+from symtest_baselines import crash, expect_ending
 
-from ._codes import CodeCheck
+from ._codes import CodeCheck, ExitCode
 from ._subjects import File
 
 
@@ -16,23 +17,31 @@ class CheckCode(Action):
         try:
             wanted = int(call.args[0])
         except ValueError:
-            raise Failed(f"{call.args[0]!r} is not a whole number") from None
+            raise Failed(f"{call.args[0]!r} is not a whole number", fault=True) from None
         if (actual := how.subject.read(context)) is None:
             raise Failed(f"there is no {how.subject.name}, since the command did not end")
         if how.only_warns:
             if actual != wanted:
                 context.warn(f"{how.subject.name} {actual} is not checked")
             return
-        actual = context.observe(actual)
-        died = actual < 0 and not how.signals_count
-        if (actual == wanted and not died) == how.negated:
+        actual, of_command = context.observe(actual), isinstance(how.subject, ExitCode)
+        if (actual == wanted) == how.negated:
             how.subject.explain(context)
-            seen = (
-                f"the command died of signal {-actual}"
-                if died
-                else f"{how.subject.name} is {actual}"
-            )
+            seen = f"{how.subject.name} is {actual}"
+            if of_command and actual < 0 and (cause := crash(actual)):
+                seen += f" (it died of {cause})"
             raise Failed(f"{seen}, expected {'another' if how.negated else wanted}")
+        if of_command and actual:
+            _note_ending(actual, how, context)
+
+
+def _note_ending(code: int, how: CodeCheck, context: Context) -> None:
+    if how.negated and (cause := crash(code)):
+        context.warn(
+            f"this passes although the command died of {cause}; name the code that is meant"
+        )
+    else:
+        expect_ending(context, code)
 
 
 def _ran_to_its_end(context: Context) -> bool:

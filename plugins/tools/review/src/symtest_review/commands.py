@@ -11,7 +11,7 @@ from rich.text import Text
 
 from symtest import Command, Failure, Plugins, Proposal, Result, Session, SymtestError, unknown
 from symtest_comparing.diff import diff_texts
-from symtest_explain import Line, explain, printable
+from symtest_explain import Line, explain, inert, printable
 from symtest_run import add_loading_arguments
 
 from ._changes import Change, changes
@@ -146,7 +146,7 @@ def _ask() -> str:
 def _show(lines: Iterable[Line]) -> None:
     console = Console(highlight=False, soft_wrap=True)
     for line in lines:
-        console.print(Text(line.text, _STYLES[line.style]))
+        console.print(Text(inert(line.text), _STYLES[line.style]))
 
 
 def _first_sight(result: Result) -> Iterator[Line]:

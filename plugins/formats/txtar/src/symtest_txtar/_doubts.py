@@ -1,0 +1,41 @@
+"""Legal lines that a reader who thinks of a shell, or of SQL, would take for something else."""
+
+import re
+from collections.abc import Iterator
+
+from symtest_steps import File, Text, shell_operator_warning
+
+from . import words
+from .archive import Archive, Section, encode
+
+_TRAILING_COMMENT = "a comment needs a line of its own, so the text from # on is"
+_DASH_COMMENTS = (".sql", ".lua", ".hs", ".ada", ".vhd")
+
+
+def about_arguments(line: str) -> str | None:
+    bare = words.unquoted(line)
+    if "#" in bare:
+        return f'{_TRAILING_COMMENT} passed on; write "#" if that is meant'
+    if any(word.startswith("'") and word.count("'") % 2 for word in bare):
+        return "single quotes are plain characters, so they do not join words; use double quotes"
+    return shell_operator_warning(bare, '"')
+
+
+def about_operand(written: str, operand: File | Text) -> str:
+    if isinstance(operand, File) or operand.text != written:
+        return ""
+    cure = "put the operand in single quotes if that is meant"
+    if re.fullmatch(r'"[^"]*"', written):
+        return f"the double quotes are part of the operand; drop them, or {cure}"
+    if re.search(r"\s#(\s|$)", written):
+        return f"{_TRAILING_COMMENT} part of the operand; {cure}"
+    return ""
+
+
+def markers_like_comments(archive: Archive) -> Iterator[Section]:
+    """Those that cut a file short, and start one that the script never names."""
+    for above, section in zip(archive.sections, archive.sections[1:], strict=False):
+        is_phrase = " " in section.name or above.name.lower().endswith(_DASH_COMMENTS)
+        is_path = re.search(r"\.\w+$|\w/\w", section.name)
+        if is_phrase and not is_path and encode(section.name) not in archive.script:
+            yield section

@@ -1,0 +1,44 @@
+"""A baseline never comes from a crash."""
+
+import signal
+
+from symtest import Context, Failed
+
+_CRASHES = ("SIGSEGV", "SIGBUS", "SIGABRT", "SIGFPE", "SIGILL", "SIGKILL", "SIGTRAP", "SIGSYS")
+_SHELLS_OFFSET = 128
+
+
+def crash(exit_code: int) -> str | None:
+    """The signal that a command died of. A shell reports its own child's crash as 128 + N."""
+    number = -exit_code if exit_code < 0 else exit_code - _SHELLS_OFFSET
+    if number not in signal.valid_signals():
+        return None
+    name = next((each.name for each in signal.Signals if each == number), f"signal {number}")
+    return name if exit_code < 0 or name in _CRASHES else None
+
+
+def expect_ending(context: Context, exit_code: int) -> None:
+    """A check has passed on this code, so it is what the test is about."""
+    _expected(context).add(exit_code)
+
+
+def _expected(context: Context) -> set[int]:
+    return context.state(__name__, set)
+
+
+def mind_endings(context: Context) -> None:
+    """For a test that proposes a baseline. Only at its end is it known which codes it checks."""
+    if context.case.expected_failure is None:
+        context.state(mind_endings, lambda: context.defer(lambda: _judge_endings(context)))
+
+
+def _judge_endings(context: Context) -> None:
+    for command, code, *_ in context.outputs:
+        if not code or code in _expected(context):
+            continue
+        if cause := crash(code):
+            message = f"no baseline is taken from this run: {command[:200]} died of {cause}"
+            raise Failed(message, kind="return_code")
+        context.warn(
+            f"the proposed baseline comes from a run in which {command[:200]} exited {code}"
+        )

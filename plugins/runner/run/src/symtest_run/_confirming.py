@@ -1,0 +1,55 @@
+"""Running updated tests again, since an update is right only if its test then passes."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from symtest import Case, Executor, Result, Session
+from symtest_baselines import Embedded
+
+from ._discovery import discover
+
+_LONGEST_SECONDS = 30
+
+
+def confirm_updates(results: Sequence[Result], executor: Executor, session: Session) -> None:
+    """Of the tests that are quick, and that no other test of the run can have prepared for."""
+    per_source = Counter(result.case.source for result in results)
+    cases = [
+        _as_updated(result.case, session)
+        for result in results
+        if result.updated
+        and result.duration < _LONGEST_SECONDS
+        and (per_source[result.case.source] == 1 or result.case.folder is None)
+    ]
+    if cases:
+        session.accepts_baselines = False
+        try:
+            executor.execute(session, cases, _Listener(session))
+        finally:
+            session.accepts_baselines = True
+
+
+def _as_updated(case: Case, session: Session) -> Case:
+    """A case holds the files in its spec, which have changed since it was loaded."""
+    if not case.trait(Embedded):
+        return case
+    reloaded = discover(session, [case.source], thorough=False).cases
+    return next((each for each in reloaded if session.key(each) == session.key(case)), case)
+
+
+class _Listener:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def started(self, case: Case) -> None:
+        pass
+
+    def finished(self, result: Result) -> Result:
+        if result.status.fails_run:
+            cause = result.message.partition("\n")[0]
+            self._session.warn(
+                f"{result.case.name!r} still fails after its update ({cause});"
+                " its result varies, or depends on the baseline itself: try `symtest stabilize`",
+                result.case.location,
+            )
+        return result

@@ -1,0 +1,66 @@
+"""The files that a case's checks will read, as far as they are known before it runs."""
+
+import contextlib
+import os
+from collections.abc import Callable
+from typing import NamedTuple
+
+from symtest import Call, Case, SymtestError
+
+from ._checks import Check
+from ._subjects import File, Outputs
+
+
+class Files(NamedTuple):
+    """Absolute paths. Those within a folder that the test starts afresh are left out."""
+
+    actual: frozenset[str] = frozenset()
+    expected: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, case: Case, expand: Callable[[str], str] = str) -> "Files":
+        actual: set[str | None] = set()
+        expected: set[str | None] = set()
+        for call in case.calls():
+            if call.baselines:
+                expected.update(each.path for each in call.baselines if not each.span)
+            if check := _check_in(call):
+                if isinstance(check.subject, File) and case.folder:
+                    actual.add(_path(check.subject, case, expand))
+                if isinstance(check.expected, File):
+                    expected.add(_path(check.expected, case, expand))
+        if not actual and not expected:
+            return _NONE
+        fresh = tuple(os.path.join(path, "") for path in outputs(case))
+
+        def lasting(paths: set[str | None]) -> frozenset[str]:
+            return frozenset(path for path in paths if path and not path.startswith(fresh))
+
+        return cls(lasting(actual), lasting(expected))
+
+
+_NONE = Files()
+
+
+def outputs(case: Case) -> list[str]:
+    listed = case.trait(Outputs)
+    return list(listed.listed_at) if listed else []
+
+
+def _check_in(call: Call) -> Check | None:
+    if isinstance(call.request, Check):
+        return call.request
+    if call.action == "compare":
+        from .compare import as_check
+
+        with contextlib.suppress(SymtestError):  # The call itself will say what is wrong.
+            return as_check(call)
+    return None
+
+
+def _path(file: File, case: Case, expand: Callable[[str], str]) -> str | None:
+    try:
+        path = os.path.join(case.folder or "", file.start, expand(file.name))
+    except SymtestError:
+        return None  # Only the run can fill in its variable.
+    return os.path.normpath(path) if file.name and os.path.isabs(path) else None

@@ -1,0 +1,104 @@
+"""The program cannot touch the expected side, and an actual file is this attempt's own."""
+
+import contextlib
+import hashlib
+import os
+import time
+from pathlib import Path
+
+from symtest import Call, Context, Failed
+from symtest_documents import display, state_folder
+from symtest_flags import Flags
+
+from ._files import Files
+from ._snapshots import Snapshot, Stamp
+
+_Stamps = dict[str, Stamp | None]
+
+
+class Watch:
+    """One test's files as they were before it began."""
+
+    def __init__(self, files: Files, context: Context) -> None:
+        self._context = context
+        self._baselines = {path: Snapshot(path) for path in files.expected}
+        self._judged: set[str] = set()
+        self._failed: set[str] = set()
+        self._actual = files.actual
+        # What it depends on may have written a file for it, and so may steps that it resumes.
+        inherits = context.case.needs.depends_on or Flags.of(context.session).resume
+        self._stale = {} if inherits else self._settled_stamps()
+        self._at_first_try: dict[int, _Stamps] = {}
+
+    @classmethod
+    def start(cls, files: Files, context: Context) -> None:
+        watch = context.state(cls, lambda: cls(files, context))
+        context.defer(watch._finish)
+
+    @classmethod
+    def of(cls, context: Context) -> "Watch | None":
+        return context.state(cls, lambda: None)
+
+    def before_command(self, call: Call | None) -> None:
+        """What an earlier attempt at the same call wrote is stale now."""
+        now = {path: Stamp.of(path) for path in self._actual}
+        first = self._at_first_try.setdefault(id(call), now)
+        if left := {path: stamp for path, stamp in now.items() if stamp != first[path]}:
+            self._stale |= left
+            patience = time.monotonic() + 0.1
+            while time.monotonic() < patience and not all(s.is_settled for s in left.values() if s):
+                self._context.session.sleep(0.005)
+
+    def before_check(self, actual: Path, baseline: Path) -> None:
+        stamp = self._stale.get(path := os.path.normpath(actual))
+        if stamp and stamp.is_file and stamp == Stamp.of(path):
+            self._context.warn(
+                f"{display(path)} was not written by this attempt, so it may be stale; list it in"
+                " 'outputs', or depend on the test that writes it"
+            )
+        if (path := os.path.normpath(baseline)) in self._baselines:
+            self._judged.add(path)
+            self._verify(path, is_fatal=True)
+
+    def _settled_stamps(self) -> _Stamps:
+        stamps = {path: Stamp.of(path) for path in self._actual}
+        return {path: stamp for path, stamp in stamps.items() if stamp and stamp.is_settled}
+
+    def _finish(self) -> None:
+        """Once a baseline has been judged, a later step may mean to replace it."""
+        for path in sorted(
+            self._baselines.keys() - self._failed, key=self._judged.__contains__, reverse=True
+        ):
+            self._verify(path, is_fatal=path not in self._judged)
+
+    def _verify(self, root: str, *, is_fatal: bool) -> None:
+        snapshot = self._baselines[root]
+        if not (written := snapshot.written()):
+            return
+        changed = [path for path, is_new in written.items() if is_new and snapshot.was_there]
+        if not changed:
+            self._context.warn(f"the test itself writes its baseline {display(root)}")
+            self._baselines[root] = Snapshot(root)
+            return
+        message = f"the baseline {display(changed[0])} was changed while the test ran"
+        if kept := self._rescue(snapshot, changed):
+            message += f"; what it held is in {display(kept)}"
+        if is_fatal:
+            self._failed.add(root)
+            raise Failed(message, kind="file_compare", fault=True)
+        self._context.warn(message)
+
+    def _rescue(self, snapshot: Snapshot, changed: list[str]) -> Path | None:
+        """It is not put back, since the change may be the user's own edit."""
+        copies = []
+        for path in changed:
+            if (content := snapshot.original(path)) is not None:
+                with contextlib.suppress(OSError):
+                    name = (
+                        f"{hashlib.sha256(content).hexdigest()[:8]}-{os.path.basename(path)[-200:]}"
+                    )
+                    copy = state_folder(self._context.session.workspace) / "overwritten" / name
+                    copy.parent.mkdir(exist_ok=True)
+                    copy.write_bytes(content)
+                    copies.append(copy)
+        return (copies[0].parent if copies[1:] else copies[0]) if copies else None
