@@ -1,129 +1,95 @@
-import re
+"""Sending a request: its credentials, its redirects and its deadline."""
+
+import math
 import time
-from collections.abc import Mapping
-from typing import Any, NamedTuple
 from urllib.parse import urljoin, urlsplit
 
-from symtest import Cancelled, Context, Failed, SymtestError
+from symtest import Context, Failed, Status
+
+from ._headers import framing_fault, values
+from ._messages import Request, Response
+from ._urls import masked, split_credentials
 
 METHODS = ("get", "post", "put", "patch", "delete")
 SILENCE_SECONDS = 5
 MAX_REDIRECTS = 10
-MAX_BODY = 256 * 2**20
-_LOOPBACK = r"(.+\.)?localhost|127(\.\d+){3}|::1|0\.0\.0\.0"
+_REDIRECTS = (301, 302, 303, 307, 308)
 _PRIVATE_HEADERS = ("authorization", "cookie", "host")
-
-
-class Request(NamedTuple):
-    method: str
-    url: str
-    headers: tuple[tuple[str, str], ...] = ()
-    body: bytes | None = None
-
-
-class Response(NamedTuple):
-    status: int
-    headers: tuple[tuple[str, str], ...]
-    body: bytes
-
-    def values(self, name: str) -> list[str]:
-        return [value for key, value in self.headers if key.lower() == name.lower()]
-
-
-def absolute(url: str, base: str | None) -> str:
-    if re.match(r"https?://", url, re.IGNORECASE):
-        return url
-    if re.match(r"([\w.-]+|\[[0-9a-fA-F:]+\]):\d+([/?]|$)", url):
-        return f"http://{url}"
-    if not base:
-        raise SymtestError(f"{url} names no server, and there is no default address")
-    return f"{absolute(base, None).rstrip('/')}/{url.lstrip('/')}"
+_BODY_HEADERS = ("content-type", "content-length", "content-encoding", "transfer-encoding")
 
 
 def send(
-    request: Request, context: Context, timeout: float | None, *, follow: bool = True
+    request: Request,
+    context: Context,
+    timeout: float | None,
+    *,
+    follow: bool = True,
+    patient: bool = True,
 ) -> Response:
-    """Any status is an answer. Raises Failed if none comes."""
-    deadline = time.monotonic() + (timeout or float("inf"))
-    for _ in range(MAX_REDIRECTS + 1):
-        response = _exchange(request, context, deadline)
-        places = response.values("location")
-        if not (follow and places and response.status in (301, 302, 303, 307, 308)):
-            return response
-        url = urljoin(request.url, places[0])
-        dropped = () if urlsplit(url).netloc == urlsplit(request.url).netloc else _PRIVATE_HEADERS
-        if response.status < 307:
-            request = request._replace(method="GET", body=None)
-            dropped += ("content-type", "content-length")  # type: ignore[assignment]
-        request = request._replace(
-            url=url,
-            headers=tuple(pair for pair in request.headers if pair[0].lower() not in dropped),
-        )
-    raise Failed(f"more than {MAX_REDIRECTS} redirects, the last to {request.url}")
+    """Any status is an answer. Raises Failed if no whole one comes.
 
+    The timeout covers every redirect. With none, or unless `patient`, 5 s of silence fails.
+    """
+    from ._transport import exchange
+    from ._waiting import OutOfTime
 
-def _exchange(request: Request, context: Context, deadline: float) -> Response:
-    import urllib3
-
-    headers = urllib3.HTTPHeaderDict(
-        [(name, _on_the_wire(value)) for name, value in request.headers]
-    )
-    for name in ("User-Agent", "Accept-Encoding"):
-        headers.setdefault(name, urllib3.util.SKIP_HEADER)
+    deadline = time.monotonic() + (timeout or math.inf)
+    silence = None if timeout and patient else SILENCE_SECONDS
+    if fault := framing_fault(request.headers, len(request.body or b"")):
+        context.warn(fault)
     try:
-        url = urlsplit(request.url)
-        proxy = _proxy(url.scheme, url.hostname or "", context.environment)
-        with urllib3.ProxyManager(proxy) if proxy else urllib3.PoolManager() as pools:
-            # The pool, unlike its manager, leaves `..` in a path alone.
-            target = re.sub(r"^[^/]*//[^/?]*/?", "/", request.url.partition("#")[0])
-            answer = pools.connection_from_url(request.url).urlopen(
-                request.method.upper(),
-                request.url if proxy and url.scheme == "http" else target,
-                request.body,
-                headers,
-                retries=False,
-                redirect=False,
-                assert_same_host=False,
-                timeout=SILENCE_SECONDS,
-                preload_content=False,
-                decode_content=False,
-            )
-            with answer:
-                received = tuple(
-                    (name, value.encode("latin-1").decode(errors="surrogateescape"))
-                    for name, value in answer.headers.items()
-                )
-                return Response(answer.status, received, _body(answer, context, deadline))
-    except urllib3.exceptions.ReadTimeoutError:
-        cause = f"no answer in {SILENCE_SECONDS} s"
-    except (urllib3.exceptions.HTTPError, OSError, ValueError) as error:
-        cause = str(error.__cause__ or error)
-    raise Failed(f"{request.method.upper()} {request.url}: {cause}", kind="http")
+        for _ in range(MAX_REDIRECTS + 1):
+            request = _with_credentials(request, context)
+            response = exchange(request, context, deadline, silence)
+            if not (follow and response.status in _REDIRECTS and response.values("location")):
+                return response
+            request = _redirected(request, response)
+    except OutOfTime:
+        message = f"{_named(request)}: timed out after {timeout:g} s"
+        raise Failed(message, kind="timeout", status=Status.TIMEOUT) from None
+    except ValueError as error:
+        raise Failed(f"{_named(request)}: {error}", kind="http") from None
+    raise Failed(f"more than {MAX_REDIRECTS} redirects, the last to {masked(request.url)}")
 
 
-def _on_the_wire(value: str) -> str:
-    return value.encode(errors="surrogateescape").decode("latin-1")
+def location(response: Response) -> str:
+    """Raises Failed unless the response names exactly one."""
+    places = list(dict.fromkeys(response.values("location")))
+    if len(places) != 1:
+        amount = f"{len(places)} different Location headers" if places else "no Location header"
+        raise Failed(f"the response, a {response.status}, has {amount}")
+    return places[0]
 
 
-def _body(answer: Any, context: Context, deadline: float) -> bytes:
-    body = bytearray()
-    while piece := answer.read1(1 << 20, decode_content=False):
-        body += piece
-        if context.session.cancelled.is_set():
-            raise Cancelled
-        if len(body) > MAX_BODY or time.monotonic() > deadline:
-            raise ValueError(f"the body is over {MAX_BODY >> 20} MiB, or did not end in time")
-    return bytes(body)
+def _named(request: Request) -> str:
+    return f"{request.method.upper()} {masked(request.url)}"
 
 
-def _proxy(scheme: str, host: str, environment: Mapping[str, str]) -> str | None:
-    settings = {
-        name.lower()[:-6]: value
-        for name, value in sorted(environment.items())
-        if name.lower().endswith("_proxy")
-    }
-    if re.fullmatch(_LOOPBACK, host) or not (proxy := settings.get(scheme)):
-        return None
-    from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
+def _with_credentials(request: Request, context: Context) -> Request:
+    """Moves `user:password@` from the URL to a header."""
+    url, credentials = split_credentials(request.url)
+    given = values(request.headers, "Authorization")
+    if credentials and not given:
+        return request._replace(url=url, headers=(*request.headers, ("Authorization", credentials)))
+    if credentials and credentials not in given:
+        context.warn(
+            f"the Authorization header is sent, and not the credentials in {masked(request.url)};"
+            " remove one of them"
+        )
+    return request._replace(url=url)
 
-    return None if proxy_bypass_environment(host, settings) else absolute(proxy, None)
+
+def _redirected(request: Request, response: Response) -> Request:
+    url = urljoin(request.url, location(response))
+    old, new = urlsplit(request.url), urlsplit(url)
+    dropped: list[str] = []
+    is_same_server = new.netloc.rpartition("@")[2].lower() == old.netloc.lower()
+    if not is_same_server or (old.scheme, new.scheme) == ("https", "http"):
+        dropped += _PRIVATE_HEADERS
+    if new.username:
+        dropped.append("authorization")  # The new URL brings its own.
+    if response.status < 307:
+        request = request._replace(method="GET", body=None)
+        dropped += _BODY_HEADERS
+    headers = tuple(pair for pair in request.headers if pair[0].lower() not in dropped)
+    return request._replace(url=url, headers=headers)

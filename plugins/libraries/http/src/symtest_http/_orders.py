@@ -1,7 +1,9 @@
 """What a test can ask of a mock server."""
 
+import posixpath
 import time
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from symtest import Context, Failed, SymtestError
 from symtest_documents import trailing_duration
@@ -44,18 +46,53 @@ class Order(NamedTuple):
             mock.reset()
             return []
         if self.verb == "stub":
+            if doubt := self.stub.doubt():
+                context.warn(doubt)
             mock.stub(self.stub)
             return []
-        route = self.stub.method, self.stub.path
-        deadline = time.monotonic() + self.patience
+        if self.verb == "received":
+            return self._require_some(mock, context)
+        self._require_none(mock, context)
+        return []
+
+    def _require_some(self, mock: Mock, context: Context) -> list[Received]:
+        route, deadline = self.stub.route, time.monotonic() + self.patience
+        mock.catch_up()
         while (
-            not (found := [each for each in mock.received() if each[:2] == route])
+            not (found := [each for each in mock.received() if each.route == route])
             and time.monotonic() < deadline
         ):
             context.session.sleep(0.01)
-        if bool(found) != (self.verb == "received"):
-            raise Failed(f"{self.fixture} received {len(found) or 'no'} {' '.join(route)}")
+        for refusal in mock.refused():
+            if refusal.route == route:
+                raise Failed(f"{self.fixture} received {refusal}")
+            if not refusal.method:
+                context.warn(f"{self.fixture} also received {refusal}; correct its sender")
+        if not found:
+            raise Failed(f"{self.fixture} received no {self.stub.method} {self.stub.path}")
         return found
+
+    def _require_none(self, mock: Mock, context: Context) -> None:
+        route, method, path = self.stub.route, self.stub.method, self.stub.path
+        unread, requests = mock.catch_up() + mock.refused(), mock.received()
+        if count := sum(each.route == route for each in requests):
+            raise Failed(f"{self.fixture} received {count} {method} {path}")
+        for refusal in unread:
+            if refusal.route == route or not refusal.method:
+                raise Failed(f"{self.fixture} received {refusal}")
+        for other in dict.fromkeys(each.path for each in requests if each.method == method):
+            if _loosely(other) == _loosely(path):
+                context.warn(
+                    f"{self.fixture} received {method} {other}, which a server may take for {path};"
+                    " if you mean that request, spell its path so"
+                )
+
+
+def _loosely(path: str) -> list[str]:
+    """As many servers read it: with `..` and `//` resolved, and each part decoded."""
+    resolved = posixpath.normpath(f"/{path.lstrip('/')}")
+    parts = resolved.split("/") + ([""] if path.endswith("/") else [])
+    return [unquote(part, errors="surrogateescape") for part in parts]
 
 
 def _route(method: str, path: str, code: int = 200, body: str = "") -> Stub:

@@ -7,7 +7,9 @@ from __future__ import annotations
 
 from symtest import Action, Call, Context, Session, SymtestError
 
-from ._client import METHODS, Request, absolute, send
+from ._client import METHODS, send
+from ._messages import Request
+from ._urls import absolute, masked
 
 
 class Http(Action):
@@ -19,10 +21,7 @@ class Http(Action):
 
     def run(self, context: Context, call: Call) -> None:
         method, url, *body = call.args
-        request = Request(method, absolute(url, None), body=body[0].encode() if body else None)
-        response = send(request, context, call.timeout)
-        context.emit(
-            f"http {method} {url}",
-            response.body,
-            exit_code=response.status if response.status >= 400 else 0,
-        )
+        data = body[0].encode(errors="surrogateescape") if body else None
+        response = send(Request(method, absolute(url, None), body=data), context, call.timeout)
+        exit_code = response.status if response.status >= 400 else 0
+        response.payload.emit(context, f"http {method} {masked(url)}", exit_code)
