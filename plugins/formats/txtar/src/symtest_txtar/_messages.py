@@ -2,12 +2,15 @@
 
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote_plus
 
 from symtest import Context, Failed
-from symtest_http import Received, Response
-from symtest_steps import File, Text
+from symtest_http import Body, Received, Response, is_plain, location, spelled_like
+from symtest_steps import Check, File, Text
+from symtest_steps.sides import read
 
 from .archive import encode
+from .words import READING
 
 _SHOWN_BYTES = 2000
 
@@ -46,15 +49,14 @@ class Part(NamedTuple):
     def files(self, context: Context) -> tuple[Path, ...]:
         traffic = Traffic.of(context)
         if self.name == "resp body":
-            return _saved(traffic.response.body, context)
-        if self.name == "resp redirect":
-            if not (places := traffic.response.values("location")):
-                raise Failed(f"the response, a {traffic.response.status}, has no Location header")
-            return _saved(encode(places[0]), context)
-        request = traffic.request
-        return _saved(
-            encode(request.body if self.name == "request body" else request.query), context
-        )
+            data = _body(traffic.response.payload, context)
+        elif self.name == "resp redirect":
+            data = encode(location(traffic.response))
+        elif self.name == "request body":
+            data = _body(traffic.request.payload, context)
+        else:
+            data = encode(_query(traffic.request.query, context))
+        return _saved(data, context)
 
 
 class Header(NamedTuple):
@@ -84,8 +86,47 @@ class Number(NamedTuple):
         return traffic.response.status if self.name == "resp code" else len(traffic.requests)
 
     def explain(self, context: Context) -> None:
-        if self.name == "resp code" and (body := Traffic.of(context).response.body):
-            context.attach("response body", body[:_SHOWN_BYTES])
+        if self.name == "resp code" and (response := Traffic.of(context).response).body:
+            context.attach("response body", response.payload.glimpse(_SHOWN_BYTES))
+
+
+def _body(body: Body, context: Context) -> bytes:
+    if is_plain(body.headers):
+        return body.data
+    try:
+        _operand(context).encode()
+    except UnicodeError:
+        return body.content()  # An operand that is not UTF-8 is in the body's own charset.
+    return body.text()
+
+
+def _query(query: str, context: Context) -> str:
+    if "%" not in query and "+" not in query:
+        return query
+    spelled = spelled_like(operand := _operand(context), query)
+    check = _check(context)
+    is_hidden = operand not in spelled and operand in unquote_plus(query)
+    if check and check.negated and is_hidden:
+        context.warn(f"the query {query} holds {operand} in escaped form; check for that form")
+    return spelled
+
+
+def _check(context: Context) -> Check | None:
+    """The one in progress."""
+    request = context.call.request if context.call else None
+    return request if isinstance(request, Check) else None
+
+
+def _operand(context: Context) -> str:
+    """Of the check in progress. It tells which spelling of a subject the check is about."""
+    if not (check := _check(context)):
+        return ""
+    written = context.expand(check.expected.written)
+    if isinstance(check.expected, Text):
+        return written
+    file = File(written, str(context.folder))
+    # The check itself reports a missing file, or creates it.
+    return read(file, READING, context) if file.path(context.folder).is_file() else ""
 
 
 def _saved(data: bytes, context: Context) -> tuple[Path, ...]:

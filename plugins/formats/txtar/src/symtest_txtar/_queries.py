@@ -46,7 +46,7 @@ def query(text: str) -> Any:
 
 
 def run_query(text: str, subject: str) -> str:
-    documents = _documents(subject)
+    documents = _documents(subject.removeprefix("\ufeff"))
     whole = documents[0] if len(documents) == 1 else f"[{','.join(documents)}]"
     try:
         results = query(text).input_value(whole).all()

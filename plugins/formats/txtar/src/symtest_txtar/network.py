@@ -1,14 +1,16 @@
 """`http` and `server` lines."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from symtest import Action, Call, Context
-from symtest_http import Order, Request, absolute, send
-from symtest_steps import File, Text
+from symtest_http import Order, Request, absolute, in_charset, is_plain, send
+from symtest_project import find_project
+from symtest_steps import Text
 from symtest_steps.sides import read
 
 from ._messages import Message, Traffic
-from .archive import encode
+from .archive import decode, encode
 from .words import READING
 
 
@@ -16,21 +18,27 @@ class Http(Action):
     def run(self, context: Context, call: Call) -> None:
         message: Message = call.request
         method, url, base = call.args
-        body = None if message.body is None else encode(_value(message.body, context))
-        request = Request(method, absolute(url, base), message.headers, body)
-        response = send(request, context, call.timeout, follow=message.follows_redirects)
-        Traffic.of(context).response = response
+        request = Request(method, absolute(url, base), message.headers, _body(message, context))
+        Traffic.of(context).response = send(
+            request,
+            context,
+            call.timeout,
+            follow=message.follows_redirects,
+            patient=_sets_timeout(context),
+        )
 
 
 class Server(Action):
     def run(self, context: Context, call: Call) -> None:
         message: Message = call.request
         order = Order.parse(call.args)
+        if message.body is None and order.stub.body:
+            message = message._replace(body=Text(order.stub.body))
         reply = replace(
             order.stub,
             code=order.stub.code if message.code is None else int(message.code),
-            headers=dict(message.headers),
-            body=order.stub.body if message.body is None else _value(message.body, context),
+            headers=_by_name(message.headers),
+            body=decode(_body(message, context) or b""),
         )
         traffic = Traffic.of(context)
         if order.verb == "received":
@@ -39,7 +47,27 @@ class Server(Action):
             traffic.requests = found
 
 
-def _value(operand: File | Text, context: Context) -> str:
-    if isinstance(operand, Text):
-        return operand.text
-    return read(operand._replace(start=str(context.folder)), READING, context)
+def _sets_timeout(context: Context) -> bool:
+    """Whether the script's settings give a `timeout`, which then replaces the limit on silence."""
+    project = find_project(context.session, Path(context.constants["root"]))
+    return "timeout" in project.document.table("txtar")
+
+
+def _by_name(headers: tuple[tuple[str, str], ...]) -> dict[str, tuple[str, ...]]:
+    """Each header's values in order, under the first spelling of its name."""
+    spellings: dict[str, str] = {}
+    grouped: dict[str, tuple[str, ...]] = {}
+    for name, value in headers:
+        spelling = spellings.setdefault(name.lower(), name)
+        grouped[spelling] = (*grouped.get(spelling, ()), value)
+    return grouped
+
+
+def _body(message: Message, context: Context) -> bytes | None:
+    if message.body is None:
+        return None
+    if isinstance(message.body, Text):
+        return in_charset(message.body.text, message.headers)
+    # What looks like white space at the end of gzip or UTF-16 is a part of the data.
+    reading = READING if is_plain(message.headers) else READING._replace(trim="nothing")
+    return encode(read(message.body._replace(start=str(context.folder)), reading, context))
