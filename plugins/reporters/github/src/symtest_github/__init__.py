@@ -27,7 +27,7 @@ class Annotations(Reporter):
                 places = (failure.location for failure in result.failures)
                 place: Location = next(filter(None, places), result.case.location)
                 properties = {
-                    "file": os.path.relpath(place.path, root),
+                    "file": printable(os.path.relpath(place.path, root)),
                     "line": str(place.line or 1),
                     "title": printable(result.case.name),
                 }
@@ -39,4 +39,4 @@ class Annotations(Reporter):
                     file=stream,
                 )
         for error in report.errors:
-            print(f"::error::{str(error).translate(_MESSAGE)}", file=stream)
+            print(f"::error::{printable(str(error)).translate(_MESSAGE)}", file=stream)

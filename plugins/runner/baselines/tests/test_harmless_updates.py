@@ -1,0 +1,125 @@
+"""An update is one transaction, never from a crash and never at another test's cost."""
+
+import json
+import os
+
+import pytest
+
+from symtest import Baseline, SymtestError
+from symtest.testing import run_suite
+from symtest_baselines import apply, propose
+
+
+def case(name, line, actual="out.txt", baseline="want.txt", **expected):
+    expected["compare_files"] = [{"actual": actual, "baseline": baseline}]
+    return {"name": name, "command": "sh", "args": ["-c", line], "expected": expected}
+
+
+def update(project, *cases, flags=("--update-baseline", "-y")):
+    project.write("test_cases.json", json.dumps({"test_cases": cases}))
+    return run_suite(project.folder, *flags)
+
+
+def tree(folder):
+    paths = sorted(folder.rglob("*"))
+    return {
+        str(path.relative_to(folder)): os.readlink(path)
+        if path.is_symlink()
+        else path.is_dir() or path.read_text()
+        for path in paths
+    }
+
+
+@pytest.mark.parametrize("ending", ["kill -SEGV $$", "sh -c 'kill -ABRT $$'; exit $?"])
+@pytest.mark.parametrize("flags", [("--update-baseline", "-y"), ()])
+def test_a_crash_proposes_nothing(project, ending, flags):
+    want = project.write("want.txt", "good\n")
+    (result,) = update(project, case("a", f"echo partial >out.txt; {ending}"), flags=flags).results
+    assert "died of SIG" in result.failures[-1].message
+    assert not result.proposals
+    assert want.read_text() == "good\n"
+
+
+def test_a_crash_that_the_test_is_about_does(project):
+    want = project.write("want.txt", "old\n")
+    assert update(project, case("a", "echo new >out.txt; kill -ABRT $$", return_code=-6)).ok
+    assert want.read_text() == "new\n"
+
+
+def test_an_unchecked_exit_code_is_told(project):
+    (result,) = update(project, case("a", "echo new >out.txt; exit 3")).results
+    assert result.updated == ("want.txt",)
+    assert result.warnings[0].message.endswith("exited 3")
+
+
+@pytest.mark.parametrize("colours", [("red", "blue"), ("blue", "red"), ("blue", "green")])
+def test_tests_that_disagree_leave_their_baseline_alone(project, colours):
+    want = project.write("want.txt", "red\n")
+    report = update(
+        project, *(case(each, f"echo {each} >{each}.txt", f"{each}.txt") for each in colours)
+    )
+    assert "give each test a baseline of its own" in report.results[-1].failures[-1].message
+    assert want.read_text() == "red\n"
+
+
+def test_tests_that_agree_update_it(project):
+    want = project.write("want.txt", "red\n")
+    cases = (case(name, f"echo blue >{name}.txt", f"{name}.txt") for name in "abc")
+    assert update(project, *cases, flags=("--update-baseline", "-y", "-j3")).ok
+    assert want.read_text() == "blue\n"
+
+
+def test_a_test_that_shares_it_and_does_not_run_is_named(project):
+    cases = (case(name, "echo blue >out.txt") for name in "ab")
+    (result,) = update(project, *cases, flags=("--update-baseline", "-y", "-ta")).results
+    assert result.warnings[0].message == "'b' uses want.txt too, and is not in this run"
+
+
+def test_a_link_that_became_a_folder(project):
+    for name in ("gold/a.txt", "gold/z.txt", "shared/f.txt"):
+        project.write(name, "old\n")
+    (project / "gold/sub").symlink_to("../shared")
+    line = "mkdir -p out/sub; echo new | tee out/sub/f.txt out/a.txt out/z.txt"
+    assert update(project, case("a", line, "out", "gold")).ok
+    assert tree(project / "gold") == tree(project / "out")
+    assert tree(project / "shared") == {"f.txt": "old\n"}
+
+
+def test_a_folder_that_became_a_link(project):
+    project.write("gold/sub/f.txt", "old\n")
+    project.write("shared/f.txt", "other\n")
+    assert update(project, case("a", "mkdir -p out; ln -sfn ../shared out/sub", "out", "gold")).ok
+    assert tree(project / "gold") == {"sub": "../shared"}
+    assert tree(project / "shared") == {"f.txt": "other\n"}
+
+
+def test_a_file_that_cannot_be_written_undoes_the_others(project, context):
+    project.write("gold/a", "old").chmod(0o640)
+    project.write("gold/z", "a file, where a folder is needed")
+    before = tree(project / "gold")
+    names = ("a", "new/deep/b", "z/c")
+    changes = [
+        propose(context, Baseline(str(project / "gold" / name)), name, b"new") for name in names
+    ]
+    with pytest.raises(SymtestError, match="cannot write the baseline"):
+        apply(changes, {})
+    assert tree(project / "gold") == before
+    assert (project / "gold/a").stat().st_mode & 0o777 == 0o640
+
+
+def test_a_read_only_store_is_spared(project):
+    blob = project.write("store/blob", "1\n")
+    blob.chmod(0o444)
+    (project / "want.txt").symlink_to("store/blob")
+    (result,) = update(project, case("a", "echo 2 >out.txt")).results
+    assert "which is read-only" in result.failures[-1].message
+    assert blob.read_text() == "1\n"
+
+
+@pytest.mark.parametrize(("line", "holds"), [("cat * | cksum", False), ("cat a | cksum", True)])
+def test_an_update_that_does_not_hold_is_told(project, capsys, line, holds):
+    project.write(
+        "t.txtar", f'exec sh -c "{line}"\nstdout equals file want\n-- a --\na\n-- want --\n'
+    )
+    assert run_suite(project.folder, "--update-baseline", "-y").results[0].updated
+    assert ("still fails after its update" not in capsys.readouterr().err) is holds
