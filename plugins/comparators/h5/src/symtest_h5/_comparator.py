@@ -8,6 +8,7 @@ from typing import Any
 
 from symtest import Comparator, Comparison, Context, SymtestError
 from symtest_comparing.files import FileOptions
+from symtest_documents import display
 from symtest_numbers import NumberOptions, Tolerance
 
 from ._paths import Policy, patterns
@@ -34,26 +35,36 @@ class H5(NumberOptions, FileOptions, Comparator):
     def compare(self, baseline: Path, actual: Path, context: Context) -> Comparison:
         from symtest_numbers.tally import Tally
 
-        from ._tree import Walk, open_file, selected
+        from ._choosing import selected
+        from ._files import open_file
+        from ._tree import Walk
         from ._values import Values
 
         tally = Tally(analyse=self.error_analysis)
         policy = Policy(self, self.tolerances, self.ignore)
-        values = Values(
-            policy, (self.lines, self.columns), tally, context.progress, baseline.stat().st_size
-        )
+        values = Values(policy, (self.lines, self.columns), tally, context, baseline.stat().st_size)
         with open_file(baseline) as old, open_file(actual) as new:
             walk = Walk(
-                policy, None if self.structure_only else values, tally, expand=self.expand_path
+                (old, new),
+                policy,
+                None if self.structure_only else values,
+                tally,
+                context,
+                expand=self.expand_path,
             )
             chosen = selected(
                 old, new, self.tables, patterns(self.table_regex), expand=self.expand_path
             )
             for path, follow in chosen.items():
-                walk.start(path, old, new, follow=follow)
+                walk.start(path, follow=follow)
         if not tally.total:
             values.require_some()
             walk.require_some()
+        for holder in sorted(values.plain.dangling):
+            context.warn(
+                f"{display(holder)} has a reference to a deleted or unnamed object, which cannot be"
+                " compared; mend the program, or `ignore` what holds the reference"
+            )
         policy.report_unused(
             context,
             strict=not (tally.total or self.structure_only or self.tables or self.table_regex),

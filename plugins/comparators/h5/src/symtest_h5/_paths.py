@@ -9,7 +9,15 @@ from fnmatch import fnmatchcase
 from symtest import Context, SymtestError
 from symtest_numbers import Rule, Tolerance
 
-_PATTERN = re.compile(r"(?:\\.|\[(?:\\.|[^\]])*\]|\{[^}]*\}|[^,])+")
+# One pattern of a list: `a{1,2},[,b]` is `a{1,2}` and `[,b]`.
+_PATTERN = re.compile(
+    r"""(?: \\.                        # an escaped character
+          | \[ (?:\\.|[^\]\\])* \]     # a class
+          | \{ [^}]* \}                # a count
+          | [^,]
+        )+""",
+    re.VERBOSE,
+)
 
 
 def patterns(texts: Iterable[str]) -> dict[str, re.Pattern[str]]:
@@ -25,7 +33,7 @@ def patterns(texts: Iterable[str]) -> dict[str, re.Pattern[str]]:
 
 def _enclosing(path: str) -> Iterator[str]:
     """The groups above a path, outermost first, then the path."""
-    yield from (path[: mark.start()] for mark in re.finditer(r"[/:]", path))
+    yield from (path[: mark.start()] for mark in re.finditer("/", path))
     yield path
 
 
@@ -44,10 +52,11 @@ class Policy:
         self._unused_ignores.difference_update(matching)
         return bool(matching)
 
-    def rule(self, path: str, default: Rule, *, exact: bool = False) -> Rule:
-        """With `exact`, only a tolerance that names this very path applies."""
+    def rule(self, path: str, default: Rule, field: str = "", *, exact: bool = False) -> Rule:
+        """With `exact`, only a tolerance that names this very field applies."""
         rule = default if exact else self._usual.over(default)
-        for each in [path] if exact else _enclosing(path):
+        scopes = [] if exact else list(_enclosing(path))
+        for each in [*scopes, f"{path}:{field}"] if field else scopes:
             for pattern, tolerance in self._tolerances.items():
                 if _matches(each, pattern) and (not exact or ":" in pattern):
                     self._unused_tolerances.discard(pattern)

@@ -3,198 +3,233 @@
 from __future__ import annotations
 
 import contextlib
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import h5py  # type: ignore[import-untyped]
 
-from symtest import SymtestError, unknown
+from symtest import Context, SymtestError
 from symtest_documents import display
 from symtest_numbers.tally import Tally
 
+from ._choosing import check_size, join
+from ._files import CannotJudge, Finder, Link, file_id, member, path_of
 from ._paths import Policy
-from ._types import canonical, describe
-from ._values import UNREADABLE, Values
+from ._reading import UNREADABLE, Elements
+from ._sources import Source, StandIn, has_sources, is_virtual, source_of
+from ._types import describe, element_type
+from ._values import Values
 
-MAX_DEPTH = 200
-MAX_NAMES = 5_000_000
-
-
-@contextlib.contextmanager
-def open_file(path: Path) -> Iterator[Any]:
-    try:
-        file = h5py.File(path, "r", locking=False)
-    except OSError as error:
-        raise SymtestError(f"{display(path)} cannot be read as HDF5: {error}") from None
-    with file:
-        yield file
-
-
-def _join(group: str, name: str | bytes) -> str:
-    text = name.decode(errors="backslashreplace") if isinstance(name, bytes) else name
-    return f"{group}/{text}" if group else text
-
-
-def _member(group: Any, name: str | bytes) -> Any:
-    """A link is not followed: it comes as text."""
-    raw = name.encode() if isinstance(name, str) else name
-    if not group.id.links.exists(raw):
-        return None
-    if group.id.links.get_info(raw).type == h5py.h5l.TYPE_HARD:
-        return group[name]
-    target = group.id.links.get_val(raw)
-    parts = target if isinstance(target, tuple) else [target]
-    return f"link to {b':'.join(parts).decode(errors='backslashreplace')}"
+Pair = tuple[Any, Any]
+"""Of the baseline and of the result."""
 
 
 def _kind(node: Any) -> str | None:
+    if node is None:
+        return None
+    return str(node) if isinstance(node, Link) else type(node).__name__.lower()
+
+
+def _both_read(path: Path) -> str:
     return (
-        node
-        if node is None or isinstance(node, str)
-        else type(node).__name__.lower().replace("file", "group")
+        f"both sides read it from {display(path)}, so it is not compared; a baseline is only the"
+        " one file, so keep it in a folder of its own and copy its sources too"
     )
-
-
-def _names(file: Any) -> Iterator[str]:
-    pending = [("", file, frozenset([file["/"].id]))]
-    count = 0
-    while pending:
-        path, group, above = pending.pop()
-        for name in group:
-            _check_size(path, len(above), count := count + 1)
-            yield _join(path, name)
-            if isinstance(node := _member(group, name), h5py.Group) and node.id not in above:
-                pending.append((_join(path, name), node, above | {node.id}))
-
-
-def _check_size(path: str, depth: int, names: int) -> None:
-    if depth > MAX_DEPTH or names > MAX_NAMES:
-        raise SymtestError(f"over {MAX_DEPTH} levels or {MAX_NAMES:,} names, at {path[:80]}")
-
-
-def selected(
-    old: Any,
-    new: Any,
-    tables: Sequence[str],
-    regexes: Mapping[str, re.Pattern[str]],
-    *,
-    expand: bool,
-) -> dict[str, bool]:
-    """The paths to start from, and whether each is followed if it is a link."""
-    if not tables and not regexes:
-        return {"": True}
-    chosen = {}
-    for table in tables:
-        for name in [table] if table in old or table in new else table.split(","):
-            path = name.strip().strip("/")
-            if not name.strip() or all(file.get(path or "/") is None for file in (old, new)):
-                raise SymtestError(f"in neither file: {unknown('table', name, _names(old))}")
-            chosen[path] = True
-    names = sorted({*_names(old), *_names(new)}) if regexes else []
-    for text, regex in regexes.items():
-        found = [name for name in names if regex.fullmatch(name) or regex.fullmatch(f"/{name}")]
-        if not found:
-            raise SymtestError(f"table_regex {text!r} matches no whole path in either file")
-        for path in found:
-            parents = (path[: slash.start()] for slash in re.finditer("/", path))
-            if not (expand and any(chosen.get(parent) is False for parent in parents)):
-                chosen.setdefault(path, False)
-    return chosen
 
 
 class Walk:
     def __init__(
-        self, policy: Policy, values: Values | None, tally: Tally, *, expand: bool
+        self,
+        files: Pair,
+        policy: Policy,
+        values: Values | None,
+        tally: Tally,
+        context: Context,
+        *,
+        expand: bool,
     ) -> None:
+        self._files = files
         self._policy = policy
         self._values = values
         self._tally = tally
+        self._context = context
         self._expand = expand
         self._names = self._ignored = self._compared = 0
+        self._shared_link = ""
+        self._is_one_file = file_id(path_of(files[0])) == file_id(path_of(files[1]))
 
-    def start(self, path: str, old: Any, new: Any, *, follow: bool) -> None:
-        def find(file: Any) -> Any:
-            parent, _, name = path.rpartition("/")
-            if follow or not isinstance(group := file.get(parent or "/"), h5py.Group):
-                return file.get(path or "/")
-            return _member(group, name)
-
-        self._visit(path, find(old), find(new), ())
+    def start(self, path: str, *, follow: bool) -> None:
+        parent, _, name = path.rpartition("/")
+        if self._ignores(path):
+            return
+        with self._reading(path), self._finders() as (old_finder, new_finder):
+            new = new_finder.get(self._files[1], path if follow else parent)
+            old = old_finder.get(self._files[0], path if follow else parent)
+            if follow:
+                if self._values and self._are_one(old, new):
+                    raise CannotJudge(_both_read(path_of(old)))
+                self._visit(path, old, new, ())
+            else:
+                groups = old, new
+                old, new = (member(g, name) if isinstance(g, h5py.Group) else None for g in groups)
+                self._visit(path, old, new, (), groups)
 
     def require_some(self) -> None:
-        if self._ignored and not self._compared:
-            raise SymtestError("'ignore' leaves nothing to compare")
-
-    def _visit(self, path: str, old: Any, new: Any, above: tuple[Any, ...]) -> None:
-        self._names += 1
-        _check_size(path, len(above), self._names)
-        if path and self._policy.ignores(path):
-            self._ignored += 1
+        if self._compared:
             return
+        if self._shared_link:
+            raise SymtestError(self._shared_link)
+        if self._ignored:
+            raise SymtestError("'ignore' leaves nothing to compare")
+        self._context.warn(
+            "there is no dataset or attribute to compare, on either side;"
+            " check what the program writes, and any `tables` or `table_regex`"
+        )
+
+    def _ignores(self, path: str) -> bool:
+        ignored = bool(path) and self._policy.ignores(path)
+        self._ignored += ignored
+        return ignored
+
+    def _visit(
+        self, path: str, old: Any, new: Any, above: tuple[Pair, ...], groups: Pair = (None, None)
+    ) -> None:
+        """`groups` hold `old` and `new`, which matters if those are links."""
+        self._names += 1
+        check_size(path, len(above), self._names)
         if _kind(old) != _kind(new):
             self._tally.differ(path, _kind(old), _kind(new), "structure")
+        elif isinstance(old, Link):
+            if old.file and self._values:
+                self._external_link(path, old, groups, above)
+            else:
+                self._compared += 1
+        elif old is not None:
+            if self._values:
+                self._attributes(path, old, new, self._values)
+            if isinstance(old, h5py.Dataset):
+                self._dataset(path, old, new)
+            elif isinstance(old, h5py.Datatype):
+                self._compared += 1
+                self._same_type(path, *(element_type(node.id).dtype for node in (old, new)))
+            elif (old.id, new.id) not in above:
+                self._group(path, old, new, (*above, (old.id, new.id)))
+
+    def _group(self, path: str, old: Any, new: Any, above: tuple[Pair, ...]) -> None:
+        for name in dict.fromkeys([*old, *new]):
+            if self._ignores(inner := join(path, name)):
+                continue
+            with self._reading(inner):
+                left, right = member(old, name), member(new, name)
+                if self._expand or not path or left is None or right is None:
+                    self._visit(inner, left, right, above, (old, new))
+                else:
+                    self._compared += 1
+
+    def _external_link(self, path: str, link: Link, groups: Pair, above: tuple[Pair, ...]) -> None:
+        with self._finders() as (old_finder, new_finder):
+            new, old = new_finder.follow(groups[1], link), old_finder.follow(groups[0], link)
+            if self._are_one(old, new):
+                # Both may well point to one input, such as a mesh.
+                self._shared_link = f"{path}: {_both_read(path_of(old))} (`ignore` leaves it out)"
+                self._context.warn(self._shared_link)
+                return
+            before = self._tally.total
+            self._visit(path, old, new, above)
+            if self._tally.total > before:
+                self._note_source(path, path_of(old))
+
+    def _are_one(self, old: Any, new: Any) -> bool:
+        return not self._is_one_file and old is not None and new is not None and old.id == new.id
+
+    def _dataset(self, path: str, old: Any, new: Any) -> None:
+        if not (self._needs_sources(old) or self._needs_sources(new)):
+            self._elements(path, Elements(old), Elements(new))
             return
-        self._compared += not isinstance(old, h5py.Group)
-        if isinstance(old, str):
-            return
+        with self._finders() as (old_finder, new_finder):
+            right, new_sources = self._with_sources(new, new_finder)
+            left, old_sources = self._with_sources(old, old_finder)
+            before = self._tally.total
+            self._elements(path, left, right)
+        for source, file in old_sources.items():
+            if self._tally.total > before:
+                self._note_source(path, file)
+                return
+            if source in new_sources and self._values and not self._is_one_file:
+                raise CannotJudge(_both_read(file))
+
+    def _needs_sources(self, dataset: Any) -> bool:
+        """Even the shape of an unlimited virtual dataset comes from its sources."""
         if self._values:
-            self._attributes(path, old, new)
-        if not isinstance(old, h5py.Group):
-            self._leaf(path, old, new)
-        elif (old.id, new.id) not in above:
-            self._group(path, old, new, (*above, (old.id, new.id)))
+            return has_sources(dataset)
+        return is_virtual(dataset) and None in dataset.maxshape
 
-    def _group(self, path: str, old: Any, new: Any, above: tuple[Any, ...]) -> None:
-        with self._reading(path):
-            for name in dict.fromkeys([*old, *new]):
-                with self._reading(inner := _join(path, name)):
-                    members = _member(old, name), _member(new, name)
-                    if self._expand or not path or None in map(_kind, members):
-                        self._visit(inner, *members, above)
+    def _with_sources(self, dataset: Any, finder: Finder) -> tuple[Elements, dict[Source, Path]]:
+        if not self._needs_sources(dataset):
+            return Elements(dataset), {source_of(dataset): path_of(dataset)}
+        stand_in = StandIn(dataset, finder, self._context.session.new_path(".h5"))
+        return Elements(dataset, stand_in.dataset), stand_in.sources
 
-    def _leaf(self, path: str, old: Any, new: Any) -> None:
-        with self._reading(path):
-            types = describe(old.dtype), describe(new.dtype)
-            shapes = [getattr(node, "shape", None) for node in (old, new)]
-            if shapes[0] != shapes[1]:
-                self._tally.differ(f"{path}/shape", shapes[0], shapes[1], "structure")
-            elif types[0] != types[1]:
-                self._tally.differ(f"{path}/dtype", *types, "structure")
-            elif self._values and shapes[0] is not None:
+    def _note_source(self, path: str, source: Path) -> None:
+        if self._tally.room and source != path_of(self._files[0]):
+            self._tally.notes.append(
+                f"{path} is read from {display(source)}; an update of the baseline does not"
+                " replace its sources, so copy them too"
+            )
+
+    def _elements(self, path: str, old: Elements, new: Elements) -> None:
+        shapes = old.dataset.shape, new.dataset.shape
+        if shapes[0] != shapes[1]:
+            self._tally.differ(f"{path}/shape", *shapes, "structure")
+        elif self._same_type(path, old.dtype, new.dtype) and self._values:
+            if not self._keeps_a_field(f"{path}:", old.dtype):
+                return
+            if shapes[0] is not None:
                 self._values.compare(path, old, new)
+        self._compared += 1
 
-    def _attributes(self, path: str, old: Any, new: Any) -> None:
+    def _keeps_a_field(self, prefix: str, dtype: Any) -> bool:
+        """False for a table whose fields are all ignored."""
+        names = dtype.base.names
+        return not names or any(
+            not self._ignores(prefix + name)
+            and self._keeps_a_field(f"{prefix}{name}.", dtype.base[name])
+            for name in names
+        )
+
+    def _same_type(self, path: str, old: Any, new: Any) -> bool:
+        types = describe(old), describe(new)
+        if types[0] != types[1]:
+            self._tally.differ(f"{path}/dtype", *types, "structure")
+        return types[0] == types[1]
+
+    def _attributes(self, path: str, old: Any, new: Any, values: Values) -> None:
         for name in dict.fromkeys([*old.attrs, *new.attrs]):
-            if self._policy.ignores(place := _join(_join(path, "attrs"), name)):
+            if self._ignores(place := join(join(path, "attrs"), name)):
                 continue
             self._compared += 1
             with self._reading(place):
-                left, right = (_attribute(node, name) for node in (old, new))
-                if left != right:
-                    kind = (
-                        "attribute"
-                        if left and right
-                        else "missing_attribute"
-                        if left
-                        else "extra_attribute"
-                    )
-                    typed = left and right and left[1] == right[1]
-                    shown = (side and (side if typed else side[1]) for side in (left, right))
-                    self._tally.differ(place, next(shown), next(shown), kind)
+                left, right = (values.plain.attribute(node, name) for node in (old, new))
+                if left is None or right is None:
+                    kind = "missing_attribute" if left else "extra_attribute"
+                    self._tally.differ(place, left and left.value, right and right.value, kind)
+                elif left.value != right.value:
+                    self._tally.differ(place, left.value, right.value, "attribute")
+                elif left.type != right.type:
+                    self._tally.differ(place, tuple(left), tuple(right), "attribute")
+
+    @contextlib.contextmanager
+    def _finders(self) -> Iterator[tuple[Finder, Finder]]:
+        """Use the result's first, so that the baseline's can keep off its files."""
+        with Finder() as new, Finder(avoid=new.found) as old:
+            yield old, new
 
     @contextlib.contextmanager
     def _reading(self, path: str) -> Iterator[None]:
         try:
             yield
+        except CannotJudge as error:
+            raise SymtestError(f"{path or '/'}: {error} (`ignore` leaves it out)") from None
         except UNREADABLE as error:
             self._tally.differ(path or "/", "readable data", str(error), "error")
-
-
-def _attribute(node: Any, name: str) -> tuple[str, Any] | None:
-    if name not in node.attrs:
-        return None
-    stored = node.attrs.get_id(name)
-    kind = f"{describe(stored.dtype, any_string=True)} {stored.shape}"
-    return kind, canonical(node.attrs[name], node.file)

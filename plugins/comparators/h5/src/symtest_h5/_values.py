@@ -5,25 +5,37 @@ from __future__ import annotations
 import itertools
 import math
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, NamedTuple
 
-import h5py  # type: ignore[import-untyped]
 import numpy as np
 
-from symtest import SymtestError
+from symtest import Context, SymtestError
 from symtest_numbers import EXACT, USUAL
 from symtest_numbers.tally import Tally, Where, shifted
 
 from ._paths import Policy
-from ._types import canonical
+from ._plain import Plain
+from ._reading import Elements
+from ._types import is_quantity
 
-UNREADABLE = (OSError, KeyError, ValueError, TypeError, RuntimeError)
 BLOCK_BYTES = 4 * 2**20
 RAW_BYTES = 2**19
 """Read at a time on the fast path: both sides and the temporaries fit the processor's cache."""
 _THREADS = min(os.cpu_count() or 1, 4)
+
+
+class _Subject(NamedTuple):
+    """A dataset on both sides, or one field of it."""
+
+    path: str
+    old: Elements
+    new: Elements
+    field: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.field}" if self.field else self.path
 
 
 class Values:
@@ -32,53 +44,48 @@ class Values:
         policy: Policy,
         window: tuple[slice, slice],
         tally: Tally,
-        progress: Callable[[float], None],
+        context: Context,
         file_size: int,
     ) -> None:
+        self.plain = Plain()
         self._policy = policy
         self._window = window
         self._tally = tally
-        self._progress = progress
+        self._context = context
         self._file_size = file_size or 1
-        self._bytes_done = self._inside = self._outside = 0
+        self._bytes_done = self._inside = self._outside = self._scalars = 0
 
     def require_some(self) -> None:
         if self._outside and not self._inside:
             raise SymtestError("the range leaves no value to compare")
+        if self._outside and self._inside == self._scalars:
+            self._context.warn("the range lies outside every array, so only scalars were compared")
 
-    def compare(self, path: str, old: Any, new: Any) -> None:
+    def compare(self, path: str, old: Elements, new: Elements) -> None:
+        shape, size = old.dataset.shape, old.dataset.size
         cuts = itertools.chain(self._window, itertools.repeat(slice(None)))
-        axes = [range(length)[cut] for length, cut in zip(old.shape, cuts, strict=False)]
+        axes = [range(length)[cut] for length, cut in zip(shape, cuts, strict=False)]
         count = math.prod(map(len, axes))
         self._inside += count
-        self._outside += old.size - count
+        self._outside += size - count
+        self._scalars += not shape
         if not count:
             self._policy.rule(path, USUAL)
-        elif (
-            count == old.size
-            and old.nbytes > RAW_BYTES
-            and old.dtype == new.dtype
-            and _is_raw(old)
-            and _is_raw(new)
-        ):
-            self._compare_raw(path, old, new)
-        else:
-            for block in _blocks(axes, old.chunks or new.chunks, old.dtype.itemsize):
-                shape = tuple(cut.stop - cut.start for cut in block)
-                where = _where(path, shape, [cut.start for cut in block])
-                self._judge(path, _read(old, block), _read(new, block), where, (old.file, new.file))
-                self._advance(math.prod(shape) * old.id.get_storage_size() // old.size)
+            return
+        is_large = count * old.dtype.itemsize > RAW_BYTES
+        if is_large and count == size and old.dtype == new.dtype and old.is_raw and new.is_raw:
+            self._compare_raw(path, old.dataset, new.dataset)
+            return
+        if is_large and old.is_unwritten and new.is_unwritten:
+            axes = [axis[:1] for axis in axes]  # Every element is the fill value.
+        stored = old.dataset.id.get_storage_size()
+        for block in _blocks(axes, old.dataset.chunks or new.dataset.chunks, old.dtype.itemsize):
+            shape = tuple(cut.stop - cut.start for cut in block)
+            where = _where(path, shape, [cut.start for cut in block])
+            self._judge(_Subject(path, old, new), old.read(block), new.read(block), where)
+            self._advance(math.prod(shape) * stored // size)
 
-    def _judge(
-        self,
-        path: str,
-        old: Any,
-        new: Any,
-        where: Where,
-        files: tuple[Any, Any],
-        *,
-        field: bool = False,
-    ) -> None:
+    def _judge(self, subject: _Subject, old: Any, new: Any, where: Where) -> None:
         """The arrays have one row for each element; further axes belong to its type."""
         if old.ndim > 1:
             outer, inner = where, old.shape[1:]
@@ -88,35 +95,38 @@ class Values:
                 return outer(index // size) + _index(np.unravel_index(index % size, inner))
 
             old, new = old.reshape(-1), new.reshape(-1)
-        kind = old.dtype.kind
-        for name in old.dtype.names or ():
-            if not self._policy.ignores(own := f"{path}{'.' if field else ':'}{name}"):
-                self._judge(
-                    own, old[name], new[name], _suffixed(where, f".{name}"), files, field=True
-                )
         if old.dtype.names:
-            return
-        if kind in "fciu" and not h5py.check_enum_dtype(old.dtype):
-            whole = kind in "iu"
-            rule = self._policy.rule(path, EXACT if whole else USUAL, exact=whole and field)
-            self._tally.add(old, new, rule, where, label=path)
-        elif kind != "O":
-            for index in np.flatnonzero(old != new).tolist():
-                self._differ(where, index, old, new, files)
+            for name in old.dtype.names:
+                own = subject._replace(field=f"{subject.field}.{name}" if subject.field else name)
+                if not self._policy.ignores(str(own)):
+                    self._judge(own, old[name], new[name], _suffixed(where, f".{name}"))
+        elif is_quantity(old.dtype):
+            whole = old.dtype.kind in "iu"
+            rule = self._policy.rule(
+                subject.path,
+                EXACT if whole else USUAL,
+                subject.field,
+                exact=whole and bool(subject.field),
+            )
+            self._tally.add(old, new, rule, where, label=str(subject))
+        elif old.dtype.kind == "O":
+            self._judge_objects(subject, old, new, where)
         else:
-            self._judge_objects(path, old, new, where, files, field=field)
+            unequal = old != new
+            if old.dtype.kind in "mM":
+                unequal &= ~(np.isnat(old) & np.isnat(new))
+            for index in np.flatnonzero(unequal).tolist():
+                self._differ(subject, old, new, where, index)
 
-    def _judge_objects(
-        self, path: str, old: Any, new: Any, where: Where, files: tuple[Any, Any], *, field: bool
-    ) -> None:
-        alike = []
+    def _judge_objects(self, subject: _Subject, old: Any, new: Any, where: Where) -> None:
+        alike, plain = [], self.plain.value
         for index, (left, right) in enumerate(zip(old, new, strict=True)):
             if isinstance(left, np.ndarray) and len(left) == len(right):
                 alike.append(index)
             elif isinstance(left, np.ndarray) or (
-                left != right and canonical(left, files[0]) != canonical(right, files[1])
+                left != right and plain(left, subject.old.owner) != plain(right, subject.new.owner)
             ):
-                self._differ(where, index, old, new, files)
+                self._differ(subject, old, new, where, index)
         if alike:
             starts = np.cumsum([0, *map(len, old[alike])])
 
@@ -124,21 +134,14 @@ class Values:
                 row = int(np.searchsorted(starts, index, "right")) - 1
                 return f"{where(alike[row])}[{index - starts[row]}]"
 
-            self._judge(
-                path,
-                np.concatenate(old[alike]),
-                np.concatenate(new[alike]),
-                within,
-                files,
-                field=field,
-            )
+            self._judge(subject, _joined(old[alike]), _joined(new[alike]), within)
 
-    def _differ(self, where: Where, index: int, old: Any, new: Any, files: tuple[Any, Any]) -> None:
+    def _differ(self, subject: _Subject, old: Any, new: Any, where: Where, index: int) -> None:
         if self._tally.room:
             self._tally.differ(
                 where(index),
-                canonical(old[index], files[0]),
-                canonical(new[index], files[1]),
+                self.plain.value(old[index], subject.old.owner),
+                self.plain.value(new[index], subject.new.owner),
                 "content",
             )
         else:
@@ -175,20 +178,12 @@ class Values:
 
     def _advance(self, count: int) -> None:
         self._bytes_done += count
-        self._progress(self._bytes_done / self._file_size)
+        self._context.progress(self._bytes_done / self._file_size)
 
 
-def _is_raw(dataset: Any) -> bool:
-    """Whether the file holds it as one run of numbers, just as numpy would."""
-    stored = dataset.id
-    return bool(
-        dataset.dtype.kind in "fciu"
-        and not dataset.dtype.metadata
-        and not dataset.external
-        and stored.get_create_plist().get_layout() == h5py.h5d.CONTIGUOUS
-        and stored.get_storage_size() == dataset.nbytes
-        and stored.get_type() == h5py.h5t.py_create(dataset.dtype)
-    )
+def _joined(rows: Any) -> Any:
+    """Unless told the type, numpy would drop what marks an enum or a bit field."""
+    return np.concatenate(rows, dtype=rows[0].dtype)
 
 
 def _blocks(
@@ -207,20 +202,6 @@ def _blocks(
         for axis, step in zip(axes, shape, strict=True)
     ]
     return itertools.product(*cuts)
-
-
-def _read(dataset: Any, block: tuple[slice, ...]) -> Any:
-    try:
-        data = dataset[block or ...]
-    except UNREADABLE as error:
-        raise OSError(
-            f"cannot read it in {os.path.basename(dataset.file.filename)}: {error}"
-        ) from None
-    if not isinstance(data, np.ndarray) or data.dtype.kind != dataset.dtype.base.kind:
-        held = np.empty(1, dataset.dtype)  # A scalar that h5py has unwrapped.
-        held[0] = data
-        return held
-    return data.reshape(-1, *dataset.dtype.shape)
 
 
 def _index(indexes: Any) -> str:

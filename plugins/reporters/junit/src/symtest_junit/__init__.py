@@ -6,6 +6,7 @@ import os
 import re
 import time
 from argparse import ArgumentParser
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -49,15 +50,52 @@ class JUnit(Reporter):
 
     def finish(self, session: Session, report: Report) -> None:
         if path := report_path(session, "junit_xml"):
-            rows = [_row(result, session) for result in report.results]
+            rows = _test_rows(report.results, session)
             # Otherwise a CI server would show an interrupted run as green.
             rows += [Row("(run)", report.name, 0, Status.ERROR, str(e)) for e in report.errors]
-            write_report(path, render(report.name, rows, report.started, report.duration))
+            write_report(
+                path, render(report.name, _numbered(rows), report.started, report.duration)
+            )
 
 
-def _row(result: Result, session: Session) -> Row:
+def _identity(row: Row) -> tuple[str, str]:
+    """What a CI server knows a test by. It shows only one of two tests that share it."""
+    return _writable(row.classname), _writable(row.name)
+
+
+def _test_rows(results: Sequence[Result], session: Session) -> list[Row]:
+    """A classname keeps its suffix only where it must, as for one name in x.json and x.yaml."""
+    sources = [key_parts(session.key(result.case))[0] for result in results]
+    rows = [_row(result, source, session) for result, source in zip(results, sources, strict=True)]
+    users = defaultdict(set)
+    for row, source in zip(rows, sources, strict=True):
+        users[_identity(row)].add(source)
+    return [
+        row._replace(classname=source) if len(users[_identity(row)]) > 1 else row
+        for row, source in zip(rows, sources, strict=True)
+    ]
+
+
+def _numbered(rows: Sequence[Row]) -> list[Row]:
+    """Rows that are still alike, such as those of `--repeat`, become `NAME (2)` and so on."""
+    taken = set(map(_identity, rows))
+    counts: Counter[tuple[str, str]] = Counter()
+    numbered = []
+    for row in rows:
+        identity, renamed = _identity(row), row
+        if not counts[identity]:
+            counts[identity] = 1
+        else:
+            while _identity(renamed) in taken:
+                counts[identity] += 1
+                renamed = row._replace(name=f"{row.name} ({counts[identity]})")
+            taken.add(_identity(renamed))
+        numbered.append(renamed)
+    return numbered
+
+
+def _row(result: Result, source: str, session: Session) -> Row:
     case = result.case
-    source, _ = key_parts(session.key(case))
     outputs = [o.output for s in result.steps for o in s.outcomes if o.output and o.call.text]
     expected = result.status is Status.XFAILED
     return Row(
@@ -109,13 +147,15 @@ def element(parent: _Element | None, tag: str, text: str = "", /, **attributes: 
     """A new element, with `?` for each character that XML cannot hold."""
     from lxml import etree
 
-    made = etree.Element(
-        tag, {key: re.sub(_NOT_XML, "?", value) for key, value in attributes.items()}
-    )
-    made.text = re.sub(_NOT_XML, "?", text) or None
+    made = etree.Element(tag, {key: _writable(value) for key, value in attributes.items()})
+    made.text = _writable(text) or None
     if parent is not None:
         parent.append(made)
     return made
+
+
+def _writable(text: str) -> str:
+    return re.sub(_NOT_XML, "?", text)
 
 
 def serialize(root: _Element) -> bytes:

@@ -27,4 +27,6 @@ def _text(value: object) -> str:
         return value
     if isinstance(value, list | Iterator):
         return "".join(map(_text, value))
-    return escape("\n".join(map(printable, str(value).expandtabs().split("\n"))))
+    text = str(escape("\n".join(map(printable, str(value).expandtabs().split("\n")))))
+    # The page may be printed in CI, where `::error::` and `##[error]` are commands.
+    return text.replace("::", "&#58;:").replace("##[", "##&#91;")

@@ -25,7 +25,9 @@ _HINTS = {
 class JsonReport(Reporter):
     def finish(self, session: Session, report: Report) -> None:
         if Flags.of(session).output_format == "json":
-            print(json.dumps(as_data(report, session), indent=2))
+            text = json.dumps(as_data(report, session), indent=2)
+            # GitHub's runner obeys `##[command]` anywhere in a line. JSON reads both alike.
+            print(text.replace("##[", r"##\u005b"))
 
 
 def as_data(report: Report, session: Session) -> dict[str, Any]:

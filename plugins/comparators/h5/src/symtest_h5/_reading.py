@@ -1,0 +1,65 @@
+"""Reading the elements of one dataset."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+from h5py import h5d, h5s  # type: ignore[import-untyped]
+
+from ._files import path_of
+from ._filters import filters_of, require_filters
+from ._types import element_type, is_quantity, retype_rows
+
+UNREADABLE = (OSError, KeyError, ValueError, TypeError, RuntimeError)
+
+
+class Elements:
+    def __init__(self, owner: Any, stand_in: Any = None) -> None:
+        self.owner = owner
+        """The dataset in the file that is compared."""
+        self.dataset = owner if stand_in is None else stand_in
+        self.dtype, self._memory = element_type(owner.id.get_type())
+
+    @property
+    def is_raw(self) -> bool:
+        """Whether the file holds it as one run of numbers, just as numpy would."""
+        stored = self.dataset.id
+        return bool(
+            is_quantity(self.dtype)
+            and not self.dataset.external
+            and self.dataset.file.mode == "r"  # Else this process may have unwritten changes.
+            and stored.get_create_plist().get_layout() == h5d.CONTIGUOUS
+            and stored.get_storage_size() == self.dataset.nbytes
+            and stored.get_type() == self._memory
+        )
+
+    @property
+    def is_unwritten(self) -> bool:
+        return self.dataset is self.owner and not self.dataset.id.get_storage_size()
+
+    def read(self, block: tuple[slice, ...]) -> Any:
+        """One row for each element."""
+        try:
+            return self._read(block)
+        except UNREADABLE:
+            require_filters(self.dataset)  # It may load one, so a second try is worthwhile.
+        try:
+            return self._read(block)
+        except UNREADABLE as error:
+            filters = "".join(f", through {name}" for name in filters_of(self.dataset).values())
+            raise OSError(
+                f"cannot read it in {path_of(self.owner).name}{filters}: {error}"
+            ) from None
+
+    def _read(self, block: tuple[slice, ...]) -> Any:
+        shape = tuple(cut.stop - cut.start for cut in block)
+        # Zeros, since HDF5 leaves the array as it is where a dataset has no fill value.
+        values = np.zeros(math.prod(shape), self.dtype)
+        space = self.dataset.id.get_space()
+        if block:
+            space.select_hyperslab(tuple(cut.start for cut in block), shape)
+        self.dataset.id.read(h5s.create_simple(shape), space, values, self._memory)
+        retype_rows(values, self.dtype)
+        return values
