@@ -165,6 +165,13 @@ def test_a_source_may_be_in_the_same_file(context, here):
         assert [each.position for each in compare(context).differences] == ["v[1]", "x[1]"]
 
 
+def test_a_source_may_be_open_already(context, here):
+    virtual(here / "golden", 2)
+    virtual(here, 3)
+    with h5py.File(here / "part0"), h5py.File(here / "golden/part0"):
+        assert compare(context).differences[0][:3] == ("v[1]", 2, 3)
+
+
 def test_an_absolute_name_gives_way_to_the_baselines_own_copy(context, here):
     save(here / "part0", x=[1.0, 2.0])
     map_onto(here / "out.h5", str(here / "part0"))

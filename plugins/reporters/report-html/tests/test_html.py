@@ -7,7 +7,7 @@ import pytest
 from lxml import html
 
 from symtest import Case, Failure, Location, Report, Result, Status
-from symtest.testing import need_program
+from symtest.testing import need_program, run_suite
 from symtest_report_html import HtmlReport
 
 HOSTILE = "</pre></script><script>document.title='owned'</script><img src=x onerror=document.title='owned'>\"'&amp;"
@@ -109,3 +109,13 @@ def test_ten_thousand_tests_can_be_searched(context, browse):
     context.session.options.html_report = "r.html"
     HtmlReport().finish(context.session, Report("many", 10_000, tuple(results), 0, 1))
     assert shown(browse(context.folder / "r.html", "#search=CAUSE700.")) == ["t700"]
+
+
+def test_a_printed_page_holds_no_workflow_command(project, capsys):
+    text = "x\n::error::y\n##[error]z"
+    project.write("said", text)
+    project.write("t.txtar", "exec cat ${root}/said\nreturn code == 1\n")
+    run_suite(project.folder, "--output-format=html")
+    printed = capsys.readouterr().out
+    assert html.fromstring(printed).find_class("stdout")[0].text == text
+    assert "::error" not in printed and "##[" not in printed

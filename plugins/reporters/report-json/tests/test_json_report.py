@@ -63,3 +63,13 @@ def test_a_number_that_json_cannot_hold_becomes_text(project, report_of):
     )
     (difference,) = report["details"][0]["compare_failures"][0]["differences"]
     assert difference["actual"] == "nan"
+
+
+def test_users_text_comes_back_whole_and_is_no_command(project, capsys):
+    text = 'é "\\##[error]x\n::error::y\x1b[31m'
+    project.write("said", text)
+    project.write("t.txtar", "exec cat ${root}/said\nreturn code == 1\n")
+    run_suite(project.folder, "--output-format=json")
+    printed = capsys.readouterr().out
+    assert json.loads(printed)["details"][0]["stdout"] == text
+    assert not any(mark in printed for mark in ("##[", "\n::", "\x1b"))

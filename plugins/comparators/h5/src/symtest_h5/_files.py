@@ -18,8 +18,11 @@ import h5py  # type: ignore[import-untyped]
 from symtest import SymtestError
 from symtest_documents import display
 
-LOCKING = (False, None, True)
-"""No lock if possible, but a file that this process has open must be opened in the same way."""
+LOCKING = (
+    (False, None, True) if h5py.version.hdf5_version_tuple >= (1, 14, 6) else (None, False, True)
+)
+"""The ways to open a file, best first: one that this process has open must be opened alike. No lock
+is best, but an older HDF5 always locks the sources of a virtual dataset."""
 _MAX_LINKS = 16  # HDF5's own limit for one path.
 
 FileId = tuple[int, int]

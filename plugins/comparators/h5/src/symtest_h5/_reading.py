@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from h5py import h5d, h5s  # type: ignore[import-untyped]
 
-from ._files import path_of
+from ._files import CannotJudge, path_of
 from ._filters import filters_of, require_filters
 from ._types import element_type, is_quantity, retype_rows
 
@@ -47,6 +47,8 @@ class Elements:
             require_filters(self.dataset)  # It may load one, so a second try is worthwhile.
         try:
             return self._read(block)
+        except (KeyError, TypeError) as error:
+            raise CannotJudge(f"h5py cannot read its type: {error}") from None
         except UNREADABLE as error:
             filters = "".join(f", through {name}" for name in filters_of(self.dataset).values())
             raise OSError(

@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 import h5py  # type: ignore[import-untyped]
-from h5py import h5d, h5i, h5p, h5s
+from h5py import h5d, h5f, h5i, h5o, h5p, h5s
 
 from symtest_documents import display
 
@@ -59,16 +59,32 @@ class StandIn:
         finder.callback(scratch.unlink, missing_ok=True)
         with h5py.File(scratch, "w", locking=False) as self._file:
             name = self._copy(dataset, 0)[0]
-        self.dataset = finder.enter_context(h5py.File(scratch, locking=self._locking()))[name]
+            for number, path in enumerate(self._hdf5_files):
+                self._file[f"file{number}"] = h5py.ExternalLink(path, "/")
+        self.dataset = self._open(scratch)[name]
 
-    def _locking(self) -> bool | None:
-        """HDF5 opens the sources in the way that the scratch file was opened."""
+    def _open(self, scratch: Path) -> Any:
+        """HDF5 opens a source in the way that the scratch file was opened, and says nothing if it
+        cannot. It does say so for a link, so each source is first opened through one."""
+        causes = []
         for locking in LOCKING:
-            with contextlib.suppress(OSError):
-                for path in self._hdf5_files:
-                    h5py.File(path, locking=locking).close()
-                return locking
-        raise CannotJudge("this process has one of its sources open; close that first")
+            with contextlib.ExitStack() as opened:
+                file = opened.enter_context(h5py.File(scratch, locking=locking))
+                try:
+                    for number, path in enumerate(self._hdf5_files):
+                        root = h5o.open(file.id, b"file%d" % number)
+                        opened.callback(root.close)
+                        if h5f.get_name(root) != os.fsencode(path):
+                            raise OSError("HDF5 took a file of that name from another folder")
+                except (KeyError, OSError) as error:
+                    causes.append(
+                        f"its source {display(path)} cannot be opened: {error}; is it in use, or"
+                        " are there more sources than `ulimit -n` allows?"
+                    )
+                else:
+                    self._finder.enter_context(opened.pop_all())
+                    return file
+        raise CannotJudge(causes[0])
 
     def _copy(self, dataset: Any, depth: int) -> tuple[bytes, Any]:
         """The name and the dataspace of its stand-in."""
@@ -99,7 +115,8 @@ class StandIn:
         return settings, h5s.create_simple(dataset.shape or ())
 
     def _virtual(self, dataset: Any, depth: int) -> tuple[Any, Any]:
-        mappings, ends = [], {}
+        mappings: list[tuple[Any, ...]] = []
+        ends: dict[int, int] = {}
         for mapping in dataset.virtual_sources():
             if (axis := unlimited_axis(mapping.vspace)) is not None:
                 ends[axis] = 0
@@ -134,13 +151,13 @@ class StandIn:
                 return
             else:
                 path = self._finder.require(file_name, holder)
-            with open_file(path) as file:
-                source = self._finder.get(file, dataset_name)
-                if source is None and number and not files_vary:
-                    return
-                if not isinstance(source, h5py.Dataset):
-                    raise CannotJudge(f"its source {display(path)} has no dataset {dataset_name!r}")
-                yield nth_block(mapping.vspace, number) if is_series else mapping.vspace, source
+            # The file closes with its last object. `File.close` would scan all of h5py's objects.
+            source = self._finder.get(open_file(path), dataset_name)
+            if source is None and number and not files_vary:
+                return
+            if not isinstance(source, h5py.Dataset):
+                raise CannotJudge(f"its source {display(path)} has no dataset {dataset_name!r}")
+            yield nth_block(mapping.vspace, number) if is_series else mapping.vspace, source
 
     def _map(self, source: Any, mapping: Any, region: Any, depth: int) -> tuple[bytes, bytes, Any]:
         """What a mapping needs to reach a source: a file's name, a dataset's, and a selection."""

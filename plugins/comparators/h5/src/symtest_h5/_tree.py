@@ -174,8 +174,8 @@ class Walk:
     def _note_source(self, path: str, source: Path) -> None:
         if self._tally.room and source != path_of(self._files[0]):
             self._tally.notes.append(
-                f"{path} is read from {display(source)}; an update of the baseline does not"
-                " replace its sources, so copy them too"
+                f"{path} has sources, such as {display(source)}; an update of the baseline does"
+                " not replace them, so copy them too"
             )
 
     def _elements(self, path: str, old: Elements, new: Elements) -> None:
