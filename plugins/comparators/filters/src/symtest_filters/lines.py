@@ -8,10 +8,15 @@ from dataclasses import dataclass
 
 from symtest import Context, Filter, SymtestError
 
+_SPACE = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
+    map(chr, range(0x2000, 0x200B))
+)
+"""Unicode's white space. Python's own also has the separators of fields and records, 1C to 1F."""
+
 
 class Trim(Filter):
     def apply(self, lines: Iterable[str], context: Context) -> Iterable[str]:
-        return map(str.strip, lines)
+        return (line.strip(_SPACE) for line in lines)
 
 
 class Sort(Filter):
@@ -78,6 +83,15 @@ class Columns(Filter):
 
     def apply(self, lines: Iterable[str], context: Context) -> Iterator[str]:
         cuts = list(self._cuts())
+        most = 0
         for line in lines:
             cells = line.split(self.separator)
+            if any(cells):
+                most = max(most, len(cells))
             yield (self.separator or " ").join(cell for cut in cuts for cell in cells[cut])
+        if most and all(cut.start >= most for cut in cuts):
+            where = "white space" if self.separator is None else repr(self.separator)
+            raise SymtestError(
+                f"the filter `columns {self.fields}` selects nothing:"
+                f" split at {where}, no line has more than {most} field(s)"
+            )
