@@ -12,7 +12,8 @@ import yaml
 
 from symtest_documents import without_comments
 
-_JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}]|[^\s\[\]{},:"\ufeff]+')
+_JSON_TOKEN = re.compile(r'["\[\]{}]|[^\s\[\]{},:"\ufeff]+')
+"""The quote that opens a string, a bracket, or a bare value."""
 
 
 @dataclass(eq=False)
@@ -42,8 +43,9 @@ class Node:
 
 def json_nodes(text: str) -> Node:
     stack = [Node("list", 0, 0)]
-    for token in _JSON_TOKEN.finditer(without_comments(text)):
-        word = token[0]
+    bare, decoder, position = without_comments(text), json.JSONDecoder(), 0
+    while token := _JSON_TOKEN.search(bare, position):
+        word, position = token[0], token.end()
         if word in ("]", "}"):
             stack.pop().end = token.end()
         elif word in ("[", "{"):
@@ -52,9 +54,9 @@ def json_nodes(text: str) -> Node:
             )
             stack.append(node)
         else:
-            stack[-1].children.append(
-                Node("scalar", *token.span(), value=json.loads(word) if word[0] == '"' else word)
-            )
+            if word == '"':
+                word, position = decoder.raw_decode(bare, token.start())
+            stack[-1].children.append(Node("scalar", token.start(), position, value=word))
     return stack[0].children[0]
 
 
