@@ -1,4 +1,7 @@
+import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -62,3 +65,40 @@ def test_a_command_keeps_its_own_double_dash_and_any_input_name(project):
         "--debug",
     )
     assert not done.stderr and "\n-- --debug\n" in (project / "t.txtar").read_text()
+
+
+def record(project, *command, **stdin):
+    words = [sys.executable, "-m", "symtest", "record", "a $b.txtar", "--", *command]
+    done = subprocess.run(
+        words, cwd=project.folder, env=project.environment, capture_output=True, timeout=60, **stdin
+    )
+    # A second run that got other input would differ, and say so here.
+    assert (done.returncode, done.stderr) == (0, b"")
+    return (project / "a $b.txtar").read_text()
+
+
+def test_piped_text_is_part_of_the_test(project):
+    script = record(project, "sh", "-c", "sleep 0.1; sort /dev/stdin", input=b"pear\nfig\n")
+    assert "\nstdin file .want/stdin\n" in script
+    assert script.endswith("-- .want/stdin --\npear\nfig\n-- .want/stdout --\nfig\npear\n")
+
+
+@pytest.mark.parametrize("data", [b"unended", bytes(range(256)) * 1000], ids=["unended", "binary"])
+def test_any_input_is_kept_exactly(project, data):
+    assert f"\n{len(data)}\n" in record(project, "wc", "-c", input=data)
+    assert (project / "a $b.data/stdin").read_bytes() == data
+
+
+@pytest.mark.parametrize(("ends", "program"), [(os.pipe, "true"), (os.openpty, "cat")])
+def test_it_waits_neither_for_a_terminal_nor_for_a_pipe_that_is_not_read(project, ends, program):
+    first, second = ends()
+    theirs, ours = (first, second) if ends is os.pipe else (second, first)
+    with open(theirs, "rb") as stdin, open(ours, "wb", buffering=0) as still_open:
+        still_open.write(b"unread\n")
+        assert "stdin" not in record(project, program, stdin=stdin)
+
+
+def test_only_a_text_that_names_the_working_folder_is_masked(project):
+    script = record(project, "sh", "-c", "pwd; echo /tmp/kept >&2", input=b"")
+    assert "filter paths\nstdout equals file .want/stdout\nfilter off\nstderr" in script
+    assert script.endswith("<WORK>\n-- .want/stderr --\n/tmp/kept\n")

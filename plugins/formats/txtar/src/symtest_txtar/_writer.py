@@ -11,7 +11,7 @@ from symtest import SymtestError
 from symtest_edit import Writer
 
 from .archive import SETTINGS_FILES, holds_marker
-from .words import quote, unwrap
+from .words import quote
 
 _EMBEDDED_BYTES = 2**20
 _WANTED = ".want"
@@ -27,11 +27,21 @@ class ScriptWriter(Writer):
         self._folder = path.with_suffix(".data")
         self._root = root
         self._sections: dict[str, bytes] = {}
+        self._command_row = 0
+        self._filters: list[str] = []
+        """For the next check."""
 
     def _from_root(self, path: Path) -> str:
         """An argument that names this file wherever the project is."""
         written = quote(f"./{os.path.relpath(path, self._root)}")
         return written.replace("./", "${root}/", 1)
+
+    def _operand(self, name: str, source: Path, *, exact: bool = False) -> str:
+        """`file PATH` for a stream. The path runs to the end of the line, so it has no quotes."""
+        if self._embed(wanted := f"{_WANTED}/{name}", source, exact=exact):
+            return f"file {wanted}"
+        self._put_beside(name, source)
+        return "file ${root}/" + os.path.relpath(self._folder / name, self._root).replace("$", "$$")
 
     def add_input(self, name: str, source: Path) -> None:
         if not self._embed(name, source, exact=True):
@@ -45,29 +55,36 @@ class ScriptWriter(Writer):
 
     def add_command(self, program: str | Path, args: Iterable[str], exit_code: int) -> None:
         written = self._from_root(program) if isinstance(program, Path) else quote(program)
+        self._command_row = len(self._lines)
         self._lines.append(" ".join(["exec", written, *map(quote, args)]))
         self._lines.append(f"return code == {exit_code}")
 
+    def add_stdin(self, source: Path) -> None:
+        line = f"stdin {self._operand('stdin', source, exact=True)}"
+        self._lines.insert(self._command_row + 1, line)
+
     def filter(self, name: str) -> None:
-        if f"filter {name}" not in self._lines:
-            self._lines.append(f"filter {name}")
+        self._filters.append(name)
+
+    def _check_text(self, line: str) -> None:
+        if self._filters:
+            self._lines += [f"filter {' | '.join(self._filters)}", line, "filter off"]
+        else:
+            self._lines.append(line)
+        self._filters = []
 
     def check_stream(self, stream: str, source: Path) -> None:
-        if not source.stat().st_size:
-            self._lines.append(f"{stream} equals ''")
-        elif self._embed(wanted := f"{_WANTED}/{stream}", source):
-            self._lines.append(f"{stream} equals file {wanted}")
-        else:
-            path = unwrap(self._put_beside(stream, source), '"')
-            self._lines.append(f"{stream} equals file {path}")
+        wanted = self._operand(stream, source) if source.stat().st_size else "''"
+        self._check_text(f"{stream} equals {wanted}")
 
     def check_file(self, name: str, source: Path) -> None:
         if "'" not in name and self._embed(wanted := f"{_WANTED}/files/{name}", source):
-            self._lines.append(f"file {_subject(name)} equals file {wanted.replace('$', '$$')}")
-        else:
-            self._lines.append(
-                f"compare {quote(name)} {self._put_beside(f'files/{name}', source)} type=binary"
-            )
+            self._check_text(f"file {_subject(name)} equals file {wanted.replace('$', '$$')}")
+            return
+        words = ["compare", quote(name), self._put_beside(f"files/{name}", source)]
+        words.append("type=text" if self._filters else "type=binary")
+        self._lines.append(" ".join([*words, *(f"filters={each}" for each in self._filters)]))
+        self._filters = []
 
     def check_presence(self, name: str, *, exists: bool) -> None:
         self._lines.append(f"file {_subject(name)} {'exists' if exists else 'not exists'}")

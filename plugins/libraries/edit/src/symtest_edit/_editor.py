@@ -57,9 +57,13 @@ class Writer(ABC):
     def add_command(self, program: str | Path, args: Iterable[str], exit_code: int) -> None:
         """A Path is a program that lies outside the working folder."""
 
+    def add_stdin(self, source: Path) -> None:
+        """Give the command these very bytes."""
+        raise SymtestError("this format cannot keep a command's stdin; record it with </dev/null")
+
     @abstractmethod
     def filter(self, name: str) -> None:
-        """Apply a filter in the checks that follow."""
+        """Apply a filter in the next check."""
 
     @abstractmethod
     def check_stream(self, stream: str, source: Path) -> None: ...
@@ -84,9 +88,15 @@ class Editor:
     def amend(self, case: Case, call: Call, cure: Cure) -> None:
         """Add the cure to a check in its spec, and leave every other byte alone.
 
-        The checks of a file are amended from its end, so lines below the call may move.
+        The caller loads the spec again, and puts it back if any other check has changed.
         """
         raise SymtestError(f"add it by hand: {cure}")
+
+    def amend_copy(self, case: Case, call: Call, cure: Cure) -> None:
+        """For a check that others share: give the test a copy of its own, with the cure.
+
+        By default a format has no way to, and nothing changes.
+        """
 
     def source(self, case: Case) -> Source:
         """The test's text, as it is on disk now."""

@@ -8,12 +8,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from symtest import Command, Context, Failed, Loader, Plugins, Result, Session, SymtestError
+from symtest_comparing import Chain
 from symtest_documents import display, locked, replacing, save
 from symtest_edit import Editor, Writer
 from symtest_explain import explain_text
-from symtest_processes import Launch, run
 from symtest_project import find_project
 from symtest_run import Run, open_session
+
+from ._stdin import run_with_stdin
 
 MAX_FILES = 1000
 _TEXT_BYTES = 2**20
@@ -23,6 +25,7 @@ class Record(Command):
     """Write a test from a command's exit code, its output and the files that it makes.
 
     The command runs in an empty folder that holds the inputs, and again to try the test.
+    What is piped to it is kept in the test.
 
     examples:
       symtest record tests/total.txtar -- ./tool --total
@@ -114,13 +117,15 @@ def _record(script: Writer, context: Context) -> None:
     for variable in ("XDG_CONFIG_HOME", "XDG_DATA_HOME"):
         context.environment[variable] = str(context.new_folder())
     try:
-        output = run(context, Launch([program, *args]), None)
+        output, stdin = run_with_stdin([program, *args], context)
     except Failed as failed:
         raise SymtestError(str(failed)) from None
     if (output.exit_code or 0) < 0:
         raise SymtestError(f"the command died of signal {-(output.exit_code or 0)}")
 
     script.add_command(written, args, output.exit_code or 0)
+    if stdin:
+        script.add_stdin(stdin)
     for stream, source in (("stdout", output.stdout), ("stderr", output.stderr)):
         script.check_stream(stream, _without_folder(source, script, context))
     _check_files(script, inputs, context)
@@ -145,7 +150,8 @@ def _without_folder(path: Path, script: Writer, context: Context) -> Path:
     if bytes(context.folder) not in data or b"\0" in data:
         return path
     script.filter("paths")
-    (copy := context.new_path()).write_bytes(data.replace(bytes(context.folder), b"<WORK>"))
+    masked = Chain.parse("paths").text(data.decode(errors="surrogateescape"), context)
+    (copy := context.new_path()).write_bytes(masked.encode(errors="surrogateescape"))
     return copy
 
 
