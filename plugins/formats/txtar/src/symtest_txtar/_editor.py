@@ -20,7 +20,7 @@ class ScriptEditor(Editor):
         lines = decode(path.read_bytes()).split("\n")
         line, ending = lines[row].rstrip(), "\r" if lines[row].endswith("\r") else ""
         if _is_text_check(call):
-            new = _between_filters(line, case, call, cure)
+            new = _between_filters(line, call, cure)
         else:
             new = [" ".join([cure.make_room(line), *map(quote, cure.pairs(filters=True))])]
         lines[row : row + 1] = [each + ending for each in new]
@@ -35,11 +35,11 @@ def _is_text_check(call: Call) -> bool:
     return isinstance(call.request, Check) and call.request.operator != "has line"
 
 
-def _between_filters(line: str, case: Case, call: Call, cure: Cure) -> list[str]:
-    """A filter lasts to the end of the script, so later checks get back the ones that they had."""
+def _between_filters(line: str, call: Call, cure: Cure) -> list[str]:
+    """A filter lasts to the end of the script, so the old ones are put back for later checks,
+    and for any that are added one day."""
     indent = line[: len(line) - len(line.lstrip())]
-    later = (each for each in case.calls() if each.location.line > call.location.line)
-    restored = ["off", *call.request.filters] if any(map(_is_text_check, later)) else []
+    restored = ["off", *call.request.filters]
     return [
         *(f"{indent}filter {each}" for each in cure.filters),
         line,

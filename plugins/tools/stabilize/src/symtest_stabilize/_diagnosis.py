@@ -10,6 +10,7 @@ from symtest_comparing.noise import hides_a_count
 from symtest_edit import Cure
 from symtest_numbers import Tolerance
 
+from ._json import cure_json
 from ._sampling import MAX_TEXT_BYTES, Watched
 from ._text import cure_text
 
@@ -54,6 +55,8 @@ def _cure(watched: Watched, paths: list[Path], context: Context) -> Cure:
     else:
         takes_tolerance = bool(watched.check and watched.check.takes_options)
     runs = [text.removesuffix("\n").split("\n") for text in texts]
+    if watched.check and watched.check.operator == "equals json":
+        return cure_json(runs, context)
     return cure_text(runs, context, takes_tolerance=takes_tolerance)
 
 

@@ -31,11 +31,23 @@ class Watched:
     case: Case
     call: Call
     """As it was loaded."""
+    number: int
+    """Of the call among all the test's calls, which no edit of a check changes."""
     check: Check | None
     """None if it is not the shared step, and so cannot be cured."""
     comparator: Comparator | None = None
     takes_filters: bool = True
     samples: list[Sample] = field(default_factory=list)
+
+
+def all_calls(case: Case) -> list[Call]:
+    """Those of skipped steps too."""
+    return [*case.prepare, *(call for step in case.steps for call in step.calls)]
+
+
+def _numbers(case: Case) -> dict[int, int]:
+    """By identity, since a YAML alias makes calls that are equal, down to their line."""
+    return {id(call): number for number, call in enumerate(all_calls(case))}
 
 
 class Sampler:
@@ -65,8 +77,9 @@ class Sampler:
         finally:
             in_progress.clear()
         check = check_of(call, context)
-        key = context.session.key(context.case), repr(context.call)
-        watched = self.watched.setdefault(key, Watched(context.case, context.call, check))
+        number = context.state(__name__, lambda: _numbers(context.case))[id(context.call)]
+        key = context.session.key(context.case), number
+        watched = self.watched.setdefault(key, Watched(context.case, context.call, number, check))
         found = context.comparison.differences if context.comparison else ()
         places = frozenset(f"{each.position} is {each.actual!r}" for each in found)
         seen = self._kept(subjects, watched, check, context)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from os.path import commonprefix
+from typing import NamedTuple
 
 from symtest import Context, SymtestError
 from symtest_comparing import Chain, quote
@@ -25,7 +26,7 @@ MAX_FILTERS = 30
 _STANDARD = ("timestamps", "uuids", "addresses", "pids", "ports", "durations")
 _DECIMAL = r"\d+(?:\.\d+)?(?:[eE][-+]?\d+)?"
 _SHAPES = (
-    r"symtest-\w+(?:/\d+)+",
+    r"symtest-\w+/\d+",
     r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?",
     r"\d\d:\d\d:\d\d(?:[.,]\d+)?",
     r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}",
@@ -36,18 +37,34 @@ _TOKEN = re.compile("|".join([*_SHAPES, r"\s+", "."]))
 _MASK_WORD = re.compile(r"<[A-Z]+>")
 
 
-def cure_text(runs: Runs, context: Context, *, takes_tolerance: bool) -> Cure:
+class Syntax(NamedTuple):
+    """What masked text must still be. By default it may be anything."""
+
+    word: str = "<VARIES>"
+    """What stands in for a value."""
+    allows: Callable[[list[str]], bool] = lambda lines: True
+    lead: Callable[[str], str] = lambda before: ""
+    """Given a line up to a value, a regex for the value's name in any layout; may be empty."""
+
+
+_ANY_TEXT = Syntax()
+
+
+def cure_text(
+    runs: Runs, context: Context, *, takes_tolerance: bool, syntax: Syntax = _ANY_TEXT
+) -> Cure:
     cure, original = Cure(), runs
 
     def use(chain: str) -> None:
         nonlocal runs
         cure.filters.append(chain)
-        runs = _filtered(runs, chain, context)
+        runs = filtered(runs, chain, context)
         if len(cure.filters) > MAX_FILTERS:
             raise SymtestError(f"it would take over {MAX_FILTERS} filters")
 
     for name in _STANDARD:
-        if _masks_only_noise(runs, _filtered(runs, name, context)):
+        masked = filtered(runs, name, context)
+        if _masks_only_noise(runs, masked) and all(map(syntax.allows, masked)):
             use(name)
     for chain in _drops(runs):
         use(chain)
@@ -59,7 +76,7 @@ def cure_text(runs: Runs, context: Context, *, takes_tolerance: bool) -> Cure:
         runs = [sorted(lines, key=lambda line: (_skeleton(line), line)) for lines in runs]
     tolerant = takes_tolerance and not shuffled
     for row in range(len(runs[0])):
-        while mask := _mask_for(row, runs, cure if tolerant else None):
+        while mask := _mask_for(row, runs, cure if tolerant else None, syntax):
             use(mask)
     if shuffled:
         cure.filters.append("sort")
@@ -68,7 +85,7 @@ def cure_text(runs: Runs, context: Context, *, takes_tolerance: bool) -> Cure:
     return cure
 
 
-def _filtered(runs: Runs, chain: str, context: Context) -> Runs:
+def filtered(runs: Runs, chain: str, context: Context) -> Runs:
     return [list(Chain.parse([chain]).lines(lines, context)) for lines in runs]
 
 
@@ -102,9 +119,7 @@ def _drops(runs: Runs) -> Iterator[str]:
             if re.search(ALARMING, shape, re.I) or not re.search(r"[^\W\d]{3}", shape):
                 example = next(line for lines in runs for line in lines if _skeleton(line) == shape)
                 raise SymtestError(f"lines like {example!r} come and go")
-            yield "drop " + quote(
-                "^" + r"\w*\d[\w.]*".join(map(_literal, shape.split("0"))) + r"\Z"
-            )
+            yield "drop " + quote("^" + r"\w*\d[\w.]*".join(map(literal, shape.split("0"))) + r"\Z")
 
 
 def _is_shuffled(runs: Runs) -> bool:
@@ -117,7 +132,7 @@ def _is_shuffled(runs: Runs) -> bool:
     )
 
 
-def _mask_for(row: int, runs: Runs, tolerating: Cure | None) -> str | None:
+def _mask_for(row: int, runs: Runs, tolerating: Cure | None, syntax: Syntax) -> str | None:
     """A replacement for the first thing that varies in a line. Rounding widens a tolerance."""
     lines = [each[row] for each in runs]
     if len(set(lines)) == 1:
@@ -140,11 +155,14 @@ def _mask_for(row: int, runs: Runs, tolerating: Cure | None) -> str | None:
             continue
         steady, pattern = _pattern(values, rounding=is_relative(limits or {}))
         before = "".join(tokens[0][:column])
-        for anchored in (
-            _anchored(before, steady, pattern, tokens[0][column + 1 :]) if pattern else ()
-        ):
+        if not pattern:
+            raise SymtestError(_varies(row, lines))
+        lead = syntax.lead(before + steady)
+        if lead and _covers_only_noise(named := f"({lead}){pattern}", runs, row):
+            return f"replace {quote(named)} \\g<1>{syntax.word}"
+        for anchored in _anchored(before, steady, pattern, tokens[0][column + 1 :]):
             if _covers_only_noise(anchored, runs, row):
-                return f"replace {quote(anchored)} <VARIES>"
+                return f"replace {quote(anchored)} {syntax.word}"
         raise SymtestError(_varies(row, lines))
     return None
 
@@ -188,18 +206,18 @@ def _pattern(values: Sequence[str], *, rounding: bool) -> tuple[str, str]:
 def _anchored(before: str, steady: str, pattern: str, after: list[str]) -> Iterator[str]:
     """From the anchor that serves the most lines to the one that serves only this."""
     if word := re.search(r"[^\W\d]{2,}\W*\Z", before[-40:]):
-        yield f"(?<={_literal(word[0] + steady)}){pattern}"
+        yield f"(?<={literal(word[0] + steady)}){pattern}"
     if not steady and (next_word := re.match(r"\W*[^\W\d]{2,}", "".join(after))):
-        yield rf"(?<![\w.]){pattern}(?={_literal(next_word[0])})"
-    start = f"(?<=^{_literal(before + steady)})" if before + steady else "^"
+        yield rf"(?<![\w.]){pattern}(?={literal(next_word[0])})"
+    start = f"(?<=^{literal(before + steady)})" if before + steady else "^"
     yield start + pattern
-    yield rf"{start}{pattern}(?={_literal(''.join(after))}\Z)"
+    yield rf"{start}{pattern}(?={literal(''.join(after))}\Z)"
 
 
 def _covers_only_noise(pattern: str, runs: Runs, row: int) -> bool:
-    find = re.compile(pattern).findall
+    find = re.compile(pattern).finditer
     for number, lines in enumerate(zip(*runs, strict=True)):
-        matches = [*map(find, lines)]
+        matches = [[match[0] for match in find(line)] for line in lines]
         if len({*map(len, matches)}) > 1 or (number == row and not matches[0]):
             return False
         if any(len(set(texts)) == 1 for texts in zip(*matches, strict=True)):
@@ -207,7 +225,7 @@ def _covers_only_noise(pattern: str, runs: Runs, row: int) -> bool:
     return True
 
 
-def _literal(text: str) -> str:
+def literal(text: str) -> str:
     """Without the characters that some spec format would expand."""
     escaped = re.sub(r"[.^*+?()\[\]\\]", r"\\\g<0>", text)
     return re.sub(r"[${}|\"'\x00-\x1f]", lambda match: f"\\x{ord(match[0]):02x}", escaped)

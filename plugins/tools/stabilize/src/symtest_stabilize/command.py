@@ -1,10 +1,8 @@
 from __future__ import annotations
 
-import contextlib
 import time
 from argparse import ArgumentParser
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from symtest import (
@@ -19,14 +17,14 @@ from symtest import (
     Status,
     SymtestError,
 )
-from symtest_documents import save
-from symtest_edit import Cure, editor_for
+from symtest_edit import Cure
 from symtest_explain import printable
 from symtest_flags import add_flags, positive
 from symtest_run import Run, add_selecting_arguments
 
 from ._diagnosis import diagnose
 from ._sampling import Sampler, Watched
+from ._writing import write_cures
 
 _ATTEMPTS = 3
 _SPREAD_SECONDS = 2.1
@@ -120,28 +118,18 @@ def _reports(cases: Sequence[Case], run: Run, sampler: Sampler) -> Iterator[Repo
 
 
 def _written(survey: _Survey, cases: Sequence[Case], run: Run) -> _Survey:
-    """Apply the cures, and survey the tests afresh. Specs that no longer load are put back."""
-    session, unwritten, done = run.session, [], set()
-    from_the_end = sorted(survey.cures, key=lambda each: each[0].call.location, reverse=True)
-    with contextlib.ExitStack() as undo:
-        for path in {Path(watched.call.location.path) for watched, _ in survey.cures}:
-            undo.callback(save, path, path.read_bytes())
-        for watched, cure in from_the_end:
-            case, call = watched.case, watched.call
-            # Tests that extend one template share its lines.
-            if repr(call) in done:
-                continue
-            try:
-                editor_for(case, session).amend(case, call, cure)
-            except SymtestError as why:
-                unwritten.append(_mystery(case, why, call.location))
-            else:
-                done.add(repr(call))
-                print(printable(f"{call.location}: {case.name}: added: {cure}"))
-        chosen = set(map(session.key, cases))
-        cases = [case for case in run.load().cases if session.key(case) in chosen]
-        undo.pop_all()
-    after = _survey(cases, run) if done else _Survey([], survey.mysteries)
+    """Apply the cures, and survey the tests afresh."""
+    session, unwritten = run.session, []
+    for watched, cure, refusal in write_cures(survey.cures, run):
+        case, place = watched.case, watched.call.location
+        if refusal:
+            unwritten.append(_mystery(case, refusal, place))
+        else:
+            print(printable(f"{place}: {case.name}: added: {cure}"))
+    if len(unwritten) == len(survey.cures):
+        return _Survey([], survey.mysteries + unwritten)
+    chosen = set(map(session.key, cases))
+    after = _survey([case for case in run.load().cases if session.key(case) in chosen], run)
     return _Survey([], after.mysteries + unwritten) if unwritten else after
 
 
