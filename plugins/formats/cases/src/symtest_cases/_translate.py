@@ -146,8 +146,8 @@ class Translator:
     def mind_a_command_beside_steps(self, execution: Table) -> None:
         if execution.get("command") not in (None, ""):
             raise SymtestError(
-                f"'command' would never run beside the 'steps' at {execution.at('steps')}: a case has"
-                " one, not both; make it a step, or write `steps: null`",
+                f"'command' would never run beside the 'steps' at {execution.at('steps')}:"
+                " a case has one, not both; make it a step, or write `steps: null`",
                 execution.at("command"),
             )
         if execution.get("args"):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from symtest import Case, Executor, Result, Session
 from symtest_baselines import Embedded
@@ -14,14 +15,14 @@ _LONGEST_SECONDS = 30
 def confirm_updates(results: Sequence[Result], executor: Executor, session: Session) -> None:
     """Of the tests that are quick, and that no other test of the run can have prepared for."""
     per_source = Counter(result.case.source for result in results)
-    cases = [
+    updated = [
         _as_updated(result.case, session)
         for result in results
         if result.updated
         and result.duration < _LONGEST_SECONDS
         and (per_source[result.case.source] == 1 or result.case.folder is None)
     ]
-    if cases:
+    if cases := [case for case in updated if case]:
         session.accepts_baselines = False
         try:
             executor.execute(session, cases, _Listener(session))
@@ -29,12 +30,14 @@ def confirm_updates(results: Sequence[Result], executor: Executor, session: Sess
             session.accepts_baselines = True
 
 
-def _as_updated(case: Case, session: Session) -> Case:
+def _as_updated(case: Case, session: Session) -> Case | None:
     """A case holds the files in its spec, which have changed since it was loaded."""
     if not case.trait(Embedded):
         return case
-    reloaded = discover(session, [case.source], thorough=False).cases
-    return next((each for each in reloaded if session.key(each) == session.key(case)), case)
+    for reloaded in discover(session, [case.source], thorough=False).cases:
+        if case.whole_source or reloaded.id == case.id:
+            return replace(case, traits=(reloaded.trait(Embedded), *case.traits))
+    return None
 
 
 class _Listener:
