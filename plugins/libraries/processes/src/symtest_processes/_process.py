@@ -15,6 +15,7 @@ from typing import NamedTuple
 from symtest import NOTHING, Cancelled, Context, Failed, Output, Status
 
 from ._pool import Pool
+from .interrupts import NEVER, sheltered, this_thread
 from .keeper import PIPED
 
 GRACE_SECONDS = 1.0
@@ -89,23 +90,28 @@ class Process:
             background,
         )
 
+    @sheltered
     def wait(self, timeout: float | None, *, stopping: bool = False) -> bool:
         """Wait for the command itself, and say whether it has exited.
 
-        Unless `stopping`, this raises Cancelled when the run stops, and enforces the memory limit.
+        Unless `stopping`, this raises Cancelled when the run stops, and enforces the memory limit
+        and the thread's deadline.
         """
-        deadline = None if timeout is None else time.monotonic() + timeout
+        deadline = NEVER if timeout is None else time.monotonic() + timeout
+        wake_at = deadline if stopping else min(deadline, this_thread().due_at)
         limit = None if stopping else self._context.case.needs.max_memory_mb
         while self.exit_code is None and not self._idle:
-            patience = None if deadline is None else deadline - time.monotonic()
+            patience = wake_at - time.monotonic()
             if limit or self._reader:
-                patience = _POLL_SECONDS if patience is None else min(patience, _POLL_SECONDS)
+                patience = min(patience, _POLL_SECONDS)
             self._await_news(patience, stopping=stopping)
             if not stopping and self._context.session.cancelled.is_set():
                 raise Cancelled
             if limit:
                 self._enforce(limit)
-            if deadline is not None and time.monotonic() >= deadline:
+            if not stopping:
+                this_thread().check_time()
+            if time.monotonic() >= deadline:
                 break
         if limit:
             self._enforce(limit)
@@ -121,6 +127,7 @@ class Process:
         """Signal the command alone."""
         self._order("signal", int(number))
 
+    @sheltered
     def end(self, grace: float = GRACE_SECONDS) -> None:
         """SIGTERM the command and every descendant, then SIGKILL, and wait until they are gone."""
         self._order("end", grace)
@@ -129,6 +136,7 @@ class Process:
         while not self._idle:
             self._take_news()
 
+    @sheltered
     def _order(self, *message: object) -> None:
         with self._news:
             if not self._idle:
@@ -211,6 +219,7 @@ class Process:
 _KEEPER_MB = 24
 
 
+@sheltered
 def run(
     context: Context,
     launch: Launch,
@@ -232,7 +241,7 @@ def run(
     exited, begun = False, time.monotonic()
     try:
         if converse:
-            converse(process)
+            this_thread().call(lambda: converse(process), sheltered=False)
         exited = process.wait(None if timeout is None else begun + timeout - time.monotonic())
     finally:
         if not exited:
@@ -248,6 +257,7 @@ def run(
     return context.output
 
 
+@sheltered
 def start(
     context: Context,
     launch: Launch,
