@@ -92,3 +92,29 @@ def test_a_background_process_takes_input_and_signals(context):
     sleeper.signal(signal.SIGINT)
     assert sleeper.wait(10)
     assert sleeper.exit_code == -signal.SIGINT
+
+
+def test_a_command_inherits_only_its_three_streams(context):
+    context.session.tear_down()  # The next keeper starts with the descriptor open.
+    with open(os.devnull) as file:
+        os.set_inheritable(file.fileno(), True)
+        output = run(context, sh("ls /proc/$$/fd; true"), 10)
+    assert output.stdout.read_text().split() == ["0", "1", "2"]
+
+
+@pytest.mark.parametrize(
+    ("given", "seen"),
+    [
+        ("/", "{}/real\n"),
+        ("/no/such/folder", "{}/real\n"),
+        (".", "{}/real\n"),
+        ("{}/link", "{}/link\n"),
+        (None, ""),
+    ],
+)
+def test_pwd_names_the_commands_folder_or_stays_unset(context, tmp_path, given, seen):
+    (tmp_path / "real").mkdir()
+    (tmp_path / "link").symlink_to("real")
+    environment = {} if given is None else {"PWD": given.format(tmp_path)}
+    output = run(context, Launch(["printenv", "PWD"], tmp_path / "real", environment), 10)
+    assert output.stdout.read_text() == seen.format(tmp_path)

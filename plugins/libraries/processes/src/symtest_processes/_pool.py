@@ -9,12 +9,21 @@ import signal
 import sys
 import tempfile
 import threading
+import time
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, Literal
 
 from symtest import Session
 
 from . import keeper
+
+STALL_SECONDS = 5.0
+"""How long a keeper may take over what it does at once, before it is given up."""
+# Imported rather than run as scripts, so that their bytecode is cached.
+_BOOT = (
+    "import sys; sys.path.append(sys.argv[1]); "
+    "import keeper; child = keeper.main(); import guardian; guardian.main(child)"
+)
 
 
 def _anonymous_file() -> int:
@@ -24,18 +33,23 @@ def _anonymous_file() -> int:
         return os.dup(file.fileno())
 
 
+def _is_ready(descriptor: int, event: int, seconds: float) -> bool:
+    (poller := select.poll()).register(descriptor, event)
+    return bool(poller.poll(seconds * 1000))
+
+
 class Keeper:
+    """A keeper and its guardian. No wait for them is endless, unless the caller's is."""
+
     def __init__(self) -> None:
         orders, self._orders = os.pipe()
         self.replies, replies = os.pipe()
         self._pid_file = _anonymous_file()
         psutil = find_spec("psutil")
         libraries = os.path.dirname(os.path.dirname(psutil.origin or "")) if psutil else ""
-        # Imported rather than run as a script, so that its bytecode is cached.
-        boot = "import sys; sys.path.append(sys.argv[1]); import keeper; keeper.main()"
-        self.pid = os.posix_spawn(
+        self._guardian = os.posix_spawn(
             sys.executable,
-            [sys.executable, "-ISc", boot, os.path.dirname(keeper.__file__), libraries],
+            [sys.executable, "-ISc", _BOOT, os.path.dirname(keeper.__file__), libraries],
             os.environ,
             file_actions=[
                 (os.POSIX_SPAWN_DUP2, own, theirs)
@@ -51,18 +65,40 @@ class Keeper:
         )
         os.close(orders)
         os.close(replies)
+        os.set_blocking(self._orders, False)
+        os.set_blocking(self.replies, False)
         self._sending = threading.Lock()
-        self._closed = False
+        self._ending = threading.RLock()
+        self._hung_up = self._closed = False
 
     def send(self, *message: object) -> None:
-        # A dead keeper shows as end of file to whoever reads its replies.
-        with self._sending, contextlib.suppress(BrokenPipeError):
-            if not self._closed:
-                keeper.send(self._orders, *message)
+        unsent = memoryview(keeper.frame(message))
+        with self._sending:
+            while unsent and not self._hung_up:
+                try:
+                    unsent = unsent[os.write(self._orders, unsent) :]
+                except BrokenPipeError:
+                    return  # A dead keeper shows as end of file to whoever reads its replies.
+                except BlockingIOError:
+                    if not _is_ready(self._orders, select.POLLOUT, 2 * STALL_SECONDS):
+                        self.destroy()
+                        return
 
     def command_pid(self) -> int:
         """Of the latest command; 0 if it has not started."""
         return int.from_bytes(os.pread(self._pid_file, 4, 0))
+
+    def resident_bytes(self) -> int:
+        """Of the command and its descendants."""
+        import psutil
+
+        total = 0
+        with contextlib.suppress(psutil.Error, OSError):
+            own = int.from_bytes(os.pread(self._pid_file, 4, 4))
+            for member in psutil.Process(own).children(recursive=True) if own else ():
+                with contextlib.suppress(psutil.Error):
+                    total += member.memory_info().rss
+        return total
 
     def has_news(self, timeout: float | None, *also: int) -> bool:
         poller = select.poll()
@@ -72,18 +108,63 @@ class Keeper:
         return any(descriptor == self.replies for descriptor, _ in events)
 
     def receive(self) -> tuple[Any, ...]:
-        return keeper.receive(self.replies)
+        """Call it once there is news. Raises EOFError if the keeper is dead or stuck."""
+        return keeper.receive(self.replies, self._read)
+
+    def _read(self, pipe: int, size: int) -> bytes:
+        try:
+            return os.read(pipe, size)
+        except BlockingIOError:
+            return os.read(pipe, size) if self.has_news(2 * STALL_SECONDS) else b""
+
+    def is_sound(self) -> bool:
+        # Only its death makes an idle keeper readable.
+        return not self.has_news(0) and self._guardian_state() == "well"
+
+    def _guardian_state(self) -> Literal["well", "harmed", "gone"]:
+        """Until it is gone, which is to say reaped, no other process can have its id."""
+        if not hasattr(os, "waitid"):  # macOS has it from Python 3.13.
+            return "well"
+        flags = os.WEXITED | os.WSTOPPED | os.WNOHANG | os.WNOWAIT
+        try:
+            return "harmed" if os.waitid(os.P_PID, self._guardian, flags) else "well"
+        except ChildProcessError:
+            return "gone"
+
+    def destroy(self) -> None:
+        """Kill the keeper and all below it, with no help from it or its guardian."""
+        from ._sweep import kill_followers
+
+        with self._ending, contextlib.suppress(ProcessLookupError):
+            if self._closed or self._guardian_state() == "gone":
+                return
+            kill_followers(self._guardian, time.monotonic() + STALL_SECONDS)
+            os.kill(self._guardian, signal.SIGCONT)  # It reaps them, and exits.
+            if not _is_ready(self.replies, select.POLLHUP, 1):
+                os.kill(self._guardian, signal.SIGKILL)
+
+    def hang_up(self) -> None:
+        """The keeper ends everything below it, and exits."""
+        with self._sending:
+            if not self._hung_up:
+                self._hung_up = True
+                os.close(self._orders)
 
     def close(self) -> None:
-        with self._sending:
+        self.hang_up()
+        with self._ending:
             if self._closed:
                 return
+            if self._guardian_state() == "harmed":
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(self._guardian, signal.SIGCONT)
+            if not _is_ready(self.replies, select.POLLHUP, STALL_SECONDS):
+                self.destroy()
             self._closed = True
-            os.close(self._orders)
-        os.close(self.replies)
-        os.close(self._pid_file)
-        with contextlib.suppress(ChildProcessError):
-            os.waitpid(self.pid, 0)
+            os.close(self.replies)
+            os.close(self._pid_file)
+            with contextlib.suppress(ChildProcessError):
+                os.waitpid(self._guardian, 0)
 
 
 class Pool:
@@ -103,8 +184,8 @@ class Pool:
 
     def lease(self) -> Keeper:
         with contextlib.suppress(IndexError):
-            while (idle := self._idle.pop()).has_news(0):
-                idle.close()  # Only its death makes an idle keeper readable.
+            while not (idle := self._idle.pop()).is_sound():
+                idle.close()
             return idle
         self._all.append(fresh := Keeper())
         return fresh
@@ -113,6 +194,8 @@ class Pool:
         self._idle.append(idle)
 
     def _close(self) -> None:
+        for each in self._all:
+            each.hang_up()
         for each in self._all:
             each.close()
         os.close(self.cancelled)

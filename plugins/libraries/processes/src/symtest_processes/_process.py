@@ -1,55 +1,28 @@
 """Running a command in the foreground or the background."""
 
-import contextlib
 import os
 import shlex
-import shutil
-import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 from symtest import NOTHING, Cancelled, Context, Failed, Output, Status
 
-from ._pool import Pool
+from ._launch import Launch, cannot_start, find_program, with_true_pwd
+from ._pool import STALL_SECONDS, Pool
 from .interrupts import NEVER, sheltered, this_thread
 from .keeper import PIPED
 
 GRACE_SECONDS = 1.0
 """Between SIGTERM and SIGKILL."""
 _POLL_SECONDS = 0.05
+_START_SECONDS = 60
+_KEEPER_MB = 24
 
 OnOutput = Callable[[int, bytes, float], object]
 """Takes the stream (0 for stdout, 1 for stderr), the bytes and their monotonic arrival time."""
-
-
-class Launch(NamedTuple):
-    """What to run. The folder and environment default to the test's."""
-
-    argv: Sequence[str]
-    folder: Path | None = None
-    environment: Mapping[str, str] | None = None
-    program: str | None = None
-    """Its path, if not `argv[0]` as found on the environment's PATH."""
-    stdin: Path | None = NOTHING
-    """None leaves it open for `Process.write`."""
-    one_stream: bool = False
-    """stderr goes to stdout, in the order of writing."""
-
-
-def find_program(name: str, search_path: str | None, folder: Path) -> str | None:
-    """Where a program is, as a shell in that folder with that PATH would find it."""
-    if "/" in name:
-        return os.path.join(folder, name)
-    entries = (os.defpath if search_path is None else search_path).split(os.pathsep)
-    return shutil.which(name, path=os.pathsep.join(os.path.join(folder, e) for e in entries))
-
-
-def cannot_start(name: str, cause: str) -> Failed:
-    return Failed(f"cannot run {name!r}: {cause}", kind="execution_error", status=Status.ERROR)
 
 
 class Process:
@@ -67,6 +40,8 @@ class Process:
         self._name = launch.argv[0]
         self._on_output: OnOutput | None = None
         self._error: Failed | None = None
+        self._loss: Failed | None = None  # Of the keeper, until someone has been told.
+        self._given_up = False
         self._peak_mb = 0.0
         self._idle = False
         self._news = threading.Condition()
@@ -83,7 +58,7 @@ class Process:
             program,
             list(launch.argv),
             str(folder),
-            dict(environment),
+            with_true_pwd(environment, folder),
             PIPED if launch.stdin is None else str(launch.stdin),
             str(stdout),
             None if launch.one_stream else str(stderr),
@@ -116,6 +91,7 @@ class Process:
         if limit:
             self._enforce(limit)
         if self._error and not stopping:
+            self._loss = None
             raise self._error
         return self.exit_code is not None
 
@@ -131,10 +107,45 @@ class Process:
     def end(self, grace: float = GRACE_SECONDS) -> None:
         """SIGTERM the command and every descendant, then SIGKILL, and wait until they are gone."""
         self._order("end", grace)
+        if not self._await_idle(grace + STALL_SECONDS):
+            self._given_up = True
+            self._keeper.destroy()
+            self._await_idle(STALL_SECONDS)
+
+    def _await_idle(self, seconds: float) -> bool:
         if self._reader:
-            self._reader.join()
-        while not self._idle:
-            self._take_news()
+            with self._news:
+                return self._news.wait_for(lambda: self._idle, seconds)
+        limit = time.monotonic() + seconds
+        while not self._idle and (left := limit - time.monotonic()) > 0:
+            self._await_news(left, stopping=True)
+        return self._idle
+
+    def _finish(self) -> None:
+        """End it, and report a lost keeper that no wait has reported."""
+        self.end()
+        loss, self._loss = self._loss, None
+        # One that was only slow to end its processes has spoilt nothing.
+        if loss and not self._given_up and not self._context.session.cancelled.is_set():
+            raise loss
+
+    def _follow_once_started(self, on_output: OnOutput | None, timeout: float | None) -> None:
+        self._context.defer(self._finish)
+        self._on_output = on_output
+        # Starting can block: opening a named pipe as input waits for a writer.
+        limit = min(time.monotonic() + (timeout or NEVER), this_thread().due_at)
+        if not self._keeper.has_news(limit - time.monotonic(), self._pool.cancelled):
+            self.end()
+            if self._context.session.cancelled.is_set():
+                raise Cancelled
+            this_thread().check_time()
+            raise _timed_out(timeout)
+        self._take_news()
+        if self._error:
+            self._loss = None
+            raise self._error
+        self._reader = threading.Thread(target=self._follow, daemon=True)
+        self._reader.start()
 
     @sheltered
     def _order(self, *message: object) -> None:
@@ -157,6 +168,8 @@ class Process:
         if event == "output":
             self._deliver(*details)
             return
+        if event == "lost":
+            self._keeper.destroy()
         with self._news:
             if event in ("started", "error", "lost"):
                 self.pid = self._keeper.command_pid()
@@ -191,20 +204,12 @@ class Process:
         return Failed(message, kind="execution_error", status=Status.ERROR)
 
     def _abandon(self) -> None:
-        if self.pid:
-            with contextlib.suppress(OSError):
-                os.killpg(self.pid, signal.SIGKILL)
-        message = f"the worker that supervised {self._name!r} died"
-        self._error = Failed(message, kind="execution_error", status=Status.ERROR)
+        self._keeper.close()
+        message = f"the process that supervised {self._name!r} died or got stuck"
+        self._error = self._loss = Failed(message, kind="execution_error", status=Status.ERROR)
 
     def _enforce(self, limit_mb: float) -> None:
-        import psutil
-
-        resident = 0
-        if not self._idle:
-            with contextlib.suppress(psutil.Error):
-                family = psutil.Process(self._keeper.pid).children(recursive=True)
-                resident = sum(member.memory_info().rss for member in family)
+        resident = 0 if self._idle else self._keeper.resident_bytes()
         # The kernel's peak for a child starts at its parent's size.
         peak = self._peak_mb if self._peak_mb > _KEEPER_MB else 0
         if (used := max(resident / 2**20, peak)) > limit_mb:
@@ -213,10 +218,12 @@ class Process:
 
     def _follow(self) -> None:
         while not self._idle:
+            self._keeper.has_news(None)
             self._take_news()
 
 
-_KEEPER_MB = 24
+def _timed_out(timeout: float | None) -> Failed:
+    return Failed(f"timed out after {timeout:g} s", kind="timeout", status=Status.TIMEOUT)
 
 
 @sheltered
@@ -234,10 +241,10 @@ def run(
     that the case names. `converse` is called once it has started, within the timeout.
     """
     streams = context.new_path(), context.new_path()
-    if on_output or converse:
-        process = start(context, launch, *streams, on_output)
-    else:
-        process = Process(context, launch, *streams, background=False)
+    followed = bool(on_output or converse)
+    process = Process(context, launch, *streams, background=followed)
+    if followed:
+        process._follow_once_started(on_output, timeout and max(timeout, STALL_SECONDS))
     exited, begun = False, time.monotonic()
     try:
         if converse:
@@ -247,13 +254,18 @@ def run(
         if not exited:
             process.end()
         elif not process._idle:
-            (context.session if context.case.leftovers == "run" else context).defer(process.end)
+            scope = context.session if context.case.leftovers == "run" else context
+            scope.defer(process._finish)
         written = [path if os.path.exists(path) else NOTHING for path in streams]
         context.outputs.append(
             Output(process.command, process.exit_code if exited else None, *written)
         )
     if not exited:
-        raise Failed(f"timed out after {timeout:g} s", kind="timeout", status=Status.TIMEOUT)
+        loss, process._loss = process._loss, None
+        if loss:
+            message = f"{_timed_out(timeout)}, and {loss}"
+            raise Failed(message, kind="execution_error", status=Status.ERROR)
+        raise _timed_out(timeout)
     return context.output
 
 
@@ -270,13 +282,7 @@ def start(
     `on_output` is called from another thread. Raises Failed if the command cannot start.
     """
     process = Process(context, launch, stdout, stderr, background=True)
-    context.defer(process.end)
-    process._on_output = on_output
-    process._take_news()
-    if process._error:
-        raise process._error
-    process._reader = threading.Thread(target=process._follow, daemon=True)
-    process._reader.start()
+    process._follow_once_started(on_output, _START_SECONDS)
     return process
 
 

@@ -12,7 +12,8 @@ Messages are marshalled tuples behind a 4-byte length.
                       exit(code, peak KiB, idle)   idle()
 
 A start is answered by exactly one `idle`, or an `exit` whose last field is true. Only a background
-command gets `started`. The latest command's process id is in the file that is open as PID_FILE.
+command gets `started`. The file that is open as PID_FILE holds the latest command's process id, and
+then the keeper's.
 """
 
 import marshal
@@ -24,6 +25,7 @@ import time
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import signal
+    from collections.abc import Callable
     from typing import Any
 else:
     import _signal as signal  # `signal` imports enum, which would add a third to start-up.
@@ -36,13 +38,18 @@ _SET_CHILD_SUBREAPER = 36
 _RESET = (signal.SIGINT, signal.SIGQUIT, signal.SIGPIPE, signal.SIGXFSZ, signal.SIGHUP)
 
 
-def send(pipe: int, *message: object) -> None:
+def frame(message: "tuple[object, ...]") -> bytes:
     body = marshal.dumps(message)  # type: ignore[arg-type]
-    write_all(pipe, len(body).to_bytes(4) + body)
+    return len(body).to_bytes(4) + body
 
 
-def receive(pipe: int) -> "tuple[Any, ...]":
-    message: tuple[Any, ...] = marshal.loads(_read(pipe, int.from_bytes(_read(pipe, 4))))
+def send(*message: object) -> None:
+    write_all(1, frame(message))
+
+
+def receive(pipe: int, read: "Callable[[int, int], bytes]" = os.read) -> "tuple[Any, ...]":
+    size = int.from_bytes(_read_all(pipe, 4, read))
+    message: tuple[Any, ...] = marshal.loads(_read_all(pipe, size, read))
     return message
 
 
@@ -51,10 +58,10 @@ def write_all(descriptor: int, data: bytes) -> None:
         data = data[os.write(descriptor, data) :]
 
 
-def _read(pipe: int, size: int) -> bytes:
+def _read_all(pipe: int, size: int, read: "Callable[[int, int], bytes]") -> bytes:
     data = bytearray()
     while len(data) < size:
-        if not (more := os.read(pipe, size - len(data))):
+        if not (more := read(pipe, size - len(data))):
             raise EOFError
         data += more
     return bytes(data)
@@ -111,7 +118,7 @@ class Job:
         os.pwrite(PID_FILE, self.pid.to_bytes(4), 0)
         # Waking the runner only to say this would slow every short command.
         if self.background:
-            send(1, "started")
+            send("started")
 
     def supervise(self) -> None:
         while True:
@@ -139,7 +146,7 @@ class Job:
         if self.status and (idle or not self.reported):
             for pipe in list(self.pipes):
                 self.copy(pipe)
-            send(1, *(("idle",) if self.reported else ("exit", *self.status, idle)))
+            send(*(("idle",) if self.reported else ("exit", *self.status, idle)))
             self.reported = True
         return idle
 
@@ -169,7 +176,7 @@ class Job:
                 self.files[stream] = os.open(self.targets[stream], flags, 0o666)
             write_all(self.files[stream], data)
             if self.background:
-                send(1, "output", stream, data, time.monotonic())
+                send("output", stream, data, time.monotonic())
 
     def feed(self, pipe: int) -> None:
         try:
@@ -235,8 +242,8 @@ def serve(wakeup: int) -> None:
         except (OSError, ValueError) as error:
             job.kill()
             known = isinstance(error, OSError)
-            send(1, "error", *((*error.args, error.filename) if known else (22, str(error), None)))  # type: ignore[union-attr]
-            send(1, "idle")
+            send("error", *((*error.args, error.filename) if known else (22, str(error), None)))  # type: ignore[union-attr]
+            send("idle")
         finally:
             job.close()
 
@@ -252,24 +259,40 @@ def leave_terminal() -> None:
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
 
 
-def main() -> None:
-    leave_terminal()
-    sys.path += sys.argv[1:]  # Where psutil is.
+def close_inherited() -> None:
+    """Commands must not get what the runner's own caller left open."""
+    try:
+        highest = max(map(int, os.listdir("/dev/fd")))
+    except OSError:
+        highest = os.sysconf("SC_OPEN_MAX")
+    os.closerange(PID_FILE + 1, highest + 1)
+    os.set_inheritable(PID_FILE, False)
+
+
+def adopt_orphans() -> None:
     if sys.platform == "linux":
         import ctypes
 
         ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    os.set_inheritable(PID_FILE, False)
-    wakeup, alarm = os.pipe()
-    os.set_blocking(alarm, False)
-    signal.set_wakeup_fd(alarm, warn_on_full_buffer=False)
+
+
+def main() -> int:
+    """Fork the keeper. Only its guardian returns, with the keeper's process id."""
+    leave_terminal()
+    close_inherited()
+    sys.path += sys.argv[1:]  # Where psutil is.
     signal.signal(signal.SIGCHLD, lambda *_: None)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    adopt_orphans()
+    if keeper := os.fork():
+        return keeper
     try:
+        os.setpgid(0, 0)  # A signal to its group must spare the guardian.
+        adopt_orphans()
+        os.pwrite(PID_FILE, os.getpid().to_bytes(4), 4)
+        wakeup, alarm = os.pipe()
+        os.set_blocking(alarm, False)
+        signal.set_wakeup_fd(alarm, warn_on_full_buffer=False)
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         serve(wakeup)
     finally:
         os._exit(0)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,0 +1,49 @@
+"""What to run, and where it is found."""
+
+import os
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from symtest import NOTHING, Failed, Status
+
+
+class Launch(NamedTuple):
+    """What to run. The folder and environment default to the test's."""
+
+    argv: Sequence[str]
+    folder: Path | None = None
+    environment: Mapping[str, str] | None = None
+    program: str | None = None
+    """Its path, if not `argv[0]` as found on the environment's PATH."""
+    stdin: Path | None = NOTHING
+    """None leaves it open for `Process.write`."""
+    one_stream: bool = False
+    """stderr goes to stdout, in the order of writing."""
+
+
+def find_program(name: str, search_path: str | None, folder: Path) -> str | None:
+    """Where a program is, as a shell in that folder with that PATH would find it."""
+    if "/" in name:
+        return os.path.join(folder, name)
+    entries = (os.defpath if search_path is None else search_path).split(os.pathsep)
+    return shutil.which(name, path=os.pathsep.join(os.path.join(folder, e) for e in entries))
+
+
+def cannot_start(name: str, cause: str) -> Failed:
+    return Failed(f"cannot run {name!r}: {cause}", kind="execution_error", status=Status.ERROR)
+
+
+def with_true_pwd(environment: Mapping[str, str], folder: Path) -> dict[str, str]:
+    """A copy whose PWD, if it has one, names the folder. A name through a link is kept."""
+    copy = dict(environment)
+    if (given := copy.get("PWD")) is None or given == str(folder):
+        return copy
+    try:
+        right = os.path.isabs(given) and os.path.samefile(given, folder)
+    except (OSError, ValueError):
+        right = False
+    if not right:
+        copy["PWD"] = os.path.realpath(folder) if ".." in folder.parts else os.path.abspath(folder)
+    return copy
