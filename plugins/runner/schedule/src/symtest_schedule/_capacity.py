@@ -13,8 +13,12 @@ _THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "NPROC")
 
 
 def cpu_count() -> int:
+    """The CPUs that this process may use, within its container's quota."""
+    from ._cgroups import cpu_limit
+
     usable = getattr(os, "sched_getaffinity", None)
-    return len(usable(0)) if usable else os.cpu_count() or 1
+    cpus = len(usable(0)) if usable else os.cpu_count() or 1
+    return math.ceil(min(cpus, cpu_limit()))
 
 
 class Capacity(NamedTuple):
@@ -27,15 +31,18 @@ class Capacity(NamedTuple):
 
     @classmethod
     def local(cls, session: Session, cases: Sequence[Case]) -> "Capacity":
-        """This machine's, with two cores spared on a large one."""
+        """This machine's or container's, with two cores spared on a large one."""
         asked = Flags.of(session).workers
-        slots = asked or cpu_count()
-        pool = max(1, cpu_count() - 2, asked or 0)
+        cpus = cpu_count()
+        slots = asked or cpus
+        pool = max(1, cpus - 2, asked or 0)
         memory = math.inf
         if any(case.needs.min_memory_mb for case in cases):
             import psutil
 
-            memory = psutil.virtual_memory().total / 2**20
+            from ._cgroups import memory_limit
+
+            memory = min(psutil.virtual_memory().total, memory_limit()) / 2**20
         return cls(slots, max(pool, min(slots, 2)), pool, memory)
 
 
