@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from symtest import SymtestError, configure
+from symtest_comparing import Request
 from symtest_h5 import H5
 
 
@@ -233,3 +234,16 @@ def test_a_new_baseline_asks_for_its_sources(project):
     shutil.copy(project / "out.h5", project / "golden")
     said = project.symtest("run", "--update-baseline", "--yes", exits=1).stdout
     assert "golden/part0, which does not exist" in said and "copy its sources too" in said
+
+
+def test_equal_bytes_in_two_trees_do_not_hide_sources_outside_them(project, context):
+    for side, value in (("old", 1.0), ("new", 2.0)):
+        (project / side / "tree").mkdir(parents=True)
+        with h5py.File(project / side / "part.h5", "w") as file:
+            file["x"] = [value]
+    with h5py.File(project / "old/tree/out.h5", "w") as file:
+        file.create_group("g")["v"] = h5py.ExternalLink("../part.h5", "x")
+    shutil.copy(project / "old/tree/out.h5", project / "new/tree")
+    old, new = project / "old/tree", project / "new/tree"
+    (difference,) = Request.of(old, new, {}, context, old).run(context).differences
+    assert difference.position.startswith("out.h5: g/v")

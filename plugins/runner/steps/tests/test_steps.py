@@ -3,7 +3,7 @@
 import pytest
 
 import symtest_steps as steps
-from symtest import Case, Location, Status, Step, SymtestError, run_case
+from symtest import Case, Comparator, Location, Status, Step, SymtestError, run_case
 from symtest_steps import Check, Command, File, Reading, Stream, Text
 
 HERE = Location("spec", 1)
@@ -167,3 +167,36 @@ def test_a_line_may_come_from_a_file(project, context):
     project.write("line", "1.0\n")
     check = Check("has line", File("line"))
     assert result_of(context, shell("printf 'a\\n1.0'"), steps.check(check, HERE)).message == ""
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        Check("matches", Text(r"^(\w+ ?)+$")),
+        Check("contains", Text("a"), filters=(r"drop '^(\w+ ?)+$'",)),
+    ],
+)
+def test_a_slow_regex_ends_at_the_timeout_and_no_expected_failure_excuses_it(
+    context, monkeypatch, check
+):
+    monkeypatch.setattr("symtest_steps.checking._LEAST_TO_SEARCH", 0)
+    calls = shell(f"echo {'a' * 60}!"), steps.check(check, HERE, timeout=0.3)
+    result = result_of(context, *calls, expected_failure="")
+    assert (result.status, result.message) == (
+        Status.ERROR,
+        "the check of output timed out after 0.3 s",
+    )
+
+
+def test_so_does_a_comparator_that_never_returns(project, context, monkeypatch):
+    class Endless(Comparator):
+        def compare(self, baseline, actual, context):
+            while True:
+                pass
+
+    monkeypatch.setattr("symtest_steps.checking._LEAST_TO_COMPARE", 0)
+    context.session.plugins.provide("endless", Endless)
+    project.write("want", "")
+    check = Check("compare", File("want"), options={"type": "endless"})
+    result = result_of(context, shell("echo"), steps.check(check, HERE, timeout=0.1))
+    assert result.status is Status.TIMEOUT

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -145,8 +146,23 @@ class Directory(Tolerance, TreeComparator, Comparator):
             return Comparison((Difference("", old, new, kind),))
         return self._files(baseline, actual, context) if old == "file" else Comparison()
 
+    def _uses_other_files(self, path: Path, context: Context) -> bool:
+        """Then equal bytes prove nothing."""
+
+        def test_for_its_type() -> Callable[[Path], bool] | None:
+            # A comparator that lacks its library is not needed for equal bytes.
+            with contextlib.suppress(PluginError):
+                plugin = context.session.plugins.find(
+                    Comparator, infer_type(path, context), context
+                )
+                return getattr(plugin, "uses_other_files", None)
+            return None
+
+        test = context.state((__name__, path.suffix), test_for_its_type)
+        return bool(test and test(path))
+
     def _files(self, baseline: Path, actual: Path, context: Context) -> Comparison:
-        if _same_bytes(baseline, actual):
+        if _same_bytes(baseline, actual) and not self._uses_other_files(actual, context):
             return Comparison()
         request = self._request(baseline, actual, context)
         try:

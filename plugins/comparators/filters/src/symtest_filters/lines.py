@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from symtest import Context, Filter, SymtestError
+from symtest_deadlines import Regex
 
 _SPACE = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
     map(chr, range(0x2000, 0x200B))
@@ -37,8 +38,8 @@ class _ByRegex(Filter):
 
     def __post_init__(self) -> None:
         try:
-            re.compile(self.pattern).sub(getattr(self, "replacement", ""), "")
-        except (re.error, IndexError, OverflowError, RecursionError) as error:
+            Regex(self.pattern).check_replacement(getattr(self, "replacement", ""))
+        except re.error as error:
             raise SymtestError(f"invalid regex or replacement: {error}") from None
 
 
@@ -47,19 +48,17 @@ class Replace(_ByRegex):
     replacement: str = ""
 
     def apply(self, lines: Iterable[str], context: Context) -> Iterable[str]:
-        replace = re.compile(self.pattern).sub
-        return (replace(self.replacement, line) for line in lines)
+        return Regex(self.pattern).substitute(lines, self.replacement, context)
 
 
 class Drop(_ByRegex):
     def apply(self, lines: Iterable[str], context: Context) -> Iterable[str]:
-        found = re.compile(self.pattern).search
-        return (line for line in lines if not found(line))
+        return Regex(self.pattern).select(lines, context, keep=False)
 
 
 class Keep(_ByRegex):
     def apply(self, lines: Iterable[str], context: Context) -> Iterable[str]:
-        return filter(re.compile(self.pattern).search, lines)
+        return Regex(self.pattern).select(lines, context)
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import h5py  # type: ignore[import-untyped]
 
-from symtest import SymtestError, unknown
+from symtest import Context, SymtestError, unknown
+from symtest_deadlines import Regex
 
-from ._files import CannotJudge, Finder, member, text
+from ._files import CannotJudge, Finder, Link, member, open_file, text
+from ._sources import has_sources
 
 MAX_DEPTH = 200
 MAX_NAMES = 5_000_000
@@ -49,7 +52,8 @@ def selected(
     old: Any,
     new: Any,
     tables: Sequence[str],
-    regexes: Mapping[str, re.Pattern[str]],
+    regexes: Mapping[str, Regex],
+    context: Context,
     *,
     expand: bool,
 ) -> dict[str, bool]:
@@ -65,7 +69,11 @@ def selected(
             chosen[path] = True
     names = sorted({*_names(old), *_names(new)}) if regexes else []
     for written, regex in regexes.items():
-        found = [name for name in names if regex.fullmatch(name) or regex.fullmatch(f"/{name}")]
+        found = [
+            name
+            for name in names
+            if regex.fullmatch(name, context) or regex.fullmatch(f"/{name}", context)
+        ]
         if not found:
             raise SymtestError(f"table_regex {written!r} matches no whole path in either file")
         for path in found:
@@ -73,3 +81,17 @@ def selected(
             if not (expand and any(chosen.get(parent) is False for parent in parents)):
                 chosen.setdefault(path, False)
     return chosen
+
+
+def uses_other_files(path: Path) -> bool:
+    try:
+        with open_file(path) as file:
+            members = (member(file, name) for name in _names(file))
+            return any(
+                has_sources(each)
+                if isinstance(each, h5py.Dataset)
+                else isinstance(each, Link) and each.file
+                for each in members
+            )
+    except SymtestError:
+        return False  # It is not HDF5, so its bytes are all that there is.

@@ -53,7 +53,7 @@ class H5(NumberOptions, FileOptions, Comparator):
                 expand=self.expand_path,
             )
             chosen = selected(
-                old, new, self.tables, patterns(self.table_regex), expand=self.expand_path
+                old, new, self.tables, patterns(self.table_regex), context, expand=self.expand_path
             )
             for path, follow in chosen.items():
                 walk.start(path, follow=follow)
@@ -70,6 +70,12 @@ class H5(NumberOptions, FileOptions, Comparator):
             strict=not (tally.total or self.structure_only or self.tables or self.table_regex),
         )
         return tally.comparison(context)
+
+    @staticmethod
+    def uses_other_files(path: Path) -> bool:
+        from ._choosing import uses_other_files
+
+        return uses_other_files(path)
 
     def exaggerate(self, source: Path, target: Path, context: Context) -> str:
         from symtest_comparing.noise import DOUBLED

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 
 from symtest import Context, SymtestError
+from symtest_deadlines import Regex
 from symtest_numbers import Rule, Tolerance
 
 # One pattern of a list: `a{1,2},[,b]` is `a{1,2}` and `[,b]`.
@@ -20,12 +21,12 @@ _PATTERN = re.compile(
 )
 
 
-def patterns(texts: Iterable[str]) -> dict[str, re.Pattern[str]]:
+def patterns(texts: Iterable[str]) -> dict[str, Regex]:
     compiled = {}
     for text in (part.strip() for each in texts for part in _PATTERN.findall(each)):
         literal = not set(text) & set("[]{}()*+?^$|\\")
         try:
-            compiled[text] = re.compile(re.escape(text) if literal else text)
+            compiled[text] = Regex(re.escape(text) if literal else text)
         except re.error as error:
             raise SymtestError(f"invalid table_regex {text!r}: {error}") from None
     return compiled

@@ -22,4 +22,4 @@ class OutputContains(Action):
 
 class OutputMatches(Action):
     def run(self, context: Context, call: Call) -> None:
-        context.perform(_calls.output_matches(call.args[0], call.location))
+        context.perform(_calls.output_matches(call.args[0], call.location, call.timeout))

@@ -1,7 +1,6 @@
 """Whether two sides are related as a check asks."""
 
 import itertools
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -65,8 +64,11 @@ def _nearest(needle: str, text: str) -> str:
 
 
 def _matches(check: Check, expected: Side, actual: Side, context: Context) -> Verdict:
-    search = check.search or re.search
-    return Verdict(search(expected.text(), actual.text()) is not None)
+    if check.search:
+        return Verdict(check.search(expected.text(), actual.text()) is not None)
+    from symtest_deadlines import Regex
+
+    return Verdict(Regex(expected.text()).found_in(actual.text(), context))
 
 
 def _has_line(check: Check, expected: Side, actual: Side, context: Context) -> Verdict:

@@ -1,6 +1,8 @@
 """Checking a subject, for every format: take it, filter both sides, compare, propose a baseline."""
 
 import os
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 from symtest import (
@@ -12,6 +14,7 @@ from symtest import (
     Failed,
     PluginError,
     Proposal,
+    Status,
     SymtestError,
 )
 from symtest_comparing import Chain, Request, is_blank
@@ -22,6 +25,11 @@ from ._checks import Check
 from ._emptiness import mind_empty_sides
 from ._subjects import File, Text
 from .sides import Side
+
+_QUICK = ("contains", "equals", "has line")
+_LEAST_TO_SEARCH = 2
+_LEAST_TO_COMPARE = 10
+"""Seconds. The first comparison of a run has to load its libraries."""
 
 
 class CheckSubject(Action):
@@ -83,15 +91,31 @@ class Checking:
         """Raises Failed unless the check holds."""
         self._require_own_files()
         try:
-            if self.check.takes_options:
-                self._judge_files()
-            else:
-                self._take_subject()
-                self._judge_text()
-        except Failed:
-            if self.check.doubt and not self.check.negated:
+            with self._time_limit():
+                if self.check.takes_options:
+                    self._judge_files()
+                else:
+                    self._take_subject()
+                    self._judge_text()
+        except Failed as failed:
+            if failed.failure.status is Status.TIMEOUT:
+                failed.failure = replace(failed.failure, fault=True)  # Nothing was judged.
+            elif self.check.doubt and not self.check.negated:
                 self.context.warn(self.check.doubt)
             raise
+
+    def _time_limit(self) -> AbstractContextManager[None]:
+        """A check may take as long as its command, and a little while in any case."""
+        check = self.check
+        if check.operator in _QUICK and not check.filters and not check.run_query:
+            return nullcontext()
+        from symtest_deadlines import deadline
+
+        least = _LEAST_TO_COMPARE if check.takes_options else _LEAST_TO_SEARCH
+        # A comparator that is given a time of its own keeps to that.
+        unlimited = self.timeout is None or "timeout" in check.options
+        seconds = None if unlimited else max(self.timeout or 0, least)
+        return deadline(self.context, seconds, f"the check of {check.subject.name or 'the result'}")
 
     def _require_own_files(self) -> None:
         if isinstance(self.check.subject, File) or isinstance(self.check.expected, File):
