@@ -173,7 +173,7 @@ def test_a_line_may_come_from_a_file(project, context):
     "check",
     [
         Check("matches", Text(r"^(\w+ ?)+$")),
-        Check("contains", Text("a"), filters=(r"drop '^(\w+ ?)+$'",)),
+        Check("contains", Text("!"), filters=(r"drop '^(\w+ ?)+$'",)),
     ],
 )
 def test_a_slow_regex_ends_at_the_timeout_and_no_expected_failure_excuses_it(
