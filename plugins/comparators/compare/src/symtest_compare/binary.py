@@ -10,6 +10,7 @@ from pathlib import Path
 from symtest import Comparator, Comparison, Context, Difference, SymtestError
 from symtest_comparing.diff import LISTED
 from symtest_comparing.files import FileOptions
+from symtest_documents import display
 from symtest_explain import Evidence
 
 BLOCK = 1 << 18
@@ -24,7 +25,7 @@ class Binary(FileOptions, Comparator):
     num_threads: int = 4
 
     def compare(self, baseline: Path, actual: Path, context: Context) -> Comparison:
-        spans = [range(path.stat().st_size)[self.lines] for path in (baseline, actual)]
+        spans = [range(_size(path))[self.lines] for path in (baseline, actual)]
         shared, longest = sorted(map(len, spans))
         if self.lines.start and not longest:
             raise SymtestError(f"both files end before byte {self.start_line}: nothing to compare")
@@ -52,6 +53,19 @@ class Binary(FileOptions, Comparator):
         summary = f"{changed:,} of {shared:,} bytes differ" if changed else ""
         found = Comparison(tuple(listed), total, summary)
         return Evidence(similarity=similarity).onto(found) if self.similarity else found
+
+
+def _size(path: Path) -> int:
+    size = path.stat().st_size
+    with open(path, "rb") as file:
+        file.seek(max(size - 1, 0))
+        # A file of /proc says that it is empty, and would match any other.
+        if len(file.read(2)) != min(size, 1):
+            raise SymtestError(
+                f"{display(path)} does not hold the {size:,} bytes that its size says;"
+                " compare a copy of it"
+            )
+    return size
 
 
 def _set_bytes(mask: bytes) -> Iterator[int]:

@@ -11,7 +11,7 @@ from symtest_comparing.diff import LISTED, Held, align, describe
 from symtest_comparing.files import FileOptions
 from symtest_documents import display
 from symtest_explain import Evidence
-from symtest_numbers import Findings, NumberOptions, split_numbers
+from symtest_numbers import Findings, NumberOptions, pair_numbers, split_numbers
 
 BLOCK_LINES = 4096
 ALIGNED_LINES = 1_000_000
@@ -71,9 +71,9 @@ def _agree(old: list[str], new: list[str], first_line: int, findings: Findings) 
     """Whether the wording is the same. If so, the numbers go to `findings`."""
     if not findings.tolerant or (old == new and not findings.sees_all):
         return old == new
-    (words, left), (others, right) = split_numbers("".join(old)), split_numbers("".join(new))
-    if words != others:
+    if not (paired := pair_numbers("".join(old), "".join(new))):
         return False
+    words, left, right = paired
 
     def where(index: int) -> str:
         return "line {}".format(first_line + "".join(words[: index + 1]).count("\n"))

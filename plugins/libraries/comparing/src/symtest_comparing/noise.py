@@ -23,7 +23,7 @@ _MARGIN = 10
 _ROUNDS = 5
 _DATA_NUMBER = re.compile(
     rb"""
-      <\?.*?\?> | xmlns\S*    # XML's declaration and names, which are left alone
+      <\?[^<>]*> | xmlns\S*   # XML's declaration and names, which are left alone
     | (?<![\w.])              # not the 1 of x1
       (?P<number> \d{1,99} (?:\.\d{0,99})? (?:[eE][-+]?\d{1,3})? )
       (?![\d.])               # nor a part of 1.2.3

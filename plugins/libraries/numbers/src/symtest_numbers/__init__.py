@@ -1,17 +1,8 @@
 """The one implementation of tolerance, data filter and error statistics for symtest comparators."""
 
-from ._findings import Findings, split_numbers
-from ._rules import (
-    EXACT,
-    NUMBER,
-    USUAL,
-    DataFilter,
-    NumberOptions,
-    Rule,
-    Tolerance,
-    is_number,
-    to_float,
-)
+from ._findings import Findings
+from ._rules import EXACT, USUAL, DataFilter, NumberOptions, Rule, Tolerance
+from ._spelling import NUMBER, is_number, is_whole, pair_numbers, split_numbers, to_float
 
 __all__ = [
     "EXACT",
@@ -23,6 +14,8 @@ __all__ = [
     "Rule",
     "Tolerance",
     "is_number",
+    "is_whole",
+    "pair_numbers",
     "split_numbers",
     "to_float",
 ]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ._rules import Rule
 
 Array = NDArray[Any]
-_EXACTLY = decimal.Context(1000, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX, traps=[])
+EXACTLY = decimal.Context(1000, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX, traps=[])
 
 
 class Errors(NamedTuple):
@@ -25,6 +25,11 @@ class Errors(NamedTuple):
     matches: Array
     compared: Array
 
+    def exceed(self, rule: Rule) -> Array:
+        """Which of the compared pairs are further apart than another rule allows."""
+        allowed = np.maximum(rule.rtol * self.larger, rule.atol)
+        return np.asarray(self.compared & (self.distance > allowed))
+
 
 def suspects(old: Array, new: Array, rule: Rule, scratch: Array) -> Array | None:
     """Indexes of the pairs that a cheap test cannot clear; None if it clears them all."""
@@ -32,9 +37,13 @@ def suspects(old: Array, new: Array, rule: Rule, scratch: Array) -> Array | None
         unequal = old != new
         return np.flatnonzero(unequal) if unequal.any() else None
     excess, allowed = scratch[:, : len(old)]
-    np.abs(np.subtract(old, new, out=excess), out=excess)
-    if excess.max() <= rule.atol:
+    np.subtract(old, new, out=excess)
+    worst = max(excess.max(), -excess.min())
+    if worst <= rule.atol or (rule.rtol and worst < np.inf and worst <= rule.rtol * old.min()):
         return None
+    np.abs(excess, out=excess)
+    if not rule.rtol:
+        return np.flatnonzero(~(excess <= rule.atol))
     np.multiply(np.abs(old, out=allowed), rule.rtol, out=allowed)
     # A difference, because it is NaN where an infinity would make `<=` true.
     if np.subtract(excess, allowed, out=excess).max() <= 0:
@@ -88,7 +97,7 @@ def _integers(old: Array, new: Array, rule: Rule) -> tuple[Array, Array, Array, 
 def _decimals(old: Array, new: Array, rule: Rule) -> tuple[Array, Array, Array, Array]:
     rtol, atol = decimal.Decimal(rule.rtol), decimal.Decimal(rule.atol)
     rows = []
-    with decimal.localcontext(_EXACTLY):
+    with decimal.localcontext(EXACTLY):
         for left, right in zip(old, new, strict=True):
             if left.is_finite() and right.is_finite():
                 distance, larger = abs(left - right), max(abs(left), abs(right))

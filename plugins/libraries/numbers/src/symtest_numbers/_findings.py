@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -10,25 +9,12 @@ from typing import TYPE_CHECKING, Any
 from symtest import Comparison, Context
 
 from ._rules import EXACT, NumberOptions
+from ._spelling import pair_numbers
 
 if TYPE_CHECKING:
     from .tally import Tally
 
 _BATCH = 1 << 14
-# Digits in a word or a version such as 1.2.3 are text. A unit may follow a number with a point.
-# Padding belongs to the number, since a sign or a digit more takes a space from a column.
-_IN_TEXT = r"""(?x) (?<![ \t]) [ \t]*+ (?<![\w.]) ([-+]?+ (?:
-      (?:[0-9]++\.[0-9]++ | \.[0-9]++ | [0-9]++\.(?=[eEdD][-+]?[0-9]))
-        (?:[eE][-+]?[0-9]++ | [dD][-+][0-9]++)?+ (?![0-9_])
-    | [0-9]++ (?:[eE][-+]?[0-9]++)?+ (?!\w)
-    | (?i:nan|infinity|inf) (?!\w)
-)) (?!\.[0-9])"""
-
-
-def split_numbers(text: str) -> tuple[list[str], list[str]]:
-    """The text around the numbers, and the numbers."""
-    parts = re.split(_IN_TEXT, text)
-    return parts[::2], parts[1::2]
 
 
 class Findings:
@@ -65,13 +51,10 @@ class Findings:
 
     def texts(self, position: str, old: str, new: str, kind: str) -> None:
         """With a tolerance, the numbers within the texts may differ."""
-        if self.tolerant and (self.sees_all or old != new):
-            (words, left), (others, right) = split_numbers(old), split_numbers(new)
-            if words == others:
-                for pair in zip(left, right, strict=True):
-                    self.numbers(position, *pair)
-                return
-        if old != new:
+        if self.tolerant and (self.sees_all or old != new) and (paired := pair_numbers(old, new)):
+            for pair in zip(paired[1], paired[2], strict=True):
+                self.numbers(position, *pair)
+        elif old != new:
             self.differ(position, old, new, kind)
 
     def comparison(self, context: Context) -> Comparison:

@@ -14,12 +14,8 @@ from typing import Any, Literal, NamedTuple
 
 from symtest import SymtestError
 
-_DECIMAL = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
-_FORTRAN = r"[-+]?(?:[0-9]+\.[0-9]*|\.[0-9]+)[dD][-+][0-9]+"
-NUMBER = rf"(?:{_FORTRAN}|{_DECIMAL}|[-+]?(?i:nan|infinity|inf))"
-"""A regex for the spellings of a number."""
+from ._spelling import DECIMAL
 
-_PADDED_NUMBER = re.compile(rf"[ \t]*{NUMBER}[ \t]*", re.ASCII)
 _OPERATORS = {
     ">": operator.gt,
     ">=": operator.ge,
@@ -27,19 +23,6 @@ _OPERATORS = {
     "<=": operator.le,
     "==": operator.eq,
 }
-FORTRAN_TO_PYTHON = str.maketrans("dD", "ee")
-
-
-def is_number(word: str) -> bool:
-    return _PADDED_NUMBER.fullmatch(word) is not None
-
-
-def to_float(word: str) -> float:
-    """The value of a word for which `is_number` holds."""
-    try:
-        return float(word)
-    except ValueError:
-        return float(word.translate(FORTRAN_TO_PYTHON))
 
 
 class DataFilter(NamedTuple):
@@ -51,7 +34,7 @@ class DataFilter(NamedTuple):
 
     @classmethod
     def parse(cls, text: str, *, either: bool = False) -> DataFilter:
-        match = re.fullmatch(rf"((?i:abs))?([<>]=?|==)({_DECIMAL})", "".join(text.split()))
+        match = re.fullmatch(rf"((?i:abs))?([<>]=?|==)({DECIMAL})", "".join(text.split()))
         if not match:
             raise SymtestError(f"malformed data filter {text!r}; write one like 'abs>1e-6'")
         return cls(bool(match[1]), match[2], float(match[3]), either)
@@ -67,6 +50,16 @@ class Rule(NamedTuple):
     rtol: float
     atol: float
     data_filter: DataFilter | None = None
+    given: frozenset[str] = frozenset()
+    """Which of `rtol` and `atol` the user chose."""
+
+    def without_default(self) -> Rule | None:
+        """If the user chose one limit and a default supplies the other: that one limit alone."""
+        if self.given == {"rtol"} and self.atol:
+            return self._replace(atol=0.0)
+        if self.given == {"atol"} and self.rtol:
+            return self._replace(rtol=0.0)
+        return None
 
 
 USUAL = Rule(1e-5, 1e-8)
@@ -105,6 +98,7 @@ class Tolerance:
             wider.rtol if self.rtol is None else self.rtol,
             wider.atol if self.atol is None else self.atol,
             data_filter,
+            wider.given | {name for name in ("rtol", "atol") if getattr(self, name) is not None},
         )
 
 

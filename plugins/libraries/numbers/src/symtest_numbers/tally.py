@@ -12,8 +12,12 @@ import numpy as np
 from symtest import Comparison, Context, Difference
 from symtest_explain import ErrorStatistics, Evidence, Series
 
+from ._digits import exact_values
+from ._digits import is_too_fine as is_too_fine
 from ._errors import Array, Errors, measure, suspects
-from ._rules import FORTRAN_TO_PYTHON, Rule, to_float
+from ._plot import series
+from ._rules import Rule
+from ._spelling import to_float
 
 Where = Callable[[int], str]
 """The position of the pair at an index. It is asked only about the few pairs that are reported."""
@@ -21,7 +25,6 @@ Where = Callable[[int], str]
 LISTED = 50
 BLOCK = 1 << 15
 """Pairs judged at a time, so that the temporaries stay in the processor's cache."""
-_PLOTTED = 400
 
 
 class _Worst(NamedTuple):
@@ -48,8 +51,11 @@ class Tally:
         self.notes: list[str] = []
         """Hints for the summary of a failure."""
         self._skipped = 0
+        self._default_decided = ""
+        self._beyond_doubles = False
         self._sum = self._sum_of_squares = 0.0
         self._needed_rtol = self._needed_atol = 0.0
+        self._default_rtol = 0.0
         self._absolute = self._relative = _Worst()
         self._series: tuple[float, Series | None] = -1.0, None
         self._scratch = np.empty((2, BLOCK))
@@ -79,6 +85,8 @@ class Tally:
 
         `label` names them in a plot.
         """
+        if "rtol" not in rule.given:
+            self._default_rtol = max(self._default_rtol, rule.rtol)
         wide = old.dtype
         if old.dtype.kind in "fc":
             wide = np.promote_types(old.dtype, np.float64)
@@ -97,20 +105,27 @@ class Tally:
         kind: str = "content",
         label: str = "",
     ) -> None:
-        """Judge numbers as they were written. Those too large for a float keep every digit."""
+        """Judge numbers as they were written. Where a double would lose digits, all count."""
         left, right = (np.fromiter(map(to_float, side), float, len(side)) for side in (old, new))
-        large = np.fmax(np.abs(left), np.abs(right)) >= 2.0**53
-        if not large.any():
+        lossy = np.fmax(np.abs(left), np.abs(right)) >= 2.0**53
+        fine = np.flatnonzero(is_too_fine(left, right, rule)).tolist()
+        lossy[[n for n in fine if old[n] != new[n]]] = True
+        if not lossy.any():
             self.add(left, right, rule, where, kind=kind, label=label)
             return
-        small, rest = np.flatnonzero(~large), np.flatnonzero(large)
+        held = np.flatnonzero(~lossy)
         self.add(
-            left[small], right[small], rule, lambda n: where(int(small[n])), kind=kind, label=label
+            left[held], right[held], rule, lambda n: where(int(held[n])), kind=kind, label=label
         )
-        left, right = (
-            np.array([_decimal(side[n]) for n in rest.tolist()], "O") for side in (old, new)
-        )
-        self.add(left, right, rule, lambda n: where(int(rest[n])), kind=kind, label=label)
+        rest, pairs = [], []
+        for index in np.flatnonzero(lossy).tolist():
+            if pair := exact_values(old[index], new[index]):
+                rest.append(index)
+                pairs.append(pair)
+            else:
+                self.differ(where(index) if self.room else "", old[index], new[index], kind)
+        left, right = np.array(pairs, "O").reshape(-1, 2).T
+        self.add(left, right, rule, lambda n: where(rest[n]), kind=kind, label=label)
 
     def _add_block(
         self, old: Array, new: Array, rule: Rule, where: Where, kind: str, label: str
@@ -118,7 +133,11 @@ class Tally:
         self.numbers += len(old)
         # With a filter, it also matters whether anything was compared at all.
         thorough = self.analyse or (rule.data_filter and self._skipped == self.numbers - len(old))
-        indexes = np.arange(len(old)) if thorough else suspects(old, new, rule, self._scratch)
+        # Until the verdict or the warning is settled, the user's own limit picks the suspects.
+        own = None if self.total or self._default_decided else rule.without_default()
+        indexes = (
+            np.arange(len(old)) if thorough else suspects(old, new, own or rule, self._scratch)
+        )
         if indexes is None:
             return
         everything = len(indexes) == len(old)
@@ -131,6 +150,8 @@ class Tally:
         if counted.size:
             self._record_errors(errors, counted, lambda n: where(int(indexes[n])))
         if not bad.size:
+            if own and (saved := np.flatnonzero(errors.exceed(own))).size:
+                self._default_decided = _name_default(rule, where(int(indexes[saved[0]])))
             return
         self.mismatched += len(bad)
         self.total += len(bad)
@@ -139,6 +160,11 @@ class Tally:
                 Difference(where(index), _plain(old[index]), _plain(new[index]), kind)
             )
         distance = errors.distance[bad]
+        if old.dtype.kind == "O":
+            self._beyond_doubles |= any(
+                old[index].is_finite() and new[index].is_finite()
+                for index in indexes[bad[(distance == 0) | (distance == np.inf)]]
+            )
         self._needed_atol = max(self._needed_atol, float(distance.max()))
         self._needed_rtol = max(
             self._needed_rtol, float(_ratio(distance, errors.larger[bad]).max())
@@ -146,7 +172,7 @@ class Tally:
         if (worst := float(distance.max())) > self._series[0]:
             self._series = (
                 worst,
-                _series(old, new, int(indexes[bad[distance.argmax()]]), rule, where, label),
+                series(old, new, int(indexes[bad[distance.argmax()]]), rule, where, label),
             )
 
     def _record_errors(self, errors: Errors, counted: Array, where: Where) -> None:
@@ -169,10 +195,12 @@ class Tally:
         """Add what another tally saw, as if it came after all of this one."""
         self.listed += other.listed[: self.room]
         self.notes += other.notes
+        self._default_decided = self._default_decided or other._default_decided
+        self._beyond_doubles |= other._beyond_doubles
         for name in ("total", "numbers", "mismatched", "_skipped", "_sum", "_sum_of_squares"):
             setattr(self, name, getattr(self, name) + getattr(other, name))
-        self._needed_atol = max(self._needed_atol, other._needed_atol)
-        self._needed_rtol = max(self._needed_rtol, other._needed_rtol)
+        for name in ("_needed_atol", "_needed_rtol", "_default_rtol"):
+            setattr(self, name, max(getattr(self, name), getattr(other, name)))
         for name in ("_absolute", "_relative", "_series"):
             setattr(
                 self, name, max(getattr(self, name), getattr(other, name), key=lambda each: each[0])
@@ -204,10 +232,14 @@ class Tally:
                 f"worst absolute error {self._absolute.error:.3g} at {self._absolute.position}",
                 f"worst relative error {self._relative.error:.3g} at {self._relative.position}",
             ]
-            if not math.isfinite(self._needed_atol):
+            if self._beyond_doubles:
+                lines[1:] = ["some errors are too large or too small for a double"]
+            elif not math.isfinite(self._needed_atol):
                 lines.append("no tolerance would pass: a NaN or an infinity is on one side only")
             else:
                 rtol, atol = map(_round_up, (self._needed_rtol, self._needed_atol))
+                # An rtol that suits the whole numbers would replace the default of the others.
+                rtol = max(rtol, self._default_rtol)
                 subject = "the numbers" if self.total > self.mismatched or self.is_part else "it"
                 lines.append(f"{subject} would pass with rtol {rtol:g}, or with atol {atol:g}")
         return "\n".join([*lines, *dict.fromkeys(self.notes)]) if self.total else ""
@@ -215,6 +247,8 @@ class Tally:
     def comparison(self, context: Context) -> Comparison:
         if self.numbers and self._skipped == self.numbers:
             context.warn("the data filter skipped every number, so none was compared")
+        if self._default_decided and not (self.total or self.is_part):
+            context.warn(self._default_decided)
         evidence = Evidence(
             error_stats=self.statistics() if self.analyse or self.mismatched else None,
             series=self._series[1],
@@ -226,11 +260,12 @@ def shifted(where: Where, offset: int) -> Where:
     return lambda index: where(offset + index)
 
 
-def _decimal(word: str) -> decimal.Decimal:
-    try:
-        return decimal.Decimal(word.translate(FORTRAN_TO_PYTHON))
-    except decimal.InvalidOperation:
-        return decimal.Decimal(to_float(word))  # An exponent of 19 digits or more.
+def _name_default(rule: Rule, position: str) -> str:
+    given, default = ("rtol", "atol") if "rtol" in rule.given else ("atol", "rtol")
+    return (
+        f"{position} is beyond {given} {getattr(rule, given):g}, and passes only by the default"
+        f" {default} {getattr(rule, default):g}; set {default} too, to 0 or to what you accept"
+    )
 
 
 def _ratio(distance: Array, scale: Array) -> Array:
@@ -252,22 +287,3 @@ def _round_up(value: float) -> float:
     """To two digits, and never below a value that rounding might have made too small."""
     padded = decimal.Decimal(value) if value.is_integer() else decimal.Decimal(value * (1 + 1e-12))
     return float(decimal.Context(2, rounding=decimal.ROUND_CEILING).create_decimal(padded))
-
-
-def _series(old: Array, new: Array, worst: int, rule: Rule, where: Where, label: str) -> Series:
-    """A sample of a block, with its worst pair, for a plot."""
-    picks = np.union1d(np.linspace(0, len(old) - 1, min(len(old), _PLOTTED)).astype(int), [worst])
-    left, right = (
-        np.abs(side[picks]) if side.dtype.kind == "c" else side[picks].astype(float)
-        for side in (old, new)
-    )
-    return {
-        "label": label,
-        "first": where(0),
-        "last": where(len(old) - 1),
-        "index": picks.tolist(),
-        "expected": left.tolist(),
-        "actual": right.tolist(),
-        "error": measure(old[picks], new[picks], rule).distance.astype(float).tolist(),
-        "allowed": np.maximum(rule.rtol * np.fmax(np.abs(left), np.abs(right)), rule.atol).tolist(),
-    }
