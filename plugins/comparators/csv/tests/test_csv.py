@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from symtest import SymtestError, configure
-from symtest_csv import Csv, _comparator
+from symtest_csv import Csv, _columns, _comparator, _limits
 
 quick = settings(
     max_examples=150, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
@@ -130,3 +130,39 @@ def test_a_truncated_file_is_an_error_that_names_it(context):
 def test_a_file_of_another_shape_says_how(project, text, said):
     project.write("old.csv", "a,b\n1,2\n"), project.write("new.csv", text)
     assert said in project.symtest("compare", "old.csv", "new.csv", exits=1).stdout
+
+
+def test_the_tolerance_suggested_for_whole_numbers_suits_the_others_too(context):
+    old, new = "20260301,1.0\n", "20260331,1.000009\n"
+    summary = compare(context, old, new).summary
+    assert "does not apply to whole numbers" in summary and "with rtol 1e-05," in summary
+    assert compare(context, old, new, rtol=1e-5).identical
+
+
+def test_rows_swallowed_by_an_ignored_cell_warn(context):
+    old = 'load,note\n1,"tall\n2,ok\n3,pipe 5"\n'
+    assert compare(context, old, old.replace("2", "999"), ignore=["note"]).identical
+    assert "row 2, column 2 is not compared" in context.warnings[0].message
+
+
+def test_a_vast_cell_is_refused_before_it_is_read(project, context):
+    small, vast = project.write("small.csv", "a\n"), project.write("vast.csv", "a\nb\n")
+    with open(vast, "r+b") as file:
+        file.truncate(1500 * 2**20)
+    with pytest.raises(SymtestError, match=r"vast\.csv:3: a cell is over the limit of 64 MiB"):
+        Csv().compare(small, vast, context)
+
+
+def test_the_limits_are_those_of_one_cell_and_one_line(context):
+    with mock.patch.multiple(_limits, MAX_CELL=10, MAX_LINE=40, _STEP=4):
+        fits = '"0123456789",0123456789\n' * 9
+        assert compare(context, fits, fits).identical
+        with pytest.raises(SymtestError, match=r"new\.csv:10: a line is over the limit"):
+            compare(context, fits, fits + "1," * 30)
+
+
+def test_many_ignored_columns_take_one_pass_over_the_header(context):
+    names = [f"c{n}" for n in range(200)]
+    with mock.patch.object(_columns, "_folded", wraps=_columns._folded) as folded:
+        assert compare(context, ",".join(names), ",".join(names), ignore=names[1:]).identical
+    assert folded.call_count < 4 * len(names)

@@ -204,3 +204,50 @@ def test_long_integers_keep_every_digit(context, reader):
     texts = "x\n9007199254740992\n", "x\n9007199254740993\n"
     assert compare(context, texts, reader, rtol=0, atol=0).total == 1
     assert statistics(compare(context, texts, reader, error_analysis=True))["max_abs_error"] == 1
+
+
+@pytest.mark.parametrize("reader", [None, NumpyTable, ArrowTable])
+@pytest.mark.parametrize(
+    ("old", "new", "options", "same"),
+    [
+        ("20260301", "20260331", {}, False),
+        ("20260301", " +20260301", {}, True),
+        ("20260301", "20260331", {"rtol": 1e-5}, True),
+        ("20260301", "20260331", {"atol": 1}, False),
+        ("20260301", "20260331", {"tolerances": {"x": {"atol": 30}}}, True),
+        ("20260301", "20260331", {"data_filter": ">0"}, False),
+        ("20260301.0", "20260331.0", {}, True),
+        ("2.0260301e7", "20260331", {}, True),
+        ("9007199254740992", "9007199254740993", {}, False),
+        ("1" * 400, "1" * 399 + "2", {}, False),
+        ("52000000000.000001", "52000000000.000002", {"rtol": 0, "atol": 0}, False),
+        ("0.1", "0.10000000000000001", {"rtol": 0, "atol": 0}, True),
+        ("1e-400", "2e-400", {"atol": 0}, False),
+        ("0.2500000+130", "0.2500001+130", {}, True),
+        ("0.2500000+130", "0.2500000+131", {"rtol": 0.01}, False),
+        ("1.5-100", "1.5-200", {}, False),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_the_spelling_of_a_number_counts_alike(context, reader, old, new, options, same):
+    texts = f"x\n{old}\n1.5\n", f"x\n{new}\n1.50\n"
+    assert compare(context, texts, reader, **options).identical == same
+
+
+@pytest.mark.parametrize("reader", [None, NumpyTable, ArrowTable])
+def test_a_quote_between_tabs_is_text(context, reader):
+    old = 'load\tnote\n1\t"tall\n2\tok\n3\tpipe 5"\n'
+    texts = old, old.replace("2", "999")
+    found = compare(context, texts, reader, delimiter="\t", ignore=["note"])
+    assert [each.position for each in found.differences] == ["row 3, column 1"]
+    texts = 'x\ty\n"a"\t1\n', "x\ty\na\t1\n"
+    assert "'quotechar'" in compare(context, texts, reader, delimiter="\t").summary
+    assert compare(context, texts, reader, delimiter="\t", quotechar='"').identical
+
+
+@quick
+@given(st.text('a,"\n', max_size=12))
+def test_lines_are_taken_for_rows_only_if_they_are(text):
+    if USUAL.has_a_row_per_line(text):
+        lines = text.splitlines(keepends=True)
+        assert list(USUAL.rows(lines)) == [next(USUAL.rows([line])) for line in lines]

@@ -35,7 +35,9 @@ class ArrowTable(Table):
                 arrow_csv.ReadOptions(
                     column_names=list(types), use_threads=False, block_size=len(data) + 1
                 ),
-                arrow_csv.ParseOptions(delimiter=dialect.delimiter, quote_char=dialect.quote),
+                arrow_csv.ParseOptions(
+                    delimiter=dialect.delimiter, quote_char=dialect.quote or False
+                ),
                 arrow_csv.ConvertOptions(
                     column_types=types,
                     null_values=[],

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import functools
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from symtest_numbers import is_number
+from symtest_numbers.tally import is_too_fine
 
 from ._cells import Cells, position
+from ._columns import Rules
 from ._numpy_table import NumpyTable
 from ._rows import Dialect
-from ._tables import Table
+from ._tables import Floats, Table
 
 # Below this tolerance, the digits that a float drops from a long integer could matter.
 _ROUNDING = 1e-12
@@ -63,9 +66,10 @@ def compare_block(whole: Block, dialect: Dialect, cells: Cells) -> bool:
         cells.tally.sees_all = False
     cells.widest = max(cells.widest, len(last_row))
     old, new = tables
+    as_written = functools.cache(lambda: _read(block, [False] * len(last_row), dialect))
     for column in cells.columns.compared(len(last_row)):
         if numeric[column]:
-            _compare_numbers(block, tables, column, dialect, cells)
+            _compare_numbers(block, tables, as_written, column, cells)
         elif cells.sees_all or not old.has_same_texts(new, column):
             texts = old.texts(column), new.texts(column)
             for row, left, right in zip(block.row_numbers, *texts, strict=True):
@@ -87,24 +91,50 @@ def _read(block: Block, numeric: list[bool], dialect: Dialect) -> tuple[Table, T
 
 
 def _compare_numbers(
-    block: Block, tables: tuple[Table, Table], column: int, dialect: Dialect, cells: Cells
+    block: Block,
+    tables: tuple[Table, Table],
+    as_written: Callable[[], tuple[Table, Table] | None],
+    column: int,
+    cells: Cells,
 ) -> None:
-    """Numbers that a float may not have held are judged from their text."""
+    """Numbers whose spelling may change the verdict are judged from their text."""
     old, new = (table.numbers(column) for table in tables)
-    rule = cells.columns.rule(column)
-    every_digit_counts = rule.rtol < _ROUNDING or cells.tally.analyse
-    doubtful = np.fmax(np.abs(old), np.abs(new)) >= (2.0**53 if every_digit_counts else np.inf)
+    rules = cells.columns.rule(column)
+    every_digit_counts = rules.real.rtol < _ROUNDING or cells.tally.analyse
+    larger = np.fmax(np.abs(old), np.abs(new))
+    doubtful = larger >= (2.0**53 if every_digit_counts else np.inf)
+    doubtful |= is_too_fine(old, new, rules.real)
+    candidates = np.flatnonzero(doubtful | _may_be_close_integers(old, new, larger, rules))
+    if candidates.size:
+        written = as_written()
+        assert written, "what was read as numbers can be read as text"
+        left, right = (table.texts(column) for table in written)
+        for index in candidates.tolist():
+            doubtful[index] = left[index] != right[index] and (
+                doubtful[index] or rules.needs_whole(left[index], right[index])
+            )
+            if doubtful[index]:
+                cells.cell(block.row_numbers[index], column, left[index], right[index])
     sure = np.flatnonzero(~doubtful)
-    if doubtful.any():
+    if len(sure) < len(old):
         old, new = old[sure], new[sure]
     cells.tally.add(
         old,
         new,
-        rule,
+        rules.real,
         lambda n: position(block.row_numbers[int(sure[n])], column),
         kind="cell_mismatch",
         label=cells.columns.name(column),
     )
-    for index in np.flatnonzero(doubtful).tolist():
-        left, right = dialect.rows(side[index] for side in block.lines)
-        cells.cell(block.row_numbers[index], column, left[column], right[column])
+
+
+def _may_be_close_integers(
+    old: Floats, new: Floats, larger: Floats, rules: Rules
+) -> NDArray[np.bool_]:
+    """Pairs that the default rtol would pass, though not if they are written as integers."""
+    if not rules.tell_whole_apart:
+        return np.zeros(len(old), bool)
+    with np.errstate(all="ignore"):
+        close = np.abs(old - new) <= 2 * rules.real.rtol * larger
+    may_differ = (old != new) | (larger >= 2.0**53)
+    return np.asarray(close & may_differ & (old == np.rint(old)) & (new == np.rint(new)))

@@ -11,7 +11,7 @@ from symtest_numbers import is_number
 from symtest_numbers.tally import Tally
 
 from ._columns import Columns
-from ._rows import Row, is_empty
+from ._rows import Dialect, Row, is_empty
 
 _BATCH = 1 << 14
 _SWAP_POINT = str.maketrans(",.", ".,")
@@ -23,13 +23,16 @@ def position(row: int, column: int) -> str:
 
 
 class Cells:
-    def __init__(self, columns: Columns, decimal: str, tally: Tally, *, sees_all: bool) -> None:
+    def __init__(self, columns: Columns, dialect: Dialect, tally: Tally, *, sees_all: bool) -> None:
         self.columns = columns
         self.tally = tally
         self.sees_all = sees_all
         self.widest = 0
-        self._comma = decimal == ","
-        self._numbers: dict[int, list[tuple[str, str, int]]] = {}
+        self.swallowed = ""
+        """The first cell that is not compared, differs, and seems to hold whole rows."""
+        self._delimiter = dialect.delimiter
+        self._comma = dialect.decimal == ","
+        self._numbers: dict[tuple[int, bool], list[tuple[str, str, int]]] = {}
         self._held = 0
 
     @property
@@ -99,15 +102,26 @@ class Cells:
             if counts[0] != counts[1]:
                 return
         old, new = old or [""], new or [""]
-        for column in self.columns.compared(min(len(old), len(new))):
+        compared = self.columns.compared(width := min(len(old), len(new)))
+        for column in compared:
             self.cell(row, column, old[column], new[column])
+        if len(compared) < width and not self.swallowed and "\n" in "".join(old):
+            for column in sorted(set(range(width)).difference(compared)):
+                if old[column] != new[column] and self._holds_rows(old[column], width):
+                    self.swallowed = position(row, column)
+                    break
+
+    def _holds_rows(self, cell: str, width: int) -> bool:
+        breaks = cell.count("\n")
+        return breaks > 0 and cell.count(self._delimiter) >= breaks * (width - 1)
 
     def cell(self, row: int, column: int, old: str, new: str) -> None:
         left, right = (
             (old.translate(_SWAP_POINT), new.translate(_SWAP_POINT)) if self._comma else (old, new)
         )
         if is_number(left) and is_number(right):
-            self._numbers.setdefault(column, []).append((left, right, row))
+            whole = "." not in left and self.columns.rule(column).needs_whole(left, right)
+            self._numbers.setdefault((column, whole), []).append((left, right, row))
             self._held += 1
             if self._held >= _BATCH:
                 self.flush()
@@ -117,21 +131,27 @@ class Cells:
             self.tally.differ(position(row, column), old[:300], new[:300], "cell_mismatch")
 
     def flush(self) -> None:
-        for column in list(self._numbers):
-            self._judge(column, self._numbers.pop(column))
+        for column, whole in list(self._numbers):
+            self._judge(column, self._numbers.pop((column, whole)), whole=whole)
         self._held = 0
 
-    def _judge(self, column: int, batch: list[tuple[str, str, int]]) -> None:
+    def _judge(self, column: int, batch: list[tuple[str, str, int]], *, whole: bool) -> None:
         old, new, rows = zip(*batch, strict=True)
-        rule, label = self.columns.rule(column), self.columns.name(column)
+        rules, label = self.columns.rule(column), self.columns.name(column)
+        rule = rules.whole if whole else rules.real
+        known = self.tally.mismatched
         self.tally.add_words(
             old, new, rule, lambda n: position(rows[n], column), kind="cell_mismatch", label=label
         )
+        if whole and known < self.tally.mismatched:
+            self.tally.notes.append("the default tolerance does not apply to whole numbers")
 
 
 def _hint(old: str, new: str) -> str:
     if old.split() == new.split():
         return "some cells differ only in white space"
+    if old.strip('"') == new.strip('"'):
+        return "some cells differ only in quotes, which in TSV are text; see the option 'quotechar'"
     if old.casefold() == new.casefold():
         return "some cells differ only in letter case"
     if all(is_number(cell.replace(",", ".")) for cell in (old, new)):

@@ -4,19 +4,57 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from symtest_numbers import Rule
+from symtest_numbers import Rule, Tolerance, is_whole
 
 from ._rows import Row
 
 
-def find(header: Row, name: str) -> list[int]:
-    """The columns with this name in the first row; else the column with this number."""
-    exact = [index for index, cell in enumerate(header) if cell == name]
-    folded = name.strip().casefold()
-    loose = [index for index, cell in enumerate(header) if cell.strip().casefold() == folded]
-    numbered = [int(folded) - 1] if folded.isdecimal() and 0 < int(folded) <= len(header) else []
-    return exact or loose or numbered
+class Names:
+    """The cells of the first row, as names of columns."""
+
+    def __init__(self, header: Row) -> None:
+        self._width = len(header)
+        self._exact: dict[str, list[int]] = {}
+        self._loose: dict[str, list[int]] = {}
+        for index, cell in enumerate(header):
+            self._exact.setdefault(cell, []).append(index)
+            self._loose.setdefault(_folded(cell), []).append(index)
+
+    def find(self, name: str) -> list[int]:
+        """The columns with this name; else the column with this number."""
+        folded = _folded(name)
+        if named := self._exact.get(name) or self._loose.get(folded):
+            return named
+        return [int(folded) - 1] if folded.isdecimal() and 0 < int(folded) <= self._width else []
+
+
+def _folded(name: str) -> str:
+    # R puts quotes around the names in a TSV file.
+    return name.strip().strip('"').casefold()
+
+
+class Rules(NamedTuple):
+    """The tolerances of one column."""
+
+    real: Rule
+    whole: Rule
+    """For two cells that are written as integers. It has no defaults."""
+
+    def under(self, own: Tolerance) -> Rules:
+        return Rules(own.over(self.real), own.over(self.whole))
+
+    @property
+    def tell_whole_apart(self) -> bool:
+        return self.real.rtol != self.whole.rtol
+
+    def needs_whole(self, old: str, new: str) -> bool:
+        """Whether these are integers so close that `real` might pass them."""
+        if old == new or not (self.tell_whole_apart and is_whole(old) and is_whole(new)):
+            return False
+        left, right = float(old), float(new)
+        return not abs(left - right) > 2 * self.real.rtol * max(abs(left), abs(right))
 
 
 @dataclass(frozen=True)
@@ -25,8 +63,8 @@ class Columns:
     window: slice
     ignored: frozenset[int]
     keys: tuple[int, ...]
-    usual: Rule
-    rules: Mapping[int, Rule]
+    usual: Rules
+    rules: Mapping[int, Rules]
 
     def within(self, width: int) -> range:
         return range(width)[self.window]
@@ -34,7 +72,7 @@ class Columns:
     def compared(self, width: int) -> list[int]:
         return [column for column in self.within(width) if column not in self.ignored]
 
-    def rule(self, column: int) -> Rule:
+    def rule(self, column: int) -> Rules:
         return self.rules.get(column, self.usual)
 
     def name(self, column: int) -> str:

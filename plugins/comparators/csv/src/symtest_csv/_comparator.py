@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any, Literal
 from symtest import Comparator, Comparison, Context, Difference, SymtestError, unknown
 from symtest_comparing.files import FileOptions
 from symtest_documents import display
-from symtest_numbers import USUAL, NumberOptions, Tolerance, is_number
+from symtest_numbers import EXACT, USUAL, NumberOptions, Tolerance, is_number
 
-from ._columns import Columns, find
+from ._columns import Columns, Names, Rules
+from ._limits import refuse_vast_lines
 from ._rows import Dialect, Row, Source, is_empty
 
 if TYPE_CHECKING:
@@ -21,12 +22,15 @@ if TYPE_CHECKING:
 BLOCK_CHARACTERS = 2**21
 WORTH_A_FAST_READER = 2000
 """Fewer lines are read sooner than pyarrow is imported."""
+_SUGGESTIONS = 5
+"""Each costs a search of the whole first row."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Csv(NumberOptions, FileOptions, Comparator):
     delimiter: str | None = None
-    quotechar: str = '"'
+    quotechar: str | None = None
+    """By default `"`, but none between tabs."""
     decimal: Literal[".", ","] = "."
     tolerances: Mapping[str, Tolerance] = field(default_factory=dict)
     ignore: tuple[str, ...] = ()
@@ -39,7 +43,7 @@ class Csv(NumberOptions, FileOptions, Comparator):
         for name, mark in (("delimiter", self.delimiter), ("quotechar", self.quotechar)):
             if mark is not None and (len(mark) != 1 or mark in "\r\n"):
                 raise SymtestError(f"{name} must be one character, not {mark!r}")
-        if self.quotechar == (self.delimiter or ","):
+        if (self.quotechar or '"') == (self.delimiter or ","):
             raise SymtestError("delimiter and quotechar must differ")
 
     def compare(self, baseline: Path, actual: Path, context: Context) -> Comparison:
@@ -48,6 +52,8 @@ class Csv(NumberOptions, FileOptions, Comparator):
         from ._cells import Cells
 
         dialect = self._dialect(baseline, actual)
+        for path in (baseline, actual):
+            refuse_vast_lines(path, dialect.delimiter, self.encoding)
         headers = [self._first_row(path, dialect) for path in (baseline, actual)]
         tally = Tally(analyse=self.error_analysis)
         tally.notes += _separator_hints(
@@ -55,8 +61,8 @@ class Csv(NumberOptions, FileOptions, Comparator):
         )
         tally.notes += _header_hints(headers)
         columns = self._columns(headers[0], context, tally.notes)
-        filtered = any(rule.data_filter for rule in (columns.usual, *columns.rules.values()))
-        cells = Cells(columns, self.decimal, tally, sees_all=self.error_analysis or filtered)
+        filtered = any(each.real.data_filter for each in (columns.usual, *columns.rules.values()))
+        cells = Cells(columns, dialect, tally, sees_all=self.error_analysis or filtered)
         with self.open_text(baseline) as left, self.open_text(actual) as right:
             sources = [
                 Source(path, file, dialect, self.undecodable(path))
@@ -75,6 +81,11 @@ class Csv(NumberOptions, FileOptions, Comparator):
             and not columns.compared(cells.widest)
         ):
             raise SymtestError("the range and 'ignore' leave no cell to compare")
+        if cells.swallowed:
+            context.warn(
+                f"{cells.swallowed} is not compared, and seems to hold whole rows;"
+                " if its quote is plain text, set quotechar to a character that the file lacks"
+            )
         return _finished(tally.comparison(context), columns)
 
     def exaggerate(self, source: Path, target: Path, context: Context) -> str:
@@ -96,35 +107,37 @@ class Csv(NumberOptions, FileOptions, Comparator):
 
     def _dialect(self, *paths: Path) -> Dialect:
         tabs = any(path.suffix.lower() == ".tsv" for path in paths)
-        return Dialect(self.delimiter or ("\t" if tabs else ","), self.quotechar, self.decimal)
+        delimiter = self.delimiter or ("\t" if tabs else ",")
+        usual_quote = "" if delimiter == "\t" else '"'
+        return Dialect(delimiter, self.quotechar or usual_quote, self.decimal)
 
     def _first_row(self, path: Path, dialect: Dialect) -> Row:
         with self.open_text(path) as file:
             return next(Source(path, file, dialect, self.undecodable(path)).rows([], 0), [])
 
     def _columns(self, header: Row, context: Context, hints: list[str]) -> Columns:
+        find = Names(header).find
+
         def needed(option: str, name: str) -> list[int]:
-            if found := find(header, name):
+            if found := find(name):
                 return found
             raise SymtestError("; ".join([f"{option}: {unknown('column', name, header)}", *hints]))
 
-        for name in self.ignore:
-            if not find(header, name):
-                context.warn(f"ignore matches nothing: {unknown('column', name, header)}")
-        usual = self.over(USUAL)
+        for count, name in enumerate(name for name in self.ignore if not find(name)):
+            choices = header if count < _SUGGESTIONS else []
+            context.warn(f"ignore matches nothing: {unknown('column', name, choices)}")
+        usual = Rules(USUAL, EXACT).under(self)
         keys = [
-            part
-            for key in self.key_columns
-            for part in ([key] if find(header, key) else key.split(","))
+            part for key in self.key_columns for part in ([key] if find(key) else key.split(","))
         ]
         return Columns(
             header,
             self.columns,
-            frozenset(column for name in self.ignore for column in find(header, name)),
+            frozenset(column for name in self.ignore for column in find(name)),
             tuple(needed("key_columns", name)[0] for name in keys),
             usual,
             {
-                column: own.over(usual)
+                column: usual.under(own)
                 for name, own in self.tolerances.items()
                 for column in needed("tolerances", name)
             },

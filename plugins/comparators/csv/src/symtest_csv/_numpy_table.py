@@ -51,7 +51,7 @@ class NumpyTable(Table):
                 lines,
                 dtype=fields,
                 delimiter=_with_decimal_points(dialect.delimiter, dialect),
-                quotechar=_with_decimal_points(dialect.quote, dialect),
+                quotechar=_with_decimal_points(dialect.quote, dialect) or None,
                 comments=None,
                 ndmin=1,
                 encoding=None,  # Before numpy 2, the default turns text cells into bytes.

@@ -12,25 +12,37 @@ from typing import NamedTuple, TextIO
 from symtest import Location, SymtestError
 from symtest_documents import display
 
-MAX_CELL = 64 * 2**20
+from ._limits import MAX_CELL
+
 Row = list[str]
 
 
 class Dialect(NamedTuple):
     delimiter: str
     quote: str
+    """Empty if a quote is plain text."""
     decimal: str
 
     def rows(self, lines: Iterable[str]) -> Iterator[Row]:
         csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
+        if not self.quote:
+            return csv.reader(lines, delimiter=self.delimiter, quoting=csv.QUOTE_NONE, strict=True)
         return csv.reader(lines, delimiter=self.delimiter, quotechar=self.quote, strict=True)
 
     def has_a_row_per_line(self, text: str) -> bool:
-        if self.quote not in text:
+        """Whether each line is surely a valid row."""
+        if len(text) > MAX_CELL:
+            return False
+        if not self.quote or self.quote not in text:
             return True
         quote, gap = re.escape(self.quote), re.escape(self.delimiter)
-        quoted = rf"(?<![^{gap}\n]){quote}(?:[^{quote}\n]++|{quote}{quote})*+{quote}(?![^{gap}\n])"
-        return re.fullmatch(rf"(?:[^{quote}]++|{quoted})*+", text) is not None
+        # The cell "5"" pipe" is two such pairs; 5" pipe has none.
+        pair = rf"""(?x)
+            {quote} (?<![^{gap}\n{quote}]{quote})    # opens a cell, or follows a pair
+            [^{quote}\n]*
+            {quote} (?![^{gap}\n{quote}])            # closes the cell, or another pair follows
+        """
+        return 2 * re.subn(pair, "", text)[1] == text.count(self.quote)
 
 
 class Source:
