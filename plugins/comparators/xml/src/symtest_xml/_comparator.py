@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from symtest import Comparator, Comparison, Context
+from symtest import Comparator, Comparison, Context, SymtestError
 from symtest_comparing.files import FileOptions
 from symtest_documents import display
 from symtest_numbers import Findings, NumberOptions
 
-from ._events import Tag, tags, without
+from ._events import Tag, tags
+from ._ignoring import without
+from ._parsing import Chunks, read_doctype
 
 BLOCK = 1 << 16
 
@@ -22,18 +24,16 @@ class Xml(NumberOptions, FileOptions, Comparator):
     """XPaths of elements, attributes or texts."""
 
     def compare(self, baseline: Path, actual: Path, context: Context) -> Comparison:
-        used: set[str] = set()
-        walk = _Walk(
-            Findings(self, "text_mismatch"),
-            *(self._tags(path, used, context) for path in (baseline, actual)),
-        )
-        for path in self.ignore:
-            if path not in used:
-                context.warn(f"ignore {path!r} matches nothing")
-        walk.elements("", next(walk.old), next(walk.new))
-        # Reading to the end finds what is wrong after the root.
-        _ = [*walk.old, *walk.new]
-        return walk.findings.comparison(context)
+        names = display(baseline), display(actual)
+        old_type, old = read_doctype(self._chunks(baseline, context), names[0])
+        new_type, new = read_doctype(self._chunks(actual, context), names[1])
+        if self.ignore:
+            old, new = self._without_ignored((old, new), names, context)
+        findings = Findings(self, "text_mismatch")
+        if old_type != new_type:
+            findings.differ("/ (DOCTYPE)", old_type, new_type, "doctype_mismatch")
+        _Walk(findings, tags(old, names[0]), tags(new, names[1])).documents()
+        return findings.comparison(context)
 
     def exaggerate(self, source: Path, target: Path, context: Context) -> str:
         from symtest_comparing.noise import double_numbers
@@ -45,18 +45,25 @@ class Xml(NumberOptions, FileOptions, Comparator):
 
         return cure_by_position(self, samples, context, _xpath)
 
-    def _tags(self, path: Path, used: set[str], context: Context) -> Iterator[Tag]:
-        chunks, name = self._chunks(path, context), display(path)
-        return tags([without(chunks, name, self.ignore, used)] if self.ignore else chunks, name)
+    def _without_ignored(
+        self, sides: Sequence[Chunks], names: Sequence[str], context: Context
+    ) -> list[Chunks]:
+        old, new = (without(*each, self.ignore) for each in zip(sides, names, strict=True))
+        for path in self.ignore:
+            if path not in old.used and path not in new.used:
+                context.warn(f"ignore {path!r} matches nothing")
+        if old.is_emptied and new.is_emptied:
+            raise SymtestError("ignore leaves nothing to compare")
+        return [iter([old.document]), iter([new.document])]
 
-    def _chunks(self, path: Path, context: Context) -> Iterator[bytes | str]:
+    def _chunks(self, path: Path, context: Context) -> Chunks:
         if not self.whole or self.encoding != "utf-8":
             yield from self.read_lines(path)
             return
         # As bytes, so that the document's own declaration names its encoding.
         with open(path, "rb") as file:
             while chunk := file.read(BLOCK):
-                context.progress(file.tell() / path.stat().st_size)
+                context.progress(file.tell() / (path.stat().st_size or 1))
                 yield chunk
 
 
@@ -65,6 +72,38 @@ class _Walk:
         self.findings = findings
         self.old = old
         self.new = new
+
+    def documents(self) -> None:
+        old, new = next(self.old), next(self.new)
+        self.between_tags("/", old, new)
+        self.elements("", old, new)
+        # Reading to the end finds what is wrong after the root.
+        self.between_tags("/", [*self.old][-1], [*self.new][-1])
+
+    def between_tags(self, place: str, old: Tag, new: Tag) -> None:
+        """Compare what came before two tags."""
+        findings = self.findings
+        if old.before or new.before:
+            findings.texts(place, old.before, new.before, "text_mismatch")
+            if old.spaced is not new.spaced and None not in (old.spaced, new.spaced):
+                shown = (f" {tag.before}" if tag.spaced else tag.before for tag in (old, new))
+                findings.differ(place, next(shown), next(shown), "space_mismatch")
+            if (old.namespaces or new.namespaces) and old.before == new.before:
+                self.namespaces(place, "", old, new)
+        if old.instructions != new.instructions:
+            left, right = ("".join(tag.instructions or ()) or None for tag in (old, new))
+            position = f"{place.rstrip('/')}/processing-instruction()"
+            findings.differ(position, left, right, "instruction_mismatch")
+
+    def namespaces(self, place: str, key: str, old: Tag, new: Tag) -> None:
+        """A value that reads the same names something else if its prefix does."""
+        left, right = ((tag.namespaces or {}).get(key, {}) for tag in (old, new))
+        for prefix in {**left, **right}:
+            if left.get(prefix) != right.get(prefix):
+                position = f"{place} (prefix {prefix})"
+                self.findings.differ(
+                    position, left.get(prefix), right.get(prefix), "namespace_mismatch"
+                )
 
     def elements(self, path: str, old: Tag, new: Tag) -> None:
         """Compare two elements whose opening tags have just been read."""
@@ -82,10 +121,12 @@ class _Walk:
                 )
             else:
                 findings.texts(place, left, right, "attribute_mismatch")
+                if (old.namespaces or new.namespaces) and left == right:
+                    self.namespaces(place, name, old, new)
         children = 0
         while True:
             old, new = next(self.old), next(self.new)
-            findings.texts(here, old.before, new.before, "text_mismatch")
+            self.between_tags(here, old, new)
             if old.name is None or new.name is None:
                 break
             self.elements(f"{path}/{_local(old.name)}[{old.place}]", old, new)
@@ -114,4 +155,8 @@ def _local(name: str) -> str:
 
 def _xpath(position: str) -> str:
     """A position counts from 0, and starts within the root element."""
+    if " (" in position:
+        raise SymtestError(f"{position} varies")
+    if position == "/processing-instruction()":
+        return f"/{position}"
     return "/*" + re.sub(r"\[(\d+)\]", lambda index: f"[{int(index[1]) + 1}]", position)
