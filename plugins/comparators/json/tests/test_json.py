@@ -67,3 +67,21 @@ def test_a_bad_file_is_named(context, text, message):
 
 def test_the_deepest_allowed_document_is_compared(context):
     assert len(places(context, "[" * 200 + "1" + "]" * 200, "[" * 200 + "2" + "]" * 200)) == 1
+
+
+def test_long_decimals_keep_their_digits(context):
+    old = '{"balance": 52000000000.000001}'
+    assert places(context, old, '{"balance": 52000000000.0000010}') == []
+    assert places(context, old, '{"balance": 52000000000.000002}') == ["balance"]
+    assert places(context, "[0.1, 1e-400]", "[0.10000000000000001, 2e-400]") == ["[1]"]
+
+
+def test_an_ignore_that_leaves_only_brackets_fails(context):
+    with pytest.raises(SymtestError, match="nothing to compare"):
+        places(context, {"a": [{"t": 1}, 2]}, {"a": [{"t": 3}, 4]}, ignore=("**.t", "a[1]"))
+    assert places(context, {"t": 1, "errors": {}}, {"t": 2, "errors": {}}, ignore=("t",)) == []
+
+
+def test_brackets_within_a_string_are_not_levels(context):
+    text = ["\\", '"' + "[" * 300]
+    assert places(context, text, text) == []

@@ -20,3 +20,14 @@ def test_values_that_cannot_be_paired_fail(context, actual):
 def test_no_channels_is_an_error(context):
     with pytest.raises(SymtestError, match="no channels"):
         ChannelOptions().judge({}, context)
+
+
+def test_a_boolean_among_numbers_fails(context):
+    found = ChannelOptions().judge({"c": {"expected": [[1, 2]], "actual": [[True, 2]]}}, context)
+    assert found.differences[0].kind == "channel_error"
+
+
+def test_a_default_that_decides_is_named(context):
+    channel = {"expected": [1.6e-19], "actual": [-9.9e-9]}
+    assert ChannelOptions(rtol=1e-12).judge({"q": channel}, context).identical
+    assert "q[0] is beyond rtol 1e-12" in context.warnings[0].message

@@ -11,7 +11,7 @@ from symtest_comparing.files import FileOptions
 from symtest_documents import display
 from symtest_numbers import Findings, NumberOptions
 
-from ._values import parse, parse_path, prune, shown
+from ._values import holds_a_value, parse, parse_path, prune, shown
 
 MAX_BYTES = 2**30
 """Member order is free, so both documents must be held whole."""
@@ -32,11 +32,12 @@ class Json(NumberOptions, FileOptions, Comparator):
 
     def compare(self, baseline: Path, actual: Path, context: Context) -> Comparison:
         old, new = self._read(baseline), self._read(actual)
+        emptied: dict[int, Any] = {}
         for path in self.ignore:
-            if not prune(old, parse_path(path)) + prune(new, parse_path(path)):
+            if not sum(prune(side, parse_path(path), emptied) for side in (old, new)):
                 context.warn(f"ignore {path!r} matches nothing")
-            elif not old and not new:
-                raise SymtestError("ignore leaves nothing to compare")
+        if not any(holds_a_value(side, emptied) for side in (old, new)):
+            raise SymtestError("ignore leaves nothing to compare")
         names = self.key_field if self.key_field and self.compare_mode == "key-based" else ()
         findings = Findings(self, "value_mismatch")
         _Walk(findings, [name.strip() for each in names for name in each.split(",")]).values(

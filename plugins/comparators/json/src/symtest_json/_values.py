@@ -17,10 +17,12 @@ from symtest import Location, SymtestError
 MAX_DEPTH = 200
 _STEP = re.compile(r'(\.\.|\*\*)|\[(\d+|\*)\]|\["([^"]*)"\]|\[\'([^\']*)\'\]|([^.\[\]]+)|\.')
 _ANY, _ANY_DEPTH = object(), object()
+_IGNORED = "(ignored)"
 
 
 def parse(text: str, name: str, first_line: int) -> Any:
-    brackets = re.sub(r'[^"\[\]{}]+|"[^"\\]*+(?:\\.[^"\\]*+)*+"?', "", text)
+    unescaped = re.sub(r"(?s)\\.", "", text)
+    brackets = re.sub(r'[^"\[\]{}]+|"[^"]*"?', "", unescaped)
     depths = itertools.accumulate(map({"[": 1, "{": 1, "]": -1, "}": -1}.__getitem__, brackets))
     if max(depths, default=0) > MAX_DEPTH:
         raise SymtestError(f"JSON nested more than {MAX_DEPTH} levels deep", Location(name))
@@ -76,28 +78,43 @@ def parse_path(path: str) -> list[Any]:
     return steps
 
 
-def prune(value: Any, steps: Sequence[Any]) -> int:
-    """Remove the members at a path, blank the list items, and count both."""
+def prune(value: Any, steps: Sequence[Any], emptied: dict[int, Any]) -> int:
+    """Remove the members at a path, blank the list items, and count both.
+
+    Each object that loses its last member goes into `emptied`, under its `id`.
+    """
     if isinstance(value, tuple):
-        return sum(prune(each, steps) for each in value)
+        return sum(prune(each, steps, emptied) for each in value)
     if not isinstance(value, dict | list):
         return 0
     step, rest = steps[0], steps[1:]
-    keys: Any = list(value) if isinstance(value, dict) else range(len(value))
+    chosen = _selected(value, step)
     if step is _ANY_DEPTH:
-        return sum(prune(value[key], steps) for key in keys) + prune(value, rest)
-    chosen = (
-        keys
-        if step is _ANY
-        else [step]
-        if isinstance(step, str) != isinstance(value, list) and step in keys
-        else []
-    )
+        below = sum(prune(value[key], steps, emptied) for key in chosen)
+        return below + prune(value, rest, emptied)
     if rest:
-        return sum(prune(value[key], rest) for key in chosen)
+        return sum(prune(value[key], rest, emptied) for key in chosen)
     for key in chosen:
         if isinstance(value, dict):
             del value[key]
         else:
-            value[key] = "(ignored)"
+            value[key] = _IGNORED
+    if chosen and not value:
+        emptied[id(value)] = value
     return len(chosen)
+
+
+def _selected(value: dict[str, Any] | list[Any], step: Any) -> Sequence[Any]:
+    if step is _ANY or step is _ANY_DEPTH:
+        return list(value) if isinstance(value, dict) else range(len(value))
+    if isinstance(value, dict):
+        return [step] if step in value else []
+    return [step] if isinstance(step, int) and step < len(value) else []
+
+
+def holds_a_value(value: Any, emptied: dict[int, Any]) -> bool:
+    """Whether `prune` has left anything. A list or an object that was written empty counts."""
+    if isinstance(value, dict | list | tuple) and value:
+        items = value.values() if isinstance(value, dict) else value
+        return any(holds_a_value(item, emptied) for item in items)
+    return value is not _IGNORED and id(value) not in emptied

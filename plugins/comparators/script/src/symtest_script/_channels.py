@@ -53,6 +53,14 @@ class ChannelOptions(NumberOptions):
         return Evidence(channels=rows).onto(found)
 
 
+def _holds_a_boolean(values: Any) -> bool:
+    """Among numbers, numpy takes `true` for 1."""
+    if not isinstance(values, list):
+        return isinstance(values, bool)
+    kinds = set(map(type, values))
+    return bool in kinds or (list in kinds and any(map(_holds_a_boolean, values)))
+
+
 def _add(name: str, channel: Any, rule: Rule, tally: Tally) -> str | None:
     """Returns why the channel cannot be judged, if it cannot."""
     import numpy as np
@@ -67,7 +75,9 @@ def _add(name: str, channel: Any, rule: Rule, tally: Tally) -> str | None:
         return f"shape {new.shape} against {old.shape}"
     if not old.size:
         return "no values"
-    if not {old.dtype.kind, new.dtype.kind} <= set("iufc"):
+    if not {old.dtype.kind, new.dtype.kind} <= set("iufc") or any(
+        _holds_a_boolean(channel[side]) for side in ("expected", "actual")
+    ):
         return "a null, or another value that is not a number"
 
     def where(index: int) -> str:

@@ -7,6 +7,7 @@ import re
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from symtest import (
     NOTHING,
@@ -38,6 +39,8 @@ class _Runs(Comparator):
     def run(self, baseline: Path, actual: Path, context: Context) -> Output:
         if not (script := context.folder / self.script).is_file():
             raise SymtestError(f"script {self.script} does not exist")
+        if not script.stat().st_size:
+            raise SymtestError(f"script {self.script} is empty, so it compares nothing")
         files = [str(path) for path in (baseline, actual) if path is not NOTHING]
         argv = [self.interpreter or sys.executable, str(script), *self.args, *files]
         # The script's output must not become the one that later checks see.
@@ -77,11 +80,25 @@ class Script(_Runs):
             found.append(
                 Difference("exit code", self.pass_exit_code, output.exit_code, "exit_code_mismatch")
             )
+        elif output.exit_code and "Traceback (most recent call last)" in output.excerpt().stderr:
+            context.warn(
+                f"script {self.script} crashed, with the exit code that means a pass;"
+                " have it exit by itself, best with 0"
+            )
         if self.fail_pattern and (match := re.search(self.fail_pattern, text)):
             found.append(Difference("stdout", None, match[0], "fail_pattern_match"))
         if self.pass_pattern and not re.search(self.pass_pattern, text):
             found.append(Difference("stdout", self.pass_pattern, None, "pass_pattern_missing"))
         return Evidence(command_output=_printed(output)).onto(Comparison(tuple(found)))
+
+
+def _members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = {}
+    for name, value in pairs:
+        if name in members:
+            raise ValueError(f"{name!r} is given twice, and one would go unchecked")
+        members[name] = value
+    return members
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,7 +110,8 @@ class ScriptExtract(ChannelOptions, _Runs):
                 f"script {self.script} exited {output.exit_code}\n{_printed(output)[-2000:]}"
             )
         try:
-            channels = dict(json.loads(output.stdout.read_bytes())["channels"])
+            printed = json.loads(output.stdout.read_bytes(), object_pairs_hook=_members)
+            channels = dict(printed["channels"])
         except (ValueError, LookupError, TypeError, RecursionError) as error:
             raise SymtestError(
                 f'script {self.script} must print {{"channels": {{...}}}}: {error}'
