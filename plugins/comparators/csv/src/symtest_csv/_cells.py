@@ -30,7 +30,7 @@ class Cells:
         self.widest = 0
         self.swallowed = ""
         """The first cell that is not compared, differs, and seems to hold whole rows."""
-        self._delimiter = dialect.delimiter
+        self._dialect = dialect
         self._comma = dialect.decimal == ","
         self._numbers: dict[tuple[int, bool], list[tuple[str, str, int]]] = {}
         self._held = 0
@@ -113,7 +113,7 @@ class Cells:
 
     def _holds_rows(self, cell: str, width: int) -> bool:
         breaks = cell.count("\n")
-        return breaks > 0 and cell.count(self._delimiter) >= breaks * (width - 1)
+        return breaks > 0 and cell.count(self._dialect.delimiter) >= breaks * (width - 1)
 
     def cell(self, row: int, column: int, old: str, new: str) -> None:
         left, right = (
@@ -126,7 +126,7 @@ class Cells:
             if self._held >= _BATCH:
                 self.flush()
         elif old != new:
-            if self.tally.room and (hint := _hint(old, new)):
+            if self.tally.room and (hint := _hint(old, new, self._dialect)):
                 self.tally.notes.append(hint)
             self.tally.differ(position(row, column), old[:300], new[:300], "cell_mismatch")
 
@@ -147,11 +147,11 @@ class Cells:
             self.tally.notes.append("the default tolerance does not apply to whole numbers")
 
 
-def _hint(old: str, new: str) -> str:
+def _hint(old: str, new: str, dialect: Dialect) -> str:
     if old.split() == new.split():
         return "some cells differ only in white space"
-    if old.strip('"') == new.strip('"'):
-        return "some cells differ only in quotes, which in TSV are text; see the option 'quotechar'"
+    if not dialect.quote and '"' in (old[:1], new[:1]):
+        return "between tabs a quote is plain text; see the option 'quotechar'"
     if old.casefold() == new.casefold():
         return "some cells differ only in letter case"
     if all(is_number(cell.replace(",", ".")) for cell in (old, new)):

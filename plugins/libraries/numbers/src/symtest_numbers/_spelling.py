@@ -18,8 +18,8 @@ _FORTRAN_EXPONENT = r"[dDqQ]|(?<=[0-9.])(?=[-+])"
 
 # Takes the numbers of `t=3.5s`, `[1. 2.]` and `1.0E+00-2.0E+00`; leaves `node12` and `1.2.3`.
 _IN_TEXT = rf"""(?x)
-    (?=[-+.0-9nNiI \t])
     (?<![ \t]) [ \t]*                   # A sign or a digit more takes a space from a column,
+    (?=[-+.0-9nNiI])
     (?: (?<![\w.])
       | (?<=[0-9.]) (?=-[0-9]*\.)       # even the last one.
     )
@@ -30,7 +30,8 @@ _IN_TEXT = rf"""(?x)
         )
     )
     ( [-+]? (?:
-          {_NO_LETTER} (?!\w)
+          [0-9]+ (?:\.[0-9]+|) (?:[eE][-+]?[0-9]+|) (?![-+.\w])    # The usual, first for speed.
+        | {_NO_LETTER} (?!\w)
         | (?: [0-9]+\.[0-9]+ | \.[0-9]+ | [0-9]+\. (?=[dDeEqQ][-+]?[0-9]) )
           (?: [dDeEqQ][-+]?[0-9]+ | (?![dDeEqQ][-+]?[0-9]) )
           (?![0-9_])                    # A unit may follow a number with a point.
@@ -39,7 +40,7 @@ _IN_TEXT = rf"""(?x)
         | (?i:nan|infinity|inf) (?!\w)
     ))
     (?!\.[0-9])
-    (?: [ ]+ (?=[],]) )?                # numpy pads on the right: [1.25, 2.  ]
+    (?: [ ]+ (?=[],]) | )              # numpy pads on the right: [1.25, 2.  ]
 """
 
 
@@ -78,9 +79,18 @@ def pair_numbers(old: str, new: str) -> tuple[list[str], list[str], list[str]] |
         return words, left, right
     if len(words) != len(others) or words[0] != others[0]:
         return None
-    # The point of "took 5." was a full stop if the other side says "took 5.01."
-    for one, after_one, other, after_other in zip(left, words[1:], right, others[1:], strict=True):
-        if after_one != after_other and _stop(one) + after_one != _stop(other) + after_other:
+    for index in range(1, len(words)):
+        one, other = words[index], others[index]
+        if one == other:
+            continue
+        if {one, other} == {"-", ""} and index < len(left):
+            # The dash of "1-2" is a sign if the other side says "1-2.01".
+            dashed, signed = (left, right) if one else (right, left)
+            if dashed[index][0] in "+-" or signed[index][0] != "-":
+                return None
+            dashed[index] = f"-{dashed[index]}"
+        # The point of "took 5." was a full stop if the other side says "took 5.01."
+        elif _stop(left[index - 1]) + one != _stop(right[index - 1]) + other:
             return None
     return words, left, right
 
