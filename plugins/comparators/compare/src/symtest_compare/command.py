@@ -33,7 +33,7 @@ _FLAGS = {
     "--csv-atol": ("csv", "atol", "default: 1e-8"),
     "--csv-data-filter": ("csv", "data_filter", "such as 'abs>1e-6'"),
     "--csv-delimiter": ("csv", "delimiter", "default: a comma, or a tab for .tsv"),
-    "--csv-quotechar": ("csv", "quotechar", 'default: "'),
+    "--csv-quotechar": ("csv", "quotechar", 'default: ", or none between tabs'),
     "--json-compare-mode": ("json", "compare_mode", "exact or key-based"),
     "--json-key-field": ("json", "key_field", "members that identify a list item: a,b"),
     "--h5-rtol": ("h5", "rtol", "default: 1e-5"),
