@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -14,6 +15,8 @@ from distributed import Client
 from symtest.testing import Project
 
 LOOPBACK = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
+# Above a command are its keeper, the keeper's guardian, and then the worker.
+FIND_WORKER = "worker=$(ps -o ppid= -p $(ps -o ppid= -p $PPID) | tr -d ' ')"
 
 
 @contextlib.contextmanager
@@ -116,7 +119,7 @@ def test_the_verdicts_are_those_of_a_serial_run(project, dask, local):
 def test_a_test_gets_its_cores(project, dask):
     project.write(
         "solver",
-        "#!/bin/sh\necho $OMP_NUM_THREADS; cd on; worker=$(ps -o ppid= -p $PPID)\nmkdir $worker && sleep 0.3 && rmdir $worker\n",
+        f"#!/bin/sh\necho $OMP_NUM_THREADS; cd on; {FIND_WORKER}\nmkdir $worker && sleep 0.3 && rmdir $worker\n",
     )
     (project / "on").mkdir()
     wide = "{name: w%d, command: ./solver, resources: {cpu_cores: 2}, expected: {return_code: 0, output_contains: ['2']}}"
@@ -185,7 +188,9 @@ def test_a_killed_worker_loses_no_test(project):
 
 
 def test_a_test_that_keeps_killing_workers_is_an_error(project, dask):
-    project.write("killer.txtar", 'exec sh -c "kill -9 $$(ps -o ppid= -p $$PPID); sleep 9"\n')
+    ours = f"ps -o ppid= -p $worker | xargs ps -o ppid= -p | grep -qw {os.getpid()}"
+    script = f"{FIND_WORKER}; {ours} && kill -9 $worker; sleep 9"
+    project.write("killer.txtar", f"exec sh kill.sh\n-- kill.sh --\n{script}\n")
     for n in range(6):
         project.write(f"z{n}.txtar", "exec sleep 0.3\n")
     said = project.symtest("run", dask[0], "--workers=4", exits=1).stdout
