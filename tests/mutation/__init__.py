@@ -1,0 +1,1 @@
+"""The mutation campaign: does one wrong result turn a green test red?"""
