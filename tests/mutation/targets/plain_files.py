@@ -121,7 +121,7 @@ def range_of_text(rng, form):
 @target("text-tolerance")
 def numbers_in_text(rng, form):
     rtol, atol = 10.0 ** rng.randint(-8, -2), rng.choice((1e-12, 1e-6))
-    value, time, power = real(rng), abs(real(rng)), rng.randint(101, 290)
+    value, time = real(rng), abs(real(rng))
     whole, node = rng.randint(1, 9), rng.randint(10**9, 10**10)
     fields = {
         "name": rng.choice(content.WORDS),
@@ -129,14 +129,13 @@ def numbers_in_text(rng, form):
         "time": f"{time!r}s",
         "node": f"node{node}",
         "version": f"1.2.{node}",
-        "huge": f"0.2500000+{power}",
         "zero": "-2.000000E-17",
         "whole": f"{whole}.",
         "end": "\n",
     }
 
     def written(**changes):
-        layout = "{name} = {value} in {time}\n{node} runs {version}\n {huge}\n"
+        layout = "{name} = {value} in {time}\n{node} runs {version}\n"
         layout += " 4.000000E+00{zero}\n[{whole} 2.]{end}"
         return layout.format_map(fields | changes).encode()
 
@@ -155,7 +154,6 @@ def numbers_in_text(rng, form):
             "a name": written(name=fields["name"].upper()),
             "a digit in a word": written(node=f"node{node + 1}"),
             "a digit in a version": written(version=f"1.2.{node + 1}"),
-            "an exponent that has no E": written(huge=f"0.2500000+{power + 1}"),
             "the last newline is lost": written(end=""),
         },
         free={
@@ -167,6 +165,26 @@ def numbers_in_text(rng, form):
             "a space where a minus sign stood": written(zero=" 3.000000E-17"),
             "digits after a trailing point": written(whole=f"{whole}.0000000001"),
         },
+    )
+
+
+@target("text-fortran")
+def fortran_exponents(rng, form):
+    """Fortran drops the E from an exponent of three digits."""
+    mantissa, sign, power = rng.uniform(0.2, 0.9), rng.choice("+-"), rng.randint(101, 290)
+
+    def written(mantissa=mantissa, sign=sign, power=power):
+        return text([f" flux  {mantissa:.7f}{sign}{power}"])
+
+    return Sample(
+        compare(form, "a.out", written(), rtol=1e-2),
+        written(),
+        significant={
+            "the exponent by one": written(power=power + 1),
+            "the sign of the exponent": written(sign="+" if sign == "-" else "-"),
+            "the mantissa beyond tolerance": written(beyond(rng, mantissa, 1e-2)),
+        },
+        free={"the mantissa within tolerance": written(within(rng, mantissa, 1e-2))},
     )
 
 
