@@ -139,7 +139,9 @@ def _verdict(result: Result) -> Verdict:
     """Red only if the check under trial failed, which is the last action of the test."""
     if result.status is Status.PASSED:
         return "green"
-    if result.status not in (Status.FAILED, Status.ERROR) or any(f.fault for f in result.failures):
+    # A check that names trouble may be a fault too, so only the kernel's words tell a crash.
+    crashed = any(" crashed: " in failure.message for failure in result.failures)
+    if crashed or result.status not in (Status.FAILED, Status.ERROR):
         return "broken"
     actions = [call.action for step in result.case.steps for call in step.calls]
     check = [action for action in actions if action != "btest.after"][-1]

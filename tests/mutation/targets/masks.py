@@ -33,6 +33,7 @@ NOISE = {
         "a zone": "%Y-%m-%dT%H:%M:%S+0#:00",
         "an HTTP date": "%a, %d %b %Y %H:%M:%S GMT",
         "an access log": "%d/%b/%Y:%H:%M:%S +0#00",
+        "a time alone": "%H:%M:%S.%f",
         "syslog": "%b %d %H:%M:%S",
         "ctime": "%a %b %d %H:%M:%S %Y",
         "a 12-hour clock": "%m/%d/%Y %I:%M:%S %p",
@@ -67,7 +68,7 @@ DATA = {
         "a decimal number": "#########",
         "an offset": "@+##",
     },
-    "pids": {"a word that ends in pid": "rapid ##", "a longer word": "processed ## rows"},
+    "pids": {"a word that ends in pid": "rapid ##", "a count": "process ## files"},
     "ports": {
         "a word that ends in port": "report ##",
         "the address": "10.0.0.#:8080",
@@ -110,7 +111,7 @@ def _mask(name, rng, form):
         old = new = _noise(rng, pattern)
         while new == old:
             new = _noise(rng, pattern)
-        free[f"other noise: {change}"] = f"saw {old} once", f"saw {new} once"
+        free[f"other noise: {change}"] = f"saw {old}; done", f"saw {new}; done"
     pairs = significant | free
     lines = [old for old, _ in pairs.values()]
 
