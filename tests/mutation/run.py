@@ -4,6 +4,7 @@ python tests/mutation/run.py --mutants 100000 --seed 1 --jobs 2
 """
 
 import argparse
+import gc
 import itertools
 import os
 import shlex
@@ -19,15 +20,20 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from mutation import campaign
 from mutation.targets import TARGETS
 
-SAMPLES_IN_A_RUN = 40
-MEMORY = "/dev/shm"  # Files there save a fifth of the time.
+SAMPLES_IN_A_RUN = 100
+MEMORY = "/dev/shm"
 COLUMNS = ("significant", "free", "survivor", "false alarm", "broken")
+
+
+def tune_worker():
+    """Files in memory and rarer garbage collection save about a quarter of the time."""
+    if "TMPDIR" not in os.environ and os.access(MEMORY, os.W_OK):
+        tempfile.tempdir = MEMORY
+    gc.set_threshold(50_000)
 
 
 def play_round(names, seed, number):
     samples = campaign.full_round([TARGETS[name] for name in names], seed, number)
-    if "TMPDIR" not in os.environ and os.access(MEMORY, os.W_OK):
-        tempfile.tempdir = MEMORY
     outcomes = []
     while batch := list(itertools.islice(samples, SAMPLES_IN_A_RUN)):
         with tempfile.TemporaryDirectory(prefix="mutants-") as folder:
@@ -37,7 +43,7 @@ def play_round(names, seed, number):
 
 def rounds(names, seed, jobs):
     """In order and without end, so the number of jobs changes no outcome."""
-    with ProcessPoolExecutor(jobs) as pool:
+    with ProcessPoolExecutor(jobs, initializer=tune_worker) as pool:
         for first in itertools.count(step=jobs):
             yield from pool.map(partial(play_round, names, seed), range(first, first + jobs))
 

@@ -51,7 +51,7 @@ NOISE = {
 DATA = {
     "timestamps": {
         "a date alone": "due 202#-0#-1#",
-        "a date before the noise": "202#-0#-1# @",
+        "a date before the noise": "202#-0#-1#; @",
         "a score": "won #:#",
         "a MAC address": "02:00:1#:2#:3#:4#",
         "a long number": "serial 9#######_9#####",
