@@ -52,7 +52,7 @@ def options(rng, form):
 
     types = {"csv": {"delimiter": ";"}}
     return Sample(
-        compare(form, "out", tree(), type="directory", ignore=["*.log"], rtol=1e-3, types=types),
+        compare(form, "out", tree(), ignore=["*.log"], rtol=1e-3, types=types),
         tree(),
         significant={
             "a text beyond tolerance": tree(in_text=beyond(rng, value, 1e-3)),

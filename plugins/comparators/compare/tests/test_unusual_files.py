@@ -75,3 +75,43 @@ def test_filters_that_empty_either_side_are_warned_of(context):
 def test_a_position_is_that_in_the_file(context, suffix, options, position):
     found = compare(context, "#\n#\n#\n9\n1.0\n", "#\n9\n2.0\n", suffix, **options)
     assert found.differences[0].position.startswith(position)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "options", "is_doubted"),
+    [
+        (".csv", {"filters": ["sort"], "start_line": 2}, True),
+        (".csv", {"filters": ["drop ^id"], "start_line": 2}, True),
+        (".log", {"filters": ["pids"], "start_column": 2}, True),
+        (".csv", {"filters": ["pids"], "start_line": 2, "start_column": 2}, False),
+        (".csv", {"filters": ["drop ^2"], "start_line": 2}, False),
+    ],
+)
+def test_a_range_that_the_filters_move_is_warned_of(context, suffix, options, is_doubted):
+    assert compare(context, *["id,v\n1,2\n2,3\n"] * 2, suffix, **options).identical
+    assert any("the range counts" in each.message for each in context.warnings) is is_doubted
+
+
+@pytest.mark.parametrize(
+    ("row", "matches"), [("2026-01-01 10:00:00,{} MB", False), ('"2026-01-01 10:00:00,{}",x', True)]
+)
+def test_timestamps_leaves_the_next_cell_of_a_csv_file(context, row, matches):
+    found = compare(context, row.format(512), row.format(128), ".csv", filters=["timestamps"])
+    assert found.identical is matches
+
+
+def test_a_filter_that_breaks_a_format_is_suspected(context):
+    with pytest.raises(SymtestError, match="if a filter has broken the format"):
+        compare(context, '{"pid": 1}', '{"pid": 2}', ".json", filters=["pids"])
+
+
+def test_ignoring_every_file_of_a_tree_is_warned_of(project, context):
+    old, new = (project.write(f"{side}/sub/r.csv", side).parent.parent for side in ("old", "new"))
+    assert Request.of(old, new, {"ignore": "*.csv"}, context, old).run(context).identical
+    assert context.warnings[0].message == "ignore leaves no file to compare, only folders"
+
+
+@pytest.mark.parametrize(("extra", "is_doubted"), [(",\n", True), ("\n\n", False)])
+def test_a_further_row_of_empty_cells_is_warned_of(context, extra, is_doubted):
+    assert compare(context, "a,b\n1,2\n", f"a,b\n1,2\n{extra}", ".csv").identical
+    assert bool(context.warnings) is is_doubted

@@ -75,3 +75,8 @@ def test_a_command_sees_the_tests_variables_and_not_the_callers(project, monkeyp
 def test_an_unknown_action_is_refused_with_its_line(project):
     with pytest.raises(SymtestError, match=r"def.yaml:3.*rnu"):
         run(project, "steps:\n  - first:\n      - rnu: echo\n")
+
+
+def test_an_exit_code_below_its_command_is_warned_of(project):
+    project.write("t.btest/def.yaml", "steps:\n- s:\n  - run: echo\n  - exitCode: 1\n")
+    assert "def.yaml:4: exitCode is for the next command" in project.symtest("run").stderr

@@ -60,6 +60,30 @@ def test_tests_that_disagree_leave_their_baseline_alone(project, colours):
     )
     assert "give each test a baseline of its own" in report.results[-1].failures[-1].message
     assert want.read_text() == "red\n"
+    assert not any(result.updated for result in report.results)
+
+
+def test_even_if_the_one_that_objects_fails_for_another_reason_too(project):
+    want = project.write("want.txt", "red\n")
+    cases = case("a", "echo blue >a", "a"), case("b", "echo red >b; exit 1", "b", return_code=0)
+    assert [result.status for result in update(project, *cases).results] == ["failed", "failed"]
+    assert want.read_text() == "red\n"
+
+
+def test_so_do_repeats_that_disagree(project):
+    want = project.write("want.txt", "red\n")
+    flags = "--update-baseline", "-y", "--repeat=2"
+    report = update(project, case("a", "echo x >>out.txt"), flags=flags)
+    assert all("its runs want different" in each.failures[-1].message for each in report.results)
+    assert want.read_text() == "red\n"
+
+
+def test_a_baseline_that_is_also_an_input_is_told(project):
+    project.write(
+        "t.txtar", "exec tr -d a-z\nstdin file in\nstdout equals file in\n-- in --\nprecious\n"
+    )
+    (result,) = run_suite(project.folder).results
+    assert result.warnings[0].message == "in is also an input, which an update would change"
 
 
 def test_tests_that_agree_update_it(project):

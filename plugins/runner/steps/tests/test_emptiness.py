@@ -33,3 +33,24 @@ def test_a_side_with_nothing_in_it(project, lines, status, said):
     assert result.status == status
     told = " ".join([result.message, *(warning.message for warning in result.warnings)])
     assert said in told if said else not told
+
+
+@pytest.mark.parametrize(
+    ("output", "check", "forbidden", "status"),
+    [
+        (b"ERROR: x", "contains file bad", "\ufeffERROR", "failed"),
+        ("\ufeffERROR".encode(), "regex ^ERROR", "", "failed"),
+        (b"a\nb", "contains file bad", "a\r\nb", "passed"),
+        ("ERROR".encode("utf-16"), "contains ERROR", "", "passed"),
+    ],
+)
+def test_an_encoding_hides_no_forbidden_text_in_silence(project, output, check, forbidden, status):
+    project.write("o", output)
+    project.write(
+        "t.txtar", f"exec cat ${{root}}/o\noutput not {check}\n-- bad --\n{forbidden}\n".encode()
+    )
+    (result,) = run_suite(project.folder).results
+    assert result.status == status
+    assert ["does hold that text" in each.message for each in result.warnings] == [True] * (
+        status == "passed"
+    )

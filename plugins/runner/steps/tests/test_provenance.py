@@ -195,3 +195,63 @@ def test_an_expected_failure_excuses_only_a_wrong_result(project, keys, status):
     project.write("want.txt", "1\n")
     project.write("broken.json", "{")
     assert run(project, case("echo 2 >out.txt", expected_failure=True, **keys))[0].status == status
+
+
+def test_a_baseline_that_an_earlier_test_wrote_is_doubted(project):
+    project.write("want.txt", "good\n")
+    spoiler = case("echo spoilt >want.txt", "spoiler", expected={"return_code": 0})
+    results = run(project, spoiler, case("echo spoilt >out.txt"))
+    assert "want.txt was written earlier in this run" in warnings(results[1])
+    results = run(project, spoiler, case("echo spoilt >out.txt", depends_on=["spoiler"]))
+    assert warnings(results[1]) == ""
+
+
+@pytest.mark.parametrize(("build", "is_doubted"), [("true", True), ("echo x >out.txt", False)])
+def test_a_dependency_vouches_only_for_a_file_written_in_this_run(project, build, is_doubted):
+    project.write("want.txt", "x\n")
+    project.write("out.txt", "x\n")
+    time.sleep(0.03)
+    results = run(project, case(build, "build", expected={}), case("true", depends_on=["build"]))
+    assert ("may be stale" in warnings(results[1])) is is_doubted
+
+
+def test_scripts_take_turns_with_a_file_outside_their_folders(project):
+    for name, line in (
+        ("a", "echo bad >${root}/o; sleep 0.3"),
+        ("b", "sleep 0.1; echo good >${root}/o"),
+    ):
+        project.write(f"{name}.txtar", f'exec sh -c "{line}"\nfile ${{root}}/o equals good\n')
+    results = run_suite(project.folder, "-j2").results
+    assert {each.case.name: each.status for each in results} == {
+        "a.txtar": "failed",
+        "b.txtar": "passed",
+    }
+
+
+def test_a_run_waits_for_another_that_judges_the_folder_above_its_file(project):
+    project.write("gold/x.txt", "good\n")
+    slow = case("mkdir out; echo bad >out/x.txt; sleep 1", "tree", expected=compares("out", "gold"))
+    quick = case("echo good >out/x.txt", "file", expected=compares("out/x.txt", "gold/x.txt"))
+    project.write("test_cases.json", json.dumps({"test_cases": [slow, quick]}))
+    words = [sys.executable, "-m", "symtest", "run", "-ttree"]
+    with subprocess.Popen(words, cwd=project.folder, stdout=subprocess.DEVNULL) as wrong:
+        while wrong.poll() is None and not (project / "out/x.txt").exists():
+            time.sleep(0.01)
+        assert run_suite(project.folder, "-tfile").ok
+        assert wrong.wait() == 1
+
+
+def test_what_noclean_keeps_is_doubted(project):
+    for name in ("reference", "result"):
+        project.write(f"t.btest/{name}/o", "good\n")
+    project.write("t.btest/def.yaml", "steps: [{s: [{diff: result/o reference/o}]}]")
+    time.sleep(0.03)
+    assert "may be stale" in warnings(run_suite(project.folder, "--noclean").results[0])
+
+
+def test_a_folder_that_is_yet_to_be_made_takes_a_trees_options(project):
+    project.write(
+        "t.txtar",
+        'exec sh -c "cp -r want out; touch out/a.log"\ncompare out want ignore=*.log\n-- want/f --\n',
+    )
+    assert run_suite(project.folder).ok

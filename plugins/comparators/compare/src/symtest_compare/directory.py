@@ -58,6 +58,8 @@ class Directory(Tolerance, TreeComparator, Comparator):
             raise SymtestError("ignore leaves nothing to compare")
         if not old and not new:
             context.warn(f"{display(actual)} and its baseline are both empty")
+        elif used and {*old.values(), *new.values()} == {"folder"}:
+            context.warn("ignore leaves no file to compare, only folders")
         listed: list[Difference] = []
         changed, summaries, diffs, total = [], [], [], 0
         names = sorted(old.keys() | new.keys())

@@ -22,6 +22,11 @@ def position(row: int, column: int) -> str:
     return f"row {row}, column {column + 1}"
 
 
+def _is_hollow(cells: Row) -> bool:
+    """A spreadsheet pads a table with such rows, and pandas writes one for a row of NaN."""
+    return bool(cells) and not any(cells)
+
+
 class Cells:
     def __init__(self, columns: Columns, dialect: Dialect, tally: Tally, *, sees_all: bool) -> None:
         self.columns = columns
@@ -30,6 +35,8 @@ class Cells:
         self.widest = 0
         self.swallowed = ""
         """The first cell that is not compared, differs, and seems to hold whole rows."""
+        self.hollow_rows = [0, 0]
+        """For each side, the rows of empty cells, such as `,,`, that were passed over."""
         self._dialect = dialect
         self._comma = dialect.decimal == ","
         self._numbers: dict[tuple[int, bool], list[tuple[str, str, int]]] = {}
@@ -53,6 +60,7 @@ class Cells:
             # Editors and spreadsheets add empty rows at the end, and those hold no result.
             if not is_empty(cells):
                 last[side], surplus = number, True
+            self.hollow_rows[side] += _is_hollow(cells)
         if surplus:
             self.tally.differ("row count", last[0], last[1], "row_count_mismatch")
 
@@ -62,6 +70,7 @@ class Cells:
         for pair in zip_longest(old, new):
             for side, row in enumerate(pair):
                 if row is None or is_empty(row[1]):
+                    self.hollow_rows[side] += bool(row and _is_hollow(row[1]))
                     continue
                 if partners := waiting[1 - side].get(key := self._key(row[1])):
                     first, second = (partners.popleft(), row)[:: 1 if side else -1]

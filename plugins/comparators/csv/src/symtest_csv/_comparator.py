@@ -81,6 +81,11 @@ class Csv(NumberOptions, FileOptions, Comparator):
             and not columns.compared(cells.widest)
         ):
             raise SymtestError("the range and 'ignore' leave no cell to compare")
+        if cells.hollow_rows[0] != cells.hollow_rows[1] and not tally.total:
+            context.warn(
+                "one file has more rows of empty cells, which are not compared;"
+                " if they stand for NaN, have the program write that"
+            )
         if cells.swallowed:
             context.warn(
                 f"{cells.swallowed} is not compared, and seems to hold whole rows;"

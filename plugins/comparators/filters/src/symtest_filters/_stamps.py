@@ -96,8 +96,11 @@ _LIKELY = re.compile(r"\d(?::\d\d:|-\d\d-|\d{5})", re.ASCII)
 """Every stamp holds this, and it is quick to look for."""
 
 
-def mask_stamps(line: str, word: str) -> str:
+def mask_stamps(line: str, word: str, *, is_row: bool = False) -> str:
     def masked(stamp: re.Match[str]) -> str:
+        cell = re.search(r"(?<=:\d\d),\d", stamp[0]) if is_row else None
+        if cell and not line.count('"', 0, stamp.start()) % 2:
+            return word + stamp[0][cell.start() :]
         # In `10:15:00,512` as a row of a table, 512 is the last cell and not milliseconds.
         starts_a_cell = stamp.start() == 0 or line[stamp.start() - 1] == ","
         ends_the_row = line[stamp.end() : stamp.end() + 2] in ("", "\r")

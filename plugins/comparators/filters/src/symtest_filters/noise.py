@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from symtest import Context, Filter
+from symtest_comparing import CommaMinder
 
 
 class _Masking(Filter):
@@ -23,13 +24,22 @@ class _Masking(Filter):
         return (replace(self.word, line) for line in lines)
 
 
-class Timestamps(Filter):
+class Timestamps(CommaMinder):
     """A time of day, with its date if it has one. A date alone is often data, so it stays."""
+
+    _of_csv = False
 
     def apply(self, lines: Iterable[str], context: Context) -> Iterable[str]:
         from ._stamps import mask_stamps
 
-        return (mask_stamps(line, "<TIMESTAMP>") for line in lines)
+        return (mask_stamps(line, "<TIMESTAMP>", is_row=self._of_csv) for line in lines)
+
+    def for_csv(self) -> Filter:
+        return _TimestampsInCells()
+
+
+class _TimestampsInCells(Timestamps):
+    _of_csv = True
 
 
 class Durations(_Masking):

@@ -54,12 +54,18 @@ class Values:
         self._context = context
         self._file_size = file_size or 1
         self._bytes_done = self._inside = self._outside = self._scalars = 0
+        self._missed = ""
 
     def require_some(self) -> None:
         if self._outside and not self._inside:
             raise SymtestError("the range leaves no value to compare")
         if self._outside and self._inside == self._scalars:
             self._context.warn("the range lies outside every array, so only scalars were compared")
+        elif self._missed:
+            self._context.warn(
+                f"the range lies outside {self._missed}, so none of its values was compared;"
+                " give it a check of its own, and `ignore` it here"
+            )
 
     def compare(self, path: str, old: Elements, new: Elements) -> None:
         shape, size = old.dataset.shape, old.dataset.size
@@ -70,6 +76,7 @@ class Values:
         self._outside += size - count
         self._scalars += not shape
         if not count:
+            self._missed = self._missed or (path if size else "")
             self._policy.rule(path, USUAL)
             return
         is_large = count * old.dtype.itemsize > RAW_BYTES

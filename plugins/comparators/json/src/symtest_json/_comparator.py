@@ -36,13 +36,14 @@ class Json(NumberOptions, FileOptions, Comparator):
         for path in self.ignore:
             if not sum(prune(side, parse_path(path), emptied) for side in (old, new)):
                 context.warn(f"ignore {path!r} matches nothing")
-        if not any(holds_a_value(side, emptied) for side in (old, new)):
-            raise SymtestError("ignore leaves nothing to compare")
         names = self.key_field if self.key_field and self.compare_mode == "key-based" else ()
         findings = Findings(self, "value_mismatch")
-        _Walk(findings, [name.strip() for each in names for name in each.split(",")]).values(
-            "", old, new
-        )
+        walk = _Walk(findings, [name.strip() for each in names for name in each.split(",")])
+        walk.values("", old, new)
+        if not findings.tally.total and not any(
+            holds_a_value(side, emptied) for side in (old, new)
+        ):
+            raise SymtestError("ignore leaves nothing to compare")
         return findings.comparison(context)
 
     def exaggerate(self, source: Path, target: Path, context: Context) -> str:

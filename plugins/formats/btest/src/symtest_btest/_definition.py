@@ -56,11 +56,12 @@ def load_test(test: Path, name: str, suite: Suite) -> Case:
             settings,
             Written(path=name),
             _filter_search(test, settings),
-            Outputs({str(test / "result"): place}),
+            Outputs({str(test / "result"): place}, not session.option("noclean")),
         ),
     )
     if suite.thorough:
         _check_diffs(case, suite)
+    translator.finish()
     return case
 
 

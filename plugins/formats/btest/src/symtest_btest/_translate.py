@@ -36,6 +36,14 @@ class Translator:
         self._suite = suite
         self._exit_code = 0
         self._timeout = DEFAULT_TIMEOUT
+        self._unmet_code_at: Location | None = None
+
+    def finish(self) -> None:
+        if self._unmet_code_at and self._exit_code:
+            message = (
+                "exitCode is for the next command, and there is none; put it above its command"
+            )
+            self._suite.warn(message, self._unmet_code_at)
 
     def step(self, name: str, actions: list[Table], place: Location) -> Step:
         waiting = self._exit_code, self._timeout
@@ -58,6 +66,7 @@ class Translator:
     def _calls(self, word: str, value: Any, step: str, place: Location) -> Iterator[Call]:
         text = f"{word}: {value}"
         if word == "exitCode":
+            self._unmet_code_at = place
             self._exit_code = int(
                 _matching(value, r"[-+]?[0-9]{1,9}", "exitCode must be a whole number")
             )

@@ -47,7 +47,12 @@ class Part(NamedTuple):
     name: str
 
     def files(self, context: Context) -> tuple[Path, ...]:
-        traffic = Traffic.of(context)
+        traffic, check = Traffic.of(context), _check(context)
+        if self.name.startswith("request") and traffic.requests[1:] and check and check.negated:
+            count = len(traffic.requests)
+            context.warn(
+                f"this sees only the last of {count} requests; `reset` the mock between them"
+            )
         if self.name == "resp body":
             data = _body(traffic.response.payload, context)
         elif self.name == "resp redirect":

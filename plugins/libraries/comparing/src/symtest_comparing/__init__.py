@@ -3,11 +3,12 @@
 What only some runs need is in the modules `files`, `diff` and `noise`.
 """
 
-from ._chain import Chain, FilterSearch, UsersFilter, quote, split_chain
+from ._chain import Chain, CommaMinder, FilterSearch, UsersFilter, quote, split_chain
 from ._request import Request, TreeComparator, infer_type, is_blank, parse_pairs
 
 __all__ = [
     "Chain",
+    "CommaMinder",
     "FilterSearch",
     "Request",
     "TreeComparator",

@@ -4,6 +4,7 @@ doubled. A backslash is never special, so a regex is written as it is.
 
 import itertools
 import re
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
@@ -26,6 +27,13 @@ def split_chain(text: str) -> list[str]:
 
 class UsersFilter(Filter):
     """One that sees a format's own notes too, as filters written for bfan expect."""
+
+
+class CommaMinder(Filter):
+    """One that could take a comma between two cells for a part of what it masks."""
+
+    @abstractmethod
+    def for_csv(self) -> Filter: ...
 
 
 class FilterSearch(NamedTuple):
@@ -89,7 +97,9 @@ class Chain(NamedTuple):
         """Those that a new baseline must go through."""
         return Chain(tuple(use for use in self.uses if use.build(context).stored))
 
-    def lines(self, lines: Iterable[str], context: Context, mark: str = "") -> Iterable[str]:
+    def lines(
+        self, lines: Iterable[str], context: Context, mark: str = "", *, of_csv: bool = False
+    ) -> Iterable[str]:
         """Lines that start with `mark` reach only users' own filters, and never come out."""
 
         def unmarked(lines: Iterable[str]) -> Iterable[str]:
@@ -97,6 +107,8 @@ class Chain(NamedTuple):
 
         for use in self.uses:
             plugin = use.build(context)
+            if of_csv and isinstance(plugin, CommaMinder):
+                plugin = plugin.for_csv()
             seen = lines if isinstance(plugin, UsersFilter) else unmarked(lines)
             lines = _guarded(use.name, plugin, seen, context)
         return unmarked(lines)
@@ -121,7 +133,9 @@ class Chain(NamedTuple):
             open_lines(path, encoding) as source,
             open(copy, "w", encoding=encoding, errors="surrogateescape") as target,
         ):
-            filtered = iter(self.lines(without_ends(source), context))
+            filtered = iter(
+                self.lines(without_ends(source), context, of_csv=path.suffix.lower() == ".csv")
+            )
             if (first := next(filtered, None)) is not None:
                 target.write(first)
                 target.writelines(f"\n{line}" for line in filtered)

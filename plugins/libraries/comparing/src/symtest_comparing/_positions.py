@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -41,6 +42,27 @@ def in_the_originals(found: Comparison, request: Request, context: Context) -> C
         summary=moved(found.summary, old),
         diff=_HUNK.sub(hunk, found.diff),
     )
+
+
+def mind_ranges(request: Request, context: Context) -> None:
+    """A range counts what the filters leave, which a reader would not expect if that has moved."""
+    first, last, *columns = (
+        getattr(request.comparator, key, None)
+        for key in ("start_line", "end_line", "start_column", "end_column")
+    )
+    lines_moved = False
+    if first or last:
+        numbers = _trace(request.actual, request, context)
+        meant = range(first or 1, last + 1 if last else sys.maxsize)
+        lines_moved = numbers is None or any(
+            (place in meant) != (number in meant) for place, number in enumerate(numbers, 1)
+        )
+    # The columns of a table are its fields, which no mask moves.
+    if lines_moved or (any(columns) and not hasattr(request.comparator, "delimiter")):
+        context.warn(
+            "the range counts what the filters leave, not the file's own lines and columns;"
+            " select with `drop` or `replace` instead"
+        )
 
 
 def _at(numbers: Sequence[int], line: int) -> int:

@@ -161,10 +161,17 @@ class Request(NamedTuple):
         originals = self.baseline, self.actual
         if is_blank(baseline) and is_blank(actual) and not all(map(is_blank, originals)):
             context.warn("the filters leave no line to compare")
+        if self.filters and any(getattr(self.comparator, key, None) for key in _RANGE):
+            from ._positions import mind_ranges
+
+            mind_ranges(self, context)
         try:
             found = self.comparator.compare(baseline, actual, context)
         except SymtestError as error:
-            raise type(error)(renamed(str(error))) from None
+            message = renamed(str(error))
+            if "(filtered)" in message and self.type != "text":
+                message += "\nif a filter has broken the format, use `ignore`, or `type: text`"
+            raise type(error)(message) from None
         if self.filters and not found.identical:
             from ._positions import in_the_originals
 

@@ -25,7 +25,7 @@ def rerun_command(case: Case, session: Session) -> str:
     path = case.source.removeprefix(f"{session.workspace}/")
     words = ["symtest", "run", _not_a_flag(path)]
     if not case.whole_source:
-        name = case.name if case.namesake == 1 else session.key(case)
+        name = session.key(case) if _has_namesakes(case, session) else case.name
         words += [f"-t{name}"] if name.startswith("-") else ["-t", name]
     flags = Flags.of(session)
     if flags.workspace:
@@ -33,6 +33,13 @@ def rerun_command(case: Case, session: Session) -> str:
     words += [f"--var={value}" for value in flags.var]
     words += [f"--env={value}" for value in flags.env]
     return " ".join(map(_quoted, [*words, *sorted(Facts.of(session).rerun_flags)]))
+
+
+def _has_namesakes(case: Case, session: Session) -> bool:
+    def repeated() -> set[tuple[str, str]]:
+        return {(each.source, each.id) for each in Facts.of(session).loaded if each.namesake > 1}
+
+    return case.namesake > 1 or (case.source, case.id) in session.shared(__name__, repeated)
 
 
 def _not_a_flag(path: str) -> str:

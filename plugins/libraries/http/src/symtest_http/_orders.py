@@ -6,10 +6,11 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from symtest import Context, Failed, SymtestError
-from symtest_documents import trailing_duration
+from symtest_documents import nearest, trailing_duration
 
 from ._mock import Mock, Received, Stub
 
+_USUAL_METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
 _USAGE = (
     "usage: server NAME stub METHOD PATH [CODE [BODY]] | received METHOD PATH [within DURATION]"
     " | not received METHOD PATH | reset"
@@ -77,6 +78,8 @@ class Order(NamedTuple):
         unread, requests = mock.catch_up() + mock.refused(), mock.received()
         if count := sum(each.route == route for each in requests):
             raise Failed(f"{self.fixture} received {count} {method} {path}")
+        if method not in _USUAL_METHODS and (meant := nearest(method, _USUAL_METHODS)):
+            context.warn(f"hardly any client sends {method}; did you mean {meant}?")
         for refusal in unread:
             if refusal.route == route or not refusal.method:
                 raise Failed(f"{self.fixture} received {refusal}")

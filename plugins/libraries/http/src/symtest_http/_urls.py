@@ -5,7 +5,7 @@ from urllib.parse import quote, unquote, unquote_to_bytes, urlsplit
 
 from symtest import SymtestError
 
-_DELIMITERS = "/?:@!$&'()*+,;="
+_DELIMITERS = "/?:@!$&'()+*,;="
 """In a path or a query, each of these means something other than its escape."""
 _SERVER_FIRST = r"""(?x)                  # Takes u:p@host:80/a. Leaves host/a and /a:80.
     ( [^/?\#]* @ )?                       # a user and a password

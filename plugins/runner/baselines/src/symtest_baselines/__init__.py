@@ -4,10 +4,12 @@ from ._applying import apply
 from ._embedded import Embedded, EmbeddedFile
 from ._endings import crash, expect_ending
 from ._proposing import digest, propose, propose_entry
+from ._sharers import Sharers
 
 __all__ = [
     "Embedded",
     "EmbeddedFile",
+    "Sharers",
     "apply",
     "crash",
     "digest",

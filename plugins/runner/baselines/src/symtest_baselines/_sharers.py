@@ -1,14 +1,18 @@
 """An update is never made at the cost of another test that has the same baseline."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from symtest import Case, Proposal, Result, Session, Status
+from symtest import Case, Failure, Proposal, Result, Session, Status
 from symtest_flags import Facts
 
 from ._applying import apply_in
 from ._transaction import Transaction
+
+_NAMED = 3
 
 
 class _Users:
@@ -31,16 +35,25 @@ class _Users:
                 yield from ((case, proposal.label) for case in self._by_path.get(above, ()))
 
 
+@dataclass
+class _Provisional:
+    """An update that a later test may still contradict."""
+
+    transaction: Transaction
+    before: Result
+    objection: str = ""
+
+
 class Sharers:
     """What one run knows of who relies on which baseline."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
         self._content = _Users()
-        """Tests that have passed with their baselines as they now are."""
+        """Tests that have matched their baselines, or have been given new ones."""
         self._loaded = _Users(Facts.of(session).loaded)
-        self._planned: set[str] = set()
-        self._undoable: dict[str, list[Transaction]] = {}
+        self._planned: Counter[str] = Counter()
+        self._provisional: dict[str, _Provisional] = {}
         self._written: dict[Path, str | None] = {}
 
     @classmethod
@@ -51,37 +64,69 @@ class Sharers:
         self._planned.update(map(self._session.key, cases))
 
     def note(self, result: Result) -> None:
-        if result.status is Status.PASSED:
+        outcomes = (outcome for step in result.steps for outcome in step.outcomes)
+        checks = (outcome for outcome in outcomes if outcome.call.baselines)
+        if result.status is Status.PASSED or {each.failure is None for each in checks} == {True}:
             self._content.added.append(result.case)
+        elif result.status is Status.SKIPPED:
+            self._mind_a_skip(result.case)
 
     def objection(self, result: Result) -> str | None:
-        """An update that this test's result contradicts is undone as well."""
-        key = self._session.key
-        for other, label in self._content.of(result.proposals):
-            if key(other) == key(result.case):
-                continue
-            cure = "give each test a baseline of its own"
-            if updates := self._undoable.pop(key(other), None):
-                for transaction in reversed(updates):
-                    transaction.undo()
-                undone = f"so its update is undone; {cure}"
-                return f"{other.name!r} wants other content in {label}, {undone}"
-            return f"{other.name!r} passes with {label} as it is; {cure}"
-        return None
+        """Why its mismatches must not be accepted. An update that they contradict is undone."""
+        if result.case.expected_failure is not None:
+            return None
+        wanted = [proposal for failure in result.failures for proposal in failure.proposals]
+        objections = []
+        for other, label in self._content.of(wanted):
+            objections.append(self._disagreement(other, result.case, label))
+            update = self._provisional.get(self._session.key(other))
+            if update and not update.objection:
+                update.transaction.undo()
+                update.objection = self._disagreement(result.case, other, label)
+                self._content.added.append(result.case)
+        return objections[0] if objections else None
 
     def update(self, result: Result) -> list[str]:
         """Returns warnings. Raises SymtestError, with nothing written, if it cannot be done."""
         key = self._session.key
-        others = {key(case): (case, label) for case, label in self._loaded.of(result.proposals)}
-        others.pop(key(result.case), None)
+        users = {key(case): (case, label) for case, label in self._loaded.of(result.proposals)}
         self._session.defer((transaction := Transaction()).close)
         apply_in(transaction, result.proposals, self._written)
-        if others.keys() & self._planned:
-            self._undoable.setdefault(key(result.case), []).append(transaction)
+        if sum(self._planned[each] for each in users) > 1:
+            self._provisional[key(result.case)] = _Provisional(transaction, result)
         else:
             transaction.close()
-        left_out = [others[each] for each in others if each not in self._planned]
+        left_out = [users[each] for each in users if each not in self._planned][:_NAMED]
         return [
-            f"{case.name!r} uses {label} too, and is not in this run"
-            for case, label in left_out[:3]
+            f"{case.name!r} uses {label} too, and is not in this run" for case, label in left_out
         ]
+
+    def is_provisional(self, result: Result) -> bool:
+        """If so, it should be reported only after the last test, as `final` then gives it."""
+        return bool(result.updated) and self._session.key(result.case) in self._provisional
+
+    def final(self, result: Result) -> Result:
+        update = self._provisional[self._session.key(result.case)]
+        return (
+            refused(update.before, f"not updated: {update.objection}")
+            if update.objection
+            else result
+        )
+
+    def _disagreement(self, other: Case, case: Case, label: str) -> str:
+        if self._session.key(other) == self._session.key(case):
+            return f"its runs want different content in {label}; try `symtest stabilize`"
+        return (
+            f"{other.name!r} wants other content in {label}; give each test a baseline of its own"
+        )
+
+    def _mind_a_skip(self, skipped: Case) -> None:
+        updates = [each.before for each in self._provisional.values() if not each.objection]
+        changes = [proposal for result in updates for proposal in result.proposals]
+        if changes and (use := next(_Users([skipped]).of(changes), None)):
+            self._session.warn(f"{skipped.name!r} was skipped, and uses the updated {use[1]}")
+
+
+def refused(result: Result, message: str) -> Result:
+    refusal = Failure(message, result.failures[0].location, "file_compare")
+    return replace(result, failures=(*result.failures, refusal))

@@ -13,7 +13,6 @@ from symtest import (
     Case,
     Context,
     Failed,
-    Failure,
     Problem,
     Result,
     Session,
@@ -23,7 +22,7 @@ from symtest import (
 )
 
 from ._embedded import Embedded
-from ._sharers import Sharers
+from ._sharers import Sharers, refused
 
 
 @hookimpl
@@ -88,24 +87,28 @@ _REDIRECTOR = _Redirector()
 def symtest_settle(session: Session, result: Result) -> Generator[None, Result | None, Result]:
     result = (yield) or result
     sharers = Sharers.of(session)
-    if result.proposals:
+    if any(failure.proposals for failure in result.failures):
         result = _settled(result, sharers, session)
     sharers.note(result)
     return result
 
 
 def _settled(result: Result, sharers: Sharers, session: Session) -> Result:
-    proposals = result.proposals
+    proposals, place = result.proposals, result.failures[0].location
     try:
         if objection := sharers.objection(result):
             raise SymtestError(objection)
-        if not session.accepts_baselines:
+        if not session.accepts_baselines or result.case.expected_failure is not None:
             return result
-        notes = [Problem(each, result.failures[0].location) for each in sharers.update(result)]
+        if not proposals:
+            note = Problem(
+                "nothing is updated, since the test failed for another reason too", place
+            )
+            return replace(result, warnings=(*result.warnings, note))
+        notes = [Problem(each, place) for each in sharers.update(result)]
     except (SymtestError, OSError) as error:
         verb = "not updated" if session.accepts_baselines else "no baseline is proposed"
-        refusal = Failure(f"{verb}: {error}", result.failures[0].location, "file_compare")
-        return replace(result, failures=(*result.failures, refusal))
+        return refused(result, f"{verb}: {error}")
     steps = [
         step._replace(status=Status.PASSED, attempts=step.attempts[-1:])
         if step.status is Status.FAILED

@@ -24,6 +24,7 @@ from symtest import (
     Suite,
     SymtestError,
 )
+from symtest_baselines import Sharers
 from symtest_flags import Facts, Flags, Overrides, set_flags
 
 from ._audience import Audience
@@ -44,6 +45,7 @@ class Run:
         self._audience = Audience(session, {})
         self._planned: Sequence[Case] = ()
         self._results: list[Result] = []
+        self._provisional: list[Result] = []
         self._started = self._clock = 0.0
 
     def configure(self) -> None:
@@ -118,6 +120,7 @@ class Run:
             if self.session.accepts_baselines:
                 from ._confirming import confirm_updates
 
+                self._report_the_provisional()
                 confirm_updates(self._results, executor, self.session)
         except (KeyboardInterrupt, SymtestError, BrokenPipeError) as stop:
             self.finish(stop)
@@ -143,12 +146,24 @@ class Run:
         with self._lock:
             settle = self.session.plugins.hook.symtest_settle
             result = settle(session=self.session, result=result) or result
-            self._results.append(result)
-            self._audience.tell("case_finished", result)
+            if result.updated and Sharers.of(self.session).is_provisional(result):
+                self._provisional.append(result)
+            else:
+                self._report(result)
             return result
+
+    def _report(self, result: Result) -> None:
+        self._results.append(result)
+        self._audience.tell("case_finished", result)
+
+    def _report_the_provisional(self) -> None:
+        with self._lock:
+            while self._provisional:
+                self._report(Sharers.of(self.session).final(self._provisional.pop(0)))
 
     def finish(self, stop: BaseException | None = None) -> Report:
         """Tear the run down and report. `stop` is what ended it early."""
+        self._report_the_provisional()
         planned, errors = max(len(self._planned), len(self._results)), []
         missing = planned - len(self._results)
         if missing or stop:

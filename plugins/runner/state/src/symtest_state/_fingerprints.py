@@ -35,7 +35,8 @@ def _as_in_version_1(call: Call) -> tuple[Any, ...]:
         command, *args = call.request.written
         return "cases.run", call.args, {"command": command, "args": args}, call.timeout
     action = call.action if call.request is None else f"cases.{call.check}"
-    return action, call.args, call.options, call.timeout
+    # A check of `expected` had no timeout, unlike an action in a step, which has a text.
+    return action, call.args, call.options, call.timeout if call.text else None
 
 
 def _digest(value: object) -> str:

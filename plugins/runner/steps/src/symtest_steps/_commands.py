@@ -84,7 +84,10 @@ def run(
 
 def shell_operator_warning(unquoted: Iterable[str], quote: str) -> str | None:
     """For the words of a command that no shell will read."""
-    for word in unquoted:
+    words = list(unquoted)
+    for word in words:
+        if word == ";" and any(each.startswith("-exec") for each in words):
+            continue  # It ends the command that `find` runs.
         if word in ("&&", "||", "|", ";", "&", "<", "<<") or re.match(r"[12&]?>(?!=)", word):
             return (
                 f"no shell runs this, so the program gets {word} as an argument;"

@@ -2,10 +2,9 @@
 
 import contextlib
 import os
-from collections.abc import Callable
 from typing import NamedTuple
 
-from symtest import Call, Case, SymtestError
+from symtest import Call, Case, SymtestError, Template
 
 from ._checks import Check
 from ._subjects import File, Outputs
@@ -18,25 +17,26 @@ class Files(NamedTuple):
     expected: frozenset[str] = frozenset()
 
     @classmethod
-    def of(cls, case: Case, expand: Callable[[str], str] = str) -> "Files":
+    def of(cls, case: Case) -> "Files":
         actual: set[str | None] = set()
         expected: set[str | None] = set()
         for call in case.calls():
             if call.baselines:
                 expected.update(each.path for each in call.baselines if not each.span)
             if check := _check_in(call):
-                if isinstance(check.subject, File) and case.folder:
-                    actual.add(_path(check.subject, case, expand))
+                if isinstance(check.subject, File):
+                    actual.add(_path(check.subject, case))
                 if isinstance(check.expected, File):
-                    expected.add(_path(check.expected, case, expand))
+                    expected.add(_path(check.expected, case))
         if not actual and not expected:
             return _NONE
-        fresh = tuple(os.path.join(path, "") for path in outputs(case))
-
-        def lasting(paths: set[str | None]) -> frozenset[str]:
-            return frozenset(path for path in paths if path and not path.startswith(fresh))
-
-        return cls(lasting(actual), lasting(expected))
+        listed = case.trait(Outputs) or Outputs({})
+        own = tuple(os.path.join(path, "") for path in listed.listed_at)
+        fresh = own if listed.are_removed else ()
+        return cls(
+            frozenset(path for path in actual if path and not path.startswith(fresh)),
+            frozenset(path for path in expected if path and not path.startswith(own)),
+        )
 
 
 _NONE = Files()
@@ -58,9 +58,12 @@ def _check_in(call: Call) -> Check | None:
     return None
 
 
-def _path(file: File, case: Case, expand: Callable[[str], str]) -> str | None:
-    try:
-        path = os.path.join(case.folder or "", file.start, expand(file.name))
-    except SymtestError:
-        return None  # Only the run can fill in its variable.
-    return os.path.normpath(path) if file.name and os.path.isabs(path) else None
+def _path(file: File, case: Case) -> str | None:
+    name = file.name
+    if isinstance(name, Template):
+        try:
+            name = name.spelling.fill(name, case.constants)
+        except SymtestError:
+            return None  # Only the run can fill in its variable.
+    path = os.path.join(case.folder or "", file.start, name)
+    return os.path.normpath(path) if name and os.path.isabs(path) else None

@@ -1,6 +1,7 @@
 """Whether two sides are related as a check asks."""
 
 import itertools
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -10,11 +11,12 @@ from symtest_baselines import digest
 from symtest_comparing import Request
 
 from ._checks import Check, Operator
-from ._subjects import Stream
+from ._subjects import File, Stream
 from .sides import Side
 
 _ALIGNED_LINES = 1_000_000
 _RECENT_CHARACTERS = 20_000
+_MARK = "\ufeff"
 
 
 class Verdict(NamedTuple):
@@ -36,7 +38,7 @@ def _equals(check: Check, expected: Side, actual: Side, context: Context) -> Ver
 
 
 def _contains(check: Check, expected: Side, actual: Side, context: Context) -> Verdict:
-    if not (needle := expected.text()):
+    if not (needle := _sought(check, expected)):
         return Verdict(check.empty_is_anywhere or not actual.text())
     overlap = recent = ""
     for chunk in actual.chunks():
@@ -44,9 +46,17 @@ def _contains(check: Check, expected: Side, actual: Side, context: Context) -> V
             return Verdict(True)
         overlap = window[max(len(window) - len(needle) + 1, 0) :]
         recent = recent[-_RECENT_CHARACTERS:] + chunk[-_RECENT_CHARACTERS:]
+    # One that names a CR or a NUL is about just that.
+    is_about_text = check.negated and not re.search(r"\0|\r(?!\n.)", needle)
+    if is_about_text and _loosely(needle) in _loosely(actual.text()):
+        context.warn(f"{actual.name} does hold that text, with other line ends or as UTF-16")
     if check.negated or not isinstance(check.subject, Stream):
         return Verdict(False)
     return Verdict(False, _nearest(needle, recent))
+
+
+def _loosely(text: str) -> str:
+    return text.replace("\0", "").replace("\r\n", "\n")
 
 
 def _nearest(needle: str, text: str) -> str:
@@ -64,11 +74,20 @@ def _nearest(needle: str, text: str) -> str:
 
 
 def _matches(check: Check, expected: Side, actual: Side, context: Context) -> Verdict:
+    pattern = _sought(check, expected)
+    # A byte order mark must not keep `^` from a text that is forbidden.
+    text = actual.text().removeprefix(_MARK) if check.negated else actual.text()
     if check.search:
-        return Verdict(check.search(expected.text(), actual.text()) is not None)
+        return Verdict(check.search(pattern, text) is not None)
     from symtest_deadlines import Regex
 
-    return Verdict(Regex(expected.text()).found_in(actual.text(), context))
+    return Verdict(Regex(pattern).found_in(text, context))
+
+
+def _sought(check: Check, expected: Side) -> str:
+    """The byte order mark that an editor put in a file is not meant to be sought."""
+    text = expected.text()
+    return text.removeprefix(_MARK) if isinstance(check.expected, File) else text
 
 
 def _has_line(check: Check, expected: Side, actual: Side, context: Context) -> Verdict:

@@ -7,6 +7,8 @@ from symtest_baselines import propose, propose_entry
 from symtest_comparing import Chain, Request, TreeComparator
 
 from ._checks import Check
+from ._commands import Command
+from ._subjects import File
 from .sides import SPACE, Side
 
 
@@ -20,6 +22,8 @@ def proposals(
 ) -> list[Proposal]:
     """Of the check's filters, only the `stored` ones go into a baseline."""
     label, original = check.baseline_label or "", actual.original()
+    if _is_an_input(check.expected.written, context):
+        context.warn(f"{check.expected.written} is also an input, which an update would change")
     if original.is_dir():
         names = _changed_entries(baseline, original, request, context)
         return [_entry(baseline, original, name, label, context) for name in names]
@@ -31,6 +35,11 @@ def proposals(
     else:
         content = stored.file(original, context, request.encoding if request else "utf-8")
     return [propose(context, Baseline(str(baseline)), label, content)]
+
+
+def _is_an_input(name: str, context: Context) -> bool:
+    commands = (call for call in context.case.calls() if isinstance(call.request, Command))
+    return any(name in call.args or call.request.stdin == File(name) for call in commands)
 
 
 def _entry(baseline: Path, actual: Path, name: str, label: str, context: Context) -> Proposal:

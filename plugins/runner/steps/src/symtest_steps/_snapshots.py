@@ -1,6 +1,7 @@
 """A file or a tree as it was, so that a change to it can be told."""
 
 import contextlib
+import hashlib
 import os
 import stat
 import time
@@ -80,6 +81,12 @@ class Snapshot:
     def original(self, path: str) -> bytes | None:
         stamp = self._stamps.get(path)
         return self._contents.get(path) if stamp and stamp.is_file else None
+
+
+def signature(root: str) -> str:
+    """It changes whenever something there is written."""
+    stamps = sorted((path, stamp.of_content) for path, stamp in _stamps(root))
+    return hashlib.sha256(repr(stamps).encode()).hexdigest()
 
 
 def _stamps(root: str) -> Iterator[tuple[str, Stamp]]:

@@ -72,3 +72,5 @@ class Outputs(NamedTuple):
     """A case's trait: the absolute paths of the files or folders that it writes afresh."""
 
     listed_at: Mapping[str, Location]
+    are_removed: bool = True
+    """False if what an earlier run left in them may be taken for this one's."""

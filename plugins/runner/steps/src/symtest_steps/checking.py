@@ -74,6 +74,8 @@ class Checking:
         options = {**self.check.options, "filters": self.check.filters}
         # An output has no extension, so then the baseline's picks the comparator.
         name = actual if isinstance(self.check.subject, File) else baseline
+        if baseline.is_dir() and not actual.exists():
+            name = baseline
         return Request.of(baseline, actual, options, self.context, name)
 
     def proposals(self) -> list[Proposal]:

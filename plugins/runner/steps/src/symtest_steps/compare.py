@@ -1,5 +1,6 @@
 """The `compare` action: `compare ACTUAL BASELINE [KEY=VALUE...]`, or the same as options."""
 
+import os
 from collections.abc import Iterable
 
 from symtest import Action, Call, Case, Context, PluginError, Session, SymtestError
@@ -18,7 +19,14 @@ class Compare(Action):
         check = as_check(call)
         if not any("$" in arg for arg in call.args):
             case = Case("", call.location, (), folder=str(session.workspace))
-            Checking(check, Context(session, case)).request()
+            try:
+                Checking(check, Context(session, case)).request()
+            except SymtestError:
+                if check.options.get("type") or os.path.splitext(check.subject.name)[1]:
+                    raise
+                # It may be a folder that the test has yet to make.
+                of_folders = check._replace(options={**check.options, "type": "directory"})
+                Checking(of_folders, Context(session, case)).request()
 
     def baselines(self, call: Call) -> Iterable[str]:
         return call.args[1:2]

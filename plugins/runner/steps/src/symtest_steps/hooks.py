@@ -8,13 +8,18 @@ from .sharing import taking_turns
 
 @hookimpl(trylast=True)
 def symtest_plan(session: Session, cases: list[Case]) -> None:
-    if cases[1:]:
-        cases[:] = taking_turns(cases, updating=session.accepts_baselines)
+    files = [*map(Files.of, cases)] if cases[1:] else []
+    if any(each.actual or each.expected for each in files):
+        from .watching import noting_the_start
+
+        cases[:] = map(noting_the_start, cases, files)
+    if files:
+        cases[:] = taking_turns(cases, files, updating=session.accepts_baselines)
 
 
 @hookimpl
 def symtest_begin(context: Context) -> None:
-    files = Files.of(context.case, context.expand)
+    files = Files.of(context.case)
     if written := [*outputs(context.case), *files.actual]:
         from ._turns import hold
 

@@ -27,9 +27,9 @@ def protect_baselines(suite: Suite) -> None:
             suite.error(message, place)
 
 
-def taking_turns(cases: Sequence[Case], *, updating: bool) -> list[Case]:
+def taking_turns(cases: Sequence[Case], files: Sequence[Files], *, updating: bool) -> list[Case]:
     """The cases, with a lock on each file that several of them write."""
-    claims = [_written(case, updating) for case in cases]
+    claims = [_written(case, its, updating) for case, its in zip(cases, files, strict=True)]
     everyones = set().union(*claims)
     # A test that judges a folder meets each that writes a file in it.
     widest = {path: [*filter(everyones.__contains__, _upwards(path))][-1] for path in everyones}
@@ -44,8 +44,7 @@ def taking_turns(cases: Sequence[Case], *, updating: bool) -> list[Case]:
     return list(map(with_locks, cases, claims))
 
 
-def _written(case: Case, updating: bool) -> set[str]:
-    files = Files.of(case)
+def _written(case: Case, files: Files, updating: bool) -> set[str]:
     return {
         *map(
             os.path.realpath, (*outputs(case), *files.actual, *(files.expected if updating else ()))

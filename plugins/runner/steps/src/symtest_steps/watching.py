@@ -4,16 +4,42 @@ import contextlib
 import hashlib
 import os
 import time
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
-from symtest import Call, Context, Failed
+from symtest import Call, Case, Context, Failed
 from symtest_documents import display, state_folder
 from symtest_flags import Flags
 
 from ._files import Files
-from ._snapshots import Snapshot, Stamp
+from ._snapshots import Snapshot, Stamp, signature
 
 _Stamps = dict[str, Stamp | None]
+
+
+class _AtTheStart(NamedTuple):
+    """A case's trait: its files as they were before any test of the run."""
+
+    actual: _Stamps
+    expected: dict[str, str]
+
+
+def noting_the_start(case: Case, files: Files) -> Case:
+    # What a test depends on may make its files for it, and no other test may.
+    if case.needs.depends_on and files.actual:
+        start = _AtTheStart(_settled_stamps(files.actual), {})
+    elif files.expected and not case.needs.depends_on:
+        start = _AtTheStart({}, {path: signature(path) for path in files.expected})
+    else:
+        return case
+    return replace(case, traits=(start, *case.traits))
+
+
+def _settled_stamps(paths: Iterable[str]) -> _Stamps:
+    stamps = {path: Stamp.of(path) for path in paths}
+    return {path: stamp for path, stamp in stamps.items() if stamp and stamp.is_settled}
 
 
 class Watch:
@@ -25,9 +51,19 @@ class Watch:
         self._judged: set[str] = set()
         self._failed: set[str] = set()
         self._actual = files.actual
-        # What it depends on may have written a file for it, and so may steps that it resumes.
-        inherits = context.case.needs.depends_on or Flags.of(context.session).resume
-        self._stale = {} if inherits else self._settled_stamps()
+        start = context.case.trait(_AtTheStart) or _AtTheStart({}, {})
+        self._stale: _Stamps = {}
+        # Steps that are resumed wrote their files in an earlier run.
+        if not Flags.of(context.session).resume:
+            inherits = context.case.needs.depends_on
+            self._stale |= start.actual if inherits else _settled_stamps(files.actual)
+        if not context.session.accepts_baselines:
+            for path, before in start.expected.items():
+                if signature(path) != before:
+                    context.warn(
+                        f"the baseline {display(path)} was written earlier in this run; if a"
+                        " test is meant to make it, depend on that test"
+                    )
         self._at_first_try: dict[int, _Stamps] = {}
 
     @classmethod
@@ -53,16 +89,12 @@ class Watch:
         stamp = self._stale.get(path := os.path.normpath(actual))
         if stamp and stamp.is_file and stamp == Stamp.of(path):
             self._context.warn(
-                f"{display(path)} was not written by this attempt, so it may be stale; list it in"
-                " 'outputs', or depend on the test that writes it"
+                f"{display(path)} was not written by this attempt, so it may be stale; remove it"
+                " first, as a case's 'outputs' does, or depend on the test that writes it"
             )
         if (path := os.path.normpath(baseline)) in self._baselines:
             self._judged.add(path)
             self._verify(path, is_fatal=True)
-
-    def _settled_stamps(self) -> _Stamps:
-        stamps = {path: Stamp.of(path) for path in self._actual}
-        return {path: stamp for path, stamp in stamps.items() if stamp and stamp.is_settled}
 
     def _finish(self) -> None:
         """Once a baseline has been judged, a later step may mean to replace it."""

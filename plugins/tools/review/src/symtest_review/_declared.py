@@ -44,16 +44,20 @@ def other_users(result: Result, session: Session) -> list[Case]:
         with contextlib.suppress(SymtestError):
             for case in _tests(result.case.source, session).values():
                 for baseline in {each for call in case.calls() for each in call.baselines}:
-                    users.setdefault(baseline, []).append(case)
+                    users.setdefault(_resolved(baseline), []).append(case)
         return users
 
     users = session.shared((__name__, "users", result.case.source), index)
     return [
         case
         for each in result.proposals
-        for case in users.get(each.baseline, ())
+        for case in users.get(_resolved(each.baseline), ())
         if session.key(case) != session.key(result.case)
     ]
+
+
+def _resolved(baseline: Baseline) -> Baseline:
+    return baseline._replace(path=os.path.realpath(baseline.path))
 
 
 def _tests(source: str, session: Session) -> dict[str, Case]:

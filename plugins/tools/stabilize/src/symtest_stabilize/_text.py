@@ -232,5 +232,5 @@ def literal(text: str) -> str:
 
 
 def _varies(row: int, lines: list[str]) -> str:
-    first, second = [*dict.fromkeys(lines)][:2]
+    first, second = sorted([*dict.fromkeys(lines)][:2])
     return f"line {row + 1} is {first[:200]!r} in one run and {second[:200]!r} in another"
