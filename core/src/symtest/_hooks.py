@@ -22,8 +22,7 @@ if TYPE_CHECKING:
     from ._results import Problem, Report, Result, StepResult
     from ._session import Session
 
-hookspec = pluggy.HookspecMarker("symtest")
-hookimpl = pluggy.HookimplMarker("symtest")
+hookspec, hookimpl = pluggy.HookspecMarker("symtest"), pluggy.HookimplMarker("symtest")
 
 
 @hookspec(firstresult=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import EntryPoint
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 import pluggy
 import stevedore
@@ -200,7 +200,7 @@ class Plugins:
         if found is None:
             names = [name for name in self.names(kind, context) if "." not in name]
             raise PluginError(unknown(kind, name, names))
-        return cast("type[_T]", found)
+        return found  # type: ignore[no-any-return]
 
     def get(self, base: type[_T], name: str, context: "Context | None" = None) -> _T:
         """The one instance of a plugin that takes no configuration."""
@@ -211,7 +211,7 @@ class Plugins:
             except (Exception, SystemExit) as error:
                 owner = self.describe(base.__name__.lower(), name)
                 raise PluginError(f"{owner} could not be created: {error!r}") from error
-        return cast(_T, self._instances[found])
+        return self._instances[found]  # type: ignore[no-any-return]
 
     def all(self, base: type[_T]) -> dict[str, _T]:
         return {name: self.get(base, name) for name in self.names(base.__name__.lower())}

@@ -8,7 +8,7 @@ from argparse import Namespace
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Self, TypeVar
 
 from ._context import remove
 from ._errors import Cancelled
@@ -68,7 +68,7 @@ class Session:
             with self._makers.setdefault(key, threading.Lock()):
                 if key not in self._shared:
                     self._shared[key] = make()
-        return cast(_T, self._shared[key])
+        return self._shared[key]  # type: ignore[no-any-return]
 
     def share_fixture(self, case: Case, index: int) -> Any:
         """A case's run-scoped fixture. A worker overrides this to ask the runner."""

@@ -52,8 +52,7 @@ class Template(str):
 
 def texts_with_dollars(value: Any) -> list[str]:
     """At any depth of tuples, lists and dictionaries' values."""
-    parts = [value]
-    texts = []
+    parts, texts = [value], []
     for part in parts:
         if isinstance(part, (tuple, list, dict)):
             parts += filter(None, part.values() if isinstance(part, dict) else part)

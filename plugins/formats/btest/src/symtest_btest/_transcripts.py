@@ -35,7 +35,7 @@ def path_of(step: str, context: Context) -> Path:
 
 def append(path: Path, lines: Iterable[str], context: Context) -> None:
     echo = context.session.option("stdout")
-    stream = sys.stderr if Flags.of(context.session).stdout_is_taken else sys.stdout
+    stream = sys.stderr if echo and Flags.of(context.session).stdout_is_taken else sys.stdout
     with open(path, "a", encoding="utf-8", errors="surrogateescape") as file:
         for line in lines:
             file.write(f"{line}\n")

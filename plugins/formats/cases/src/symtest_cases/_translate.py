@@ -27,7 +27,6 @@ from symtest import (
 from symtest_documents import Table, as_options, as_written, plain
 from symtest_explain import Written
 from symtest_flags import Overrides
-from symtest_project import find_project
 from symtest_steps import Outputs, shell_operator_warning
 
 from . import _calls
@@ -167,6 +166,8 @@ class Translator:
     def fixtures(self, entry: Table) -> tuple[FixtureSpec, ...]:
         if not (names := entry.get("fixtures")):
             return ()
+        from symtest_project import find_project
+
         project = find_project(self.suite.session, Path(self.source).parent)
         return project.fixtures(names, entry.at("fixtures"))
 

@@ -3,7 +3,7 @@
 from ._dumping import dump_json, dump_yaml
 from ._files import DOCUMENT_SUFFIXES, cache_folder, display, read_document, read_text
 from ._json import parse_json, without_comments
-from ._modules import load_module
+from ._modules import load_module, on_first_use
 from ._saving import locked, replacing, save, state_folder
 from ._schema import Violation, violations
 from ._values import Table, as_options, as_written, plain
@@ -25,6 +25,7 @@ __all__ = [
     "load_module",
     "locked",
     "nearest",
+    "on_first_use",
     "parse_json",
     "parse_yaml",
     "plain",

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import hashlib
+import importlib
 import sys
 import threading
 import traceback
+from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from symtest import Location, PluginError
 
@@ -35,3 +38,17 @@ def load_module(path: Path) -> ModuleType:
             message = f"failed to import: {type(error).__name__}: {error}"
             raise PluginError(message, Location(display(path), line or 0)) from error
         return sys.modules[name]
+
+
+def on_first_use(package: str, **modules: str) -> Callable[[str], Any]:
+    """A package's `__getattr__`, which imports the module of each of these names when it is used.
+
+    For a package that every run imports, and of which most runs need only a part.
+    """
+
+    def look_up(name: str) -> Any:
+        if name not in modules:
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        return getattr(importlib.import_module(modules[name], package), name)
+
+    return look_up

@@ -59,7 +59,9 @@ class Evidence(NamedTuple):
 
     def onto(self, comparison: Comparison) -> Comparison:
         """The comparison with this evidence added."""
-        given = {name: value for name, value in self._asdict().items() if value is not None}
+        given = {
+            name: value for name, value in zip(self._fields, self, strict=True) if value is not None
+        }
         return replace(comparison, details={**comparison.details, **given})
 
     @property

@@ -1,7 +1,6 @@
 """What to run, and where it is found."""
 
 import os
-import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -27,8 +26,14 @@ def find_program(name: str, search_path: str | None, folder: Path) -> str | None
     """Where a program is, as a shell in that folder with that PATH would find it."""
     if "/" in name:
         return os.path.join(folder, name)
-    entries = (os.defpath if search_path is None else search_path).split(os.pathsep)
-    return shutil.which(name, path=os.pathsep.join(os.path.join(folder, e) for e in entries))
+    if "\0" in name:
+        return None
+    for entry in (os.defpath if search_path is None else search_path).split(os.pathsep):
+        # `shutil.which` would need every entry made absolute first, which takes longer than this.
+        path = f"{entry.rstrip('/')}/{name}" if entry.startswith("/") else os.path.join(folder, entry, name)
+        if os.access(path, os.X_OK) and not os.path.isdir(path):
+            return path
+    return None
 
 
 def cannot_start(name: str, cause: str) -> Failed:

@@ -1,7 +1,21 @@
 """Reads symtest.yaml: fixtures, local plugins and required packages."""
 
-from ._project import BRACED, Project, find_project
-from ._schema import schema
-from ._settings import FixtureSettings
+from typing import TYPE_CHECKING
+
+from symtest_documents import on_first_use
+
+if TYPE_CHECKING:
+    from ._project import BRACED, Project, find_project
+    from ._schema import schema
+    from ._settings import FixtureSettings
+else:
+    __getattr__ = on_first_use(
+        __name__,
+        BRACED="._project",
+        FixtureSettings="._settings",
+        Project="._project",
+        find_project="._project",
+        schema="._schema",
+    )
 
 __all__ = ["BRACED", "FixtureSettings", "Project", "find_project", "schema"]

@@ -21,9 +21,9 @@ from symtest_documents import Table, as_written, display, read_document, violati
 from symtest_flags import Overrides
 
 from ._plugins import activate, check_requirements
+from ._root import FILE, find_root
 from ._schema import schema
 
-FILE = "symtest.yaml"
 BRACED = Spelling(r"\$\{([^{}]*)\}")
 """How the project file spells a variable. No other dollar is special there."""
 
@@ -91,10 +91,7 @@ class Project:
 
 def find_project(session: Session, folder: Path) -> Project:
     """The nearest at or above a folder, with its plugins active; else an empty one rooted there."""
-    root = session.shared(
-        (__name__, "root", folder),
-        lambda: next((each for each in (folder, *folder.parents) if (each / FILE).is_file()), None),
-    )
+    root = find_root(session, folder)
     found = root and session.shared((__name__, root), lambda: _attempt(root, session))
     if isinstance(found, Project):
         return found

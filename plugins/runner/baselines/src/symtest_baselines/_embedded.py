@@ -1,5 +1,6 @@
 """Baselines that are part of a spec, and that a test sees as files in its working folder."""
 
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -38,27 +39,23 @@ class Embedded(NamedTuple):
 
     def changes(self, path: Path, context: Context) -> list[str] | None:
         """How an extracted file or folder now differs, as paths. None if it is not one of ours."""
-        if not path.is_relative_to(context.folder):
+        name = os.path.normpath(path).removeprefix(f"{context.folder}{os.sep}")
+        if name in self.files:
+            return [] if self._is_intact(name, context) else [name]
+        if not (names := [each for each in self.files if each.startswith(f"{name}/")]):
             return None
-        name = str(path.relative_to(context.folder))
-        names = (
-            [name] if name in self.files else [n for n in self.files if n.startswith(f"{name}/")]
-        )
-        if not names:
-            return None
-        changed = [each for each in names if not self._is_intact(each, context)]
-        present = (
-            str(each.relative_to(context.folder)) for each in path.rglob("*") if not each.is_dir()
-        )
-        return changed + sorted(each for each in present if each not in self.files)
+        files = (each for each in (context.folder / name).rglob("*") if not each.is_dir())
+        added = {str(each.relative_to(context.folder)) for each in files}.difference(names)
+        return [each for each in names if not self._is_intact(each, context)] + sorted(added)
 
     def _is_intact(self, name: str, context: Context) -> bool:
-        file, path = self.files[name], context.folder / name
+        file, path = self.files[name], os.path.join(context.folder, name)
         accepted = _wanted(context).get(file.span) if context.session.accepts_baselines else None
         content = file.content if accepted is None else accepted
-        return (
-            path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content
-        )
+        if not os.path.isfile(path):
+            return False
+        with open(path, "rb") as extracted:
+            return extracted.read(len(content) + 1) == content
 
     def note_matches(self, baselines: Iterable[Baseline], context: Context) -> None:
         for baseline in baselines:

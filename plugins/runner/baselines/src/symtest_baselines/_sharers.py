@@ -3,14 +3,15 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from symtest import Case, Failure, Proposal, Result, Session, Status
 from symtest_flags import Facts
 
-from ._applying import apply_in
-from ._transaction import Transaction
+if TYPE_CHECKING:
+    from ._transaction import Transaction
 
 _NAMED = 3
 
@@ -35,13 +36,13 @@ class _Users:
                 yield from ((case, proposal.label) for case in self._by_path.get(above, ()))
 
 
-@dataclass
 class _Provisional:
     """An update that a later test may still contradict."""
 
-    transaction: Transaction
-    before: Result
-    objection: str = ""
+    def __init__(self, transaction: "Transaction", before: Result) -> None:
+        self.transaction = transaction
+        self.before = before
+        self.objection = ""
 
 
 class Sharers:
@@ -64,9 +65,7 @@ class Sharers:
         self._planned.update(map(self._session.key, cases))
 
     def note(self, result: Result) -> None:
-        outcomes = (outcome for step in result.steps for outcome in step.outcomes)
-        checks = (outcome for outcome in outcomes if outcome.call.baselines)
-        if result.status is Status.PASSED or {each.failure is None for each in checks} == {True}:
+        if result.status is Status.PASSED or _matched_its_baselines(result):
             self._content.added.append(result.case)
         elif result.status is Status.SKIPPED:
             self._mind_a_skip(result.case)
@@ -88,6 +87,9 @@ class Sharers:
 
     def update(self, result: Result) -> list[str]:
         """Returns warnings. Raises SymtestError, with nothing written, if it cannot be done."""
+        from ._applying import apply_in
+        from ._transaction import Transaction
+
         key = self._session.key
         users = {key(case): (case, label) for case, label in self._loaded.of(result.proposals)}
         self._session.defer((transaction := Transaction()).close)
@@ -125,6 +127,11 @@ class Sharers:
         changes = [proposal for result in updates for proposal in result.proposals]
         if changes and (use := next(_Users([skipped]).of(changes), None)):
             self._session.warn(f"{skipped.name!r} was skipped, and uses the updated {use[1]}")
+
+
+def _matched_its_baselines(result: Result) -> bool:
+    checks = [each for step in result.steps for each in step.outcomes if each.call.baselines]
+    return bool(checks) and not any(each.failure for each in checks)
 
 
 def refused(result: Result, message: str) -> Result:

@@ -1,6 +1,5 @@
 """The files that a case's checks will read, as far as they are known before it runs."""
 
-import contextlib
 import os
 from typing import NamedTuple
 
@@ -18,17 +17,18 @@ class Files(NamedTuple):
 
     @classmethod
     def of(cls, case: Case) -> "Files":
-        actual: set[str | None] = set()
-        expected: set[str | None] = set()
-        for call in case.calls():
-            if call.baselines:
-                expected.update(each.path for each in call.baselines if not each.span)
-            if check := _check_in(call):
-                if isinstance(check.subject, File):
-                    actual.add(_path(check.subject, case))
-                if isinstance(check.expected, File):
-                    expected.add(_path(check.expected, case))
-        if not actual and not expected:
+        actual: list[str | None] = []
+        expected: list[str | None] = []
+        for step in case.steps:
+            for call in step.calls if step.skip is None else ():
+                if call.baselines:
+                    expected += (each.path for each in call.baselines if not each.span)
+                check = _compared(call) if call.action == "compare" else call.request
+                if isinstance(check, Check) and isinstance(check.subject, File):
+                    actual.append(_path(check.subject, case))
+                if isinstance(check, Check) and isinstance(check.expected, File):
+                    expected.append(_path(check.expected, case))
+        if not any(actual) and not any(expected):
             return _NONE
         listed = case.trait(Outputs) or Outputs({})
         own = tuple(os.path.join(path, "") for path in listed.listed_at)
@@ -47,15 +47,13 @@ def outputs(case: Case) -> list[str]:
     return list(listed.listed_at) if listed else []
 
 
-def _check_in(call: Call) -> Check | None:
-    if isinstance(call.request, Check):
-        return call.request
-    if call.action == "compare":
-        from .compare import as_check
+def _compared(call: Call) -> Check | None:
+    from .compare import as_check
 
-        with contextlib.suppress(SymtestError):  # The call itself will say what is wrong.
-            return as_check(call)
-    return None
+    try:
+        return as_check(call)
+    except SymtestError:
+        return None  # The call itself will say what is wrong.
 
 
 def _path(file: File, case: Case) -> str | None:

@@ -1,13 +1,14 @@
 """Whether the two files of a check are what they should be, before either is read."""
 
-import os
 import re
+import stat
 from pathlib import Path
 
 from symtest import NOTHING, Context, Failed
 from symtest_baselines import Embedded
 
 from ._checks import Check
+from ._snapshots import Stamp
 from ._subjects import File
 from .watching import Watch
 
@@ -16,25 +17,24 @@ _PLACEHOLDER = r"\$?\{[A-Za-z_][\w.-]*\}|\$[A-Za-z_]\w*"
 
 def require_own_files(check: Check, actual: Path, baseline: Path, context: Context) -> None:
     """Raises Failed if the check could prove nothing."""
-    if isinstance(check.subject, File) and _is_special(actual):
+    if isinstance(check.subject, File) and _is_special(actual, Stamp.of(str(actual))):
         raise Failed(f"{check.subject.name} is a pipe, a socket or a device, not a file")
-    if _is_special(baseline):
+    if _is_special(baseline, stamp := Stamp.of(str(baseline))):
         message = f"{check.expected.written} is a pipe, a socket or a device, not a file"
         raise Failed(message, fault=True)
     if watch := Watch.of(context):
         watch.before_check(actual, baseline)
     if embedded := context.case.trait(Embedded):
         _require_intact(embedded, actual, baseline, context)
-    if baseline is not NOTHING and not baseline.exists():
-        _require_a_true_name(check.expected.written, baseline, context)
+    if not stamp:
+        _require_a_true_name(check.expected.written, baseline)
 
 
-def _is_special(path: Path) -> bool:
-    return path != NOTHING and not (path.is_file() or path.is_dir() or not path.exists())
+def _is_special(path: Path, stamp: Stamp | None) -> bool:
+    return bool(stamp and not stamp.is_file and not stat.S_ISDIR(stamp.mode) and path != NOTHING)
 
 
 def _require_intact(embedded: Embedded, actual: Path, baseline: Path, context: Context) -> None:
-    actual, baseline = Path(os.path.normpath(actual)), Path(os.path.normpath(baseline))
     # If the subject is embedded and intact, the script only names the sides the other way round.
     if (changed := embedded.changes(baseline, context)) and embedded.changes(actual, context) != []:
         raise Failed(
@@ -44,7 +44,7 @@ def _require_intact(embedded: Embedded, actual: Path, baseline: Path, context: C
         )
 
 
-def _require_a_true_name(written: str, baseline: Path, context: Context) -> None:
+def _require_a_true_name(written: str, baseline: Path) -> None:
     """No baseline is created under a variable that nothing filled, or that was empty."""
     if unfilled := re.search(_PLACEHOLDER, written):
         raise Failed(f"{written} does not exist, and {unfilled[0]} has no value", fault=True)

@@ -5,8 +5,7 @@ import hashlib
 import os
 import stat
 import time
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 _HELD_BYTES = 16 * 2**20
@@ -63,6 +62,10 @@ class Snapshot:
     def was_there(self) -> bool:
         return bool(self._stamps)
 
+    @property
+    def signature(self) -> str:
+        return _signature(self._stamps.items())
+
     def written(self) -> dict[str, bool]:
         """The paths that have been written since, and for each whether its content is new."""
         now, found = dict(_stamps(self._root)), {}
@@ -85,8 +88,12 @@ class Snapshot:
 
 def signature(root: str) -> str:
     """It changes whenever something there is written."""
-    stamps = sorted((path, stamp.of_content) for path, stamp in _stamps(root))
-    return hashlib.sha256(repr(stamps).encode()).hexdigest()
+    return _signature(_stamps(root))
+
+
+def _signature(stamps: Iterable[tuple[str, Stamp]]) -> str:
+    contents = sorted((path, stamp.of_content) for path, stamp in stamps)
+    return hashlib.sha256(repr(contents).encode()).hexdigest()
 
 
 def _stamps(root: str) -> Iterator[tuple[str, Stamp]]:
@@ -104,5 +111,6 @@ def _content(path: str, stamp: Stamp) -> bytes | None:
         if stat.S_ISLNK(stamp.mode):
             return os.fsencode(os.readlink(path))
         if stamp.is_file and stamp.size <= _HELD_BYTES:
-            return Path(path).read_bytes()
+            with open(path, "rb", buffering=0) as file:
+                return file.read()
     return None

@@ -5,7 +5,8 @@ import fcntl
 import hashlib
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
 from symtest import Context, SymtestError
@@ -15,19 +16,44 @@ _POLL_SECONDS = 0.05
 _LEAST_PATIENCE = 600
 
 
-def hold(paths: Iterable[str], context: Context) -> None:
-    """Until the test ends. It waits for as long as one of its own commands may take."""
-    patience = max([_LEAST_PATIENCE, *(call.timeout or 0 for call in context.case.calls())])
-    deadline = time.monotonic() + patience
+def hold(paths: Sequence[str], context: Context) -> None:
+    """Until the test ends."""
     # Where no lock can be made, as with a read-only home, a test runs without.
     with contextlib.suppress(OSError):
-        (folder := cache_folder() / "locks").mkdir(parents=True, exist_ok=True)
-        for path, mode in sorted(_modes(paths, context).items()):
-            lock = folder / hashlib.sha256(os.fsencode(path)).hexdigest()[:32]
-            while not _take(lock, mode, context):
-                if time.monotonic() > deadline:
-                    raise SymtestError(f"another run has used {display(path)} for {patience:g} s")
-                context.session.sleep(_POLL_SECONDS)
+        if (own := context.case.folder) and own in paths:
+            _wait_for(own, partial(_take_folder, os.path.dirname(own), context), context)
+        if others := [path for path in paths if path != own]:
+            (folder := cache_folder() / "locks").mkdir(parents=True, exist_ok=True)
+            for path, mode in sorted(_modes(others, context).items()):
+                lock = folder / hashlib.sha256(os.fsencode(path)).hexdigest()[:32]
+                _wait_for(path, partial(_take, lock, mode, context), context)
+
+
+def _wait_for(path: str, take: Callable[[], bool], context: Context) -> None:
+    """For as long as one of the test's own commands may take."""
+    begun = time.monotonic()
+    while not take():
+        patience = max([_LEAST_PATIENCE, *(call.timeout or 0 for call in context.case.calls())])
+        if time.monotonic() > begun + patience:
+            raise SymtestError(f"another run has used {display(path)} for {patience:g} s")
+        context.session.sleep(_POLL_SECONDS)
+
+
+def _take_folder(parent: str, context: Context) -> bool:
+    """A working folder that is made afresh is locked through its parent, which stays."""
+    with contextlib.ExitStack() as held:
+        held.callback(os.close, descriptor := os.open(parent, os.O_RDONLY))
+        if is_taken := _lock(descriptor, fcntl.LOCK_EX):
+            context.defer(held.pop_all().close)
+        return is_taken
+
+
+def _lock(descriptor: int, mode: int) -> bool:
+    try:
+        fcntl.flock(descriptor, mode | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
 
 
 def _modes(paths: Iterable[str], context: Context) -> dict[str, int]:
@@ -44,12 +70,8 @@ def _modes(paths: Iterable[str], context: Context) -> dict[str, int]:
 def _take(lock: Path, mode: int, context: Context) -> bool:
     with contextlib.ExitStack() as held:
         file = held.enter_context(open(lock, "a+b", buffering=0))
-        try:
-            fcntl.flock(file, mode | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return False
         # Its last holder removes it, which may have happened since it was opened.
-        if not os.fstat(file.fileno()).st_nlink:
+        if not _lock(file.fileno(), mode) or not os.fstat(file.fileno()).st_nlink:
             return False
         held.callback(_remove_if_alone, lock, file.fileno())
         context.defer(held.pop_all().close)
@@ -58,6 +80,5 @@ def _take(lock: Path, mode: int, context: Context) -> bool:
 
 def _remove_if_alone(lock: Path, descriptor: int) -> None:
     with contextlib.suppress(OSError):
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        if os.fstat(descriptor).st_nlink:
+        if _lock(descriptor, fcntl.LOCK_EX) and os.fstat(descriptor).st_nlink:
             lock.unlink()

@@ -135,7 +135,8 @@ class Checking:
         if self.baseline is NOTHING:
             return
         if self.baseline.exists():
-            if not self.check.negated and self.baseline.samefile(self.subject[0]):
+            may_be_itself = isinstance(self.check.subject, File) and not self.check.negated
+            if may_be_itself and self.baseline.samefile(self.subject[0]):
                 self.context.warn(
                     f"{self.check.subject.name} is compared with itself, which cannot fail"
                 )

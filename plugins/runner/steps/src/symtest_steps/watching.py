@@ -54,12 +54,12 @@ class Watch:
         start = context.case.trait(_AtTheStart) or _AtTheStart({}, {})
         self._stale: _Stamps = {}
         # Steps that are resumed wrote their files in an earlier run.
-        if not Flags.of(context.session).resume:
+        if files.actual and not Flags.of(context.session).resume:
             inherits = context.case.needs.depends_on
             self._stale |= start.actual if inherits else _settled_stamps(files.actual)
         if not context.session.accepts_baselines:
             for path, before in start.expected.items():
-                if signature(path) != before:
+                if path in self._baselines and self._baselines[path].signature != before:
                     context.warn(
                         f"the baseline {display(path)} was written earlier in this run; if a"
                         " test is meant to make it, depend on that test"
