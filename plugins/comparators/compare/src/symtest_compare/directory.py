@@ -19,7 +19,7 @@ from symtest import (
     PluginError,
     SymtestError,
 )
-from symtest_comparing import Request, TreeComparator, infer_type
+from symtest_comparing import Request, TreeComparator, infer_type, same_bytes
 from symtest_comparing.diff import LISTED
 from symtest_documents import display
 from symtest_explain import Evidence
@@ -27,7 +27,6 @@ from symtest_numbers import Tolerance
 from symtest_options import parameters
 
 _INHERITED = ("rtol", "atol", "data_filter", "filter_mode", "encoding")
-_BLOCK = 1 << 18
 _SUMMARIES = 5
 _UNREADABLE = "error"
 _SPECIAL = "special file"
@@ -164,7 +163,7 @@ class Directory(Tolerance, TreeComparator, Comparator):
         return bool(test and test(path))
 
     def _files(self, baseline: Path, actual: Path, context: Context) -> Comparison:
-        if _same_bytes(baseline, actual) and not self._uses_other_files(actual, context):
+        if same_bytes(baseline, actual) and not self._uses_other_files(actual, context):
             return Comparison()
         request = self._request(baseline, actual, context)
         try:
@@ -181,12 +180,3 @@ def _matches(name: str, glob: str) -> bool:
     if "/" not in glob:
         return fnmatchcase(name.rpartition("/")[2], glob)
     return fnmatchcase(name, glob.lstrip("/")) or fnmatchcase(f"/{name}", glob)
-
-
-def _same_bytes(one: Path, other: Path) -> bool:
-    # filecmp would answer from a cache that goes by size and time.
-    with open(one, "rb") as left, open(other, "rb") as right:
-        while (block := left.read(_BLOCK)) == right.read(_BLOCK):
-            if not block:
-                return True
-    return False

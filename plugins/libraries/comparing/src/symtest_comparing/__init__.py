@@ -4,7 +4,8 @@ What only some runs need is in the modules `files`, `diff` and `noise`.
 """
 
 from ._chain import Chain, CommaMinder, FilterSearch, UsersFilter, quote, split_chain
-from ._request import Request, TreeComparator, infer_type, is_blank, parse_pairs
+from ._contents import is_blank, same_bytes
+from ._request import Request, TreeComparator, infer_type, parse_pairs
 
 __all__ = [
     "Chain",
@@ -17,5 +18,6 @@ __all__ = [
     "is_blank",
     "parse_pairs",
     "quote",
+    "same_bytes",
     "split_chain",
 ]

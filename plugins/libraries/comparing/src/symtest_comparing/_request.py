@@ -19,10 +19,9 @@ from symtest_explain import Evidence
 from symtest_flags import Flags
 
 from ._chain import Chain
+from ._contents import is_blank, true_to_size
 
 _RANGE = ("start_line", "end_line", "start_column", "end_column")
-_PAGE = 1 << 16
-_LARGEST_UNSIZED = 16 << 20
 
 
 def parse_pairs(pairs: Iterable[str]) -> dict[str, Any]:
@@ -125,7 +124,7 @@ class Request(NamedTuple):
         """The last part of `run`, on files that have been filtered."""
         try:
             if self.comparator.needs_files:
-                baseline, actual = _true_to_size(baseline, context), _true_to_size(actual, context)
+                baseline, actual = true_to_size(baseline, context), true_to_size(actual, context)
             comparison = self._compare(baseline, actual, context)
         except SymtestError:
             raise
@@ -177,27 +176,6 @@ class Request(NamedTuple):
 
             found = in_the_originals(found, self, context)
         return replace(found, diff=renamed(found.diff), summary=renamed(found.summary))
-
-
-def is_blank(path: Path) -> bool:
-    with open(path, encoding="utf-8", errors="surrogateescape") as file:
-        return not any(map(str.strip, iter(lambda: file.read(1 << 16), "")))
-
-
-def _true_to_size(path: Path, context: Context) -> Path:
-    """A file of /proc or /sys holds more or less than its size says, and comparators go by that."""
-    if (found := path.stat()).st_blocks or found.st_size > _PAGE or not path.is_file():
-        return path
-    with open(path, "rb") as file:
-        data = file.read(_LARGEST_UNSIZED + 1)
-    if len(data) == found.st_size:
-        return path
-    if len(data) > _LARGEST_UNSIZED:
-        raise SymtestError(
-            f"{display(path)} has no size, and holds over {_LARGEST_UNSIZED >> 20} MiB"
-        )
-    (copy := context.new_path(path.suffix)).write_bytes(data)
-    return copy
 
 
 def _looks_like_text(path: Path) -> bool:

@@ -30,7 +30,11 @@ def find_program(name: str, search_path: str | None, folder: Path) -> str | None
         return None
     for entry in (os.defpath if search_path is None else search_path).split(os.pathsep):
         # `shutil.which` would need every entry made absolute first, which takes longer than this.
-        path = f"{entry.rstrip('/')}/{name}" if entry.startswith("/") else os.path.join(folder, entry, name)
+        path = (
+            f"{entry.rstrip('/')}/{name}"
+            if entry.startswith("/")
+            else os.path.join(folder, entry, name)
+        )
         if os.access(path, os.X_OK) and not os.path.isdir(path):
             return path
     return None

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from symtest import Comparison, Context, Failed, SymtestError
-from symtest_baselines import digest
-from symtest_comparing import Request
+from symtest_comparing import Request, same_bytes
 
 from ._checks import Check, Operator
 from ._subjects import File, Stream
@@ -119,7 +118,7 @@ OF_TEXT: dict[Operator, Callable[[Check, Side, Side, Context], Verdict]] = {
 
 
 def same_lines(old: Path, new: Path, names: tuple[str, str]) -> Comparison:
-    if digest(old) == digest(new):
+    if same_bytes(old, new):
         return Comparison()
     from symtest_comparing.diff import diff_lines
 

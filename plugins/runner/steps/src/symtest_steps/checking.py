@@ -26,7 +26,7 @@ from ._emptiness import mind_empty_sides
 from ._subjects import File, Text
 from .sides import Side
 
-_QUICK = ("contains", "equals", "has line")
+_QUICK = ("contains", "equals", "has line", "same lines")
 _LEAST_TO_SEARCH = 2
 _LEAST_TO_COMPARE = 10
 """Seconds. The first comparison of a run has to load its libraries."""
@@ -167,10 +167,10 @@ class Checking:
     def _judge_files(self) -> None:
         check, context = self.check, self.context
         names = check.subject.name or None, check.expected.written or None
-        context.comparison = Evidence(check.options.get("type"), *names).onto(Comparison())
         try:
             request = self.request()
         except SymtestError as error:
+            context.comparison = Evidence(check.options.get("type"), *names).onto(Comparison())
             # A mistake in the spec is not the failure that `expected_failure` excuses.
             raise PluginError(str(error)) from None
         named = Evidence(request.type if request else "text", *names)
