@@ -100,21 +100,23 @@ def test_a_test_that_shares_it_and_does_not_run_is_named(project):
 
 
 def test_a_link_that_became_a_folder(project):
-    for name in ("gold/a.txt", "gold/z.txt", "shared/f.txt"):
+    for name in ("gold/a.txt", "gold/z.txt", "elsewhere/f.txt"):
         project.write(name, "old\n")
-    (project / "gold/sub").symlink_to("../shared")
+    (project / "gold/sub").symlink_to("../elsewhere")
     line = "mkdir -p out/sub; echo new | tee out/sub/f.txt out/a.txt out/z.txt"
     assert update(project, case("a", line, "out", "gold")).ok
     assert tree(project / "gold") == tree(project / "out")
-    assert tree(project / "shared") == {"f.txt": "old\n"}
+    assert tree(project / "elsewhere") == {"f.txt": "old\n"}
 
 
 def test_a_folder_that_became_a_link(project):
     project.write("gold/sub/f.txt", "old\n")
-    project.write("shared/f.txt", "other\n")
-    assert update(project, case("a", "mkdir -p out; ln -sfn ../shared out/sub", "out", "gold")).ok
-    assert tree(project / "gold") == {"sub": "../shared"}
-    assert tree(project / "shared") == {"f.txt": "other\n"}
+    project.write("elsewhere/f.txt", "other\n")
+    assert update(
+        project, case("a", "mkdir -p out; ln -sfn ../elsewhere out/sub", "out", "gold")
+    ).ok
+    assert tree(project / "gold") == {"sub": "../elsewhere"}
+    assert tree(project / "elsewhere") == {"f.txt": "other\n"}
 
 
 def test_a_file_that_cannot_be_written_undoes_the_others(project, context):
@@ -147,3 +149,44 @@ def test_an_update_that_does_not_hold_is_told(project, capsys, line, holds):
     )
     assert run_suite(project.folder, "--update-baseline", "-y").results[0].updated
     assert ("still fails after its update" not in capsys.readouterr().err) is holds
+
+
+def comparing(name, line, *pairs):
+    entry = case(name, line)
+    entry["expected"]["compare_files"] = [
+        {"actual": a, "baseline": b, **more} for a, b, more in pairs
+    ]
+    return entry
+
+
+def test_an_update_does_not_break_another_check_of_its_test(project):
+    want = project.write("want.txt", "old\n")
+    pairs = ("1.txt", "want.txt", {}), ("2.txt", "want.txt", {})
+    (result,) = update(project, comparing("a", "echo old >1.txt; echo new >2.txt", *pairs)).results
+    assert "two checks want different content" in result.failures[-1].message
+    assert want.read_text() == "old\n"
+
+
+def test_two_checks_of_one_result_may_differ(project):
+    want = project.write("want.txt", "same\nold\n")
+    pairs = ("o.txt", "want.txt", {"end_line": 1}), ("o.txt", "want.txt", {})
+    assert update(project, comparing("a", "echo same >o.txt; echo new >>o.txt", *pairs)).ok
+    assert want.read_text() == "same\nnew\n"
+
+
+def test_an_update_that_relied_on_an_undone_one_is_undone(project):
+    files = [project.write(name, "old\n") for name in "xyz"]
+    report = update(
+        project,
+        comparing("a", "echo new >a", ("a", "x", {}), ("a", "y", {})),
+        comparing("b", "echo new >b", ("b", "x", {}), ("b", "z", {})),
+        comparing("c", "echo old >c", ("c", "y", {})),
+    )
+    assert [result.status for result in report.results] == ["failed"] * 3
+    assert [file.read_text() for file in files] == ["old\n"] * 3
+
+
+def test_repeats_of_a_script_agree_on_its_update(project):
+    script = project.write("t.txtar", "exec echo new\noutput equals file want\n-- want --\nold\n")
+    assert run_suite(project.folder, "--update-baseline", "-y", "--repeat=2").ok
+    assert script.read_text().endswith("new\n")

@@ -197,10 +197,11 @@ def test_an_expected_failure_excuses_only_a_wrong_result(project, keys, status):
     assert run(project, case("echo 2 >out.txt", expected_failure=True, **keys))[0].status == status
 
 
-def test_a_baseline_that_an_earlier_test_wrote_is_doubted(project):
+@pytest.mark.parametrize("flags", [(), ("--update-baseline", "-y")])
+def test_a_baseline_that_an_earlier_test_wrote_is_doubted(project, flags):
     project.write("want.txt", "good\n")
     spoiler = case("echo spoilt >want.txt", "spoiler", expected={"return_code": 0})
-    results = run(project, spoiler, case("echo spoilt >out.txt"))
+    results = run(project, spoiler, case("echo spoilt >out.txt"), flags=flags)
     assert "want.txt was written earlier in this run" in warnings(results[1])
     results = run(project, spoiler, case("echo spoilt >out.txt", depends_on=["spoiler"]))
     assert warnings(results[1]) == ""
@@ -255,3 +256,41 @@ def test_a_folder_that_is_yet_to_be_made_takes_a_trees_options(project):
         'exec sh -c "cp -r want out; touch out/a.log"\ncompare out want ignore=*.log\n-- want/f --\n',
     )
     assert run_suite(project.folder).ok
+
+
+def test_what_a_tree_ignores_may_change_in_its_baseline(project):
+    project.write("want/f", "a\n")
+    line = "cp -r want out; mkdir want/cache; touch want/cache/x"
+    (result,) = run(project, case(line, expected=compares("out", "want", ignore=["cache"])))
+    assert (result.status, warnings(result)) == ("passed", "")
+
+
+def test_a_run_within_a_test_does_not_wait_for_that_test(project):
+    project.write("want.txt", "x\n")
+    project.write("inner.json", json.dumps({"test_cases": [case("echo x >out.txt")]}))
+    assert (
+        run(project, case(f"{sys.executable} -m symtest run inner.json", timeout=60))[0].status
+        == "passed"
+    )
+
+
+def test_a_test_may_judge_more_files_than_can_be_open(project):
+    project.write("want.txt", "")
+    expected = {"compare_files": [{"actual": str(n), "baseline": "want.txt"} for n in range(100)]}
+    project.write(
+        "test_cases.json",
+        json.dumps({"test_cases": [case("touch $(seq 0 99)", expected=expected)]}),
+    )
+    subprocess.run(
+        "ulimit -n 64; symtest run",
+        shell=True,
+        cwd=project.folder,
+        env=project.environment,
+        check=True,
+    )
+
+
+def test_both_sides_are_filtered_alike_whatever_their_names(project):
+    project.write("want.golden", "2024-01-02 03:04:05,123 INFO,x\n")
+    expected = compares("out.csv", "want.golden", filters=["timestamps"])
+    assert run(project, case("cp want.golden out.csv", expected=expected))[0].status == "passed"

@@ -92,6 +92,10 @@ class Directory(Tolerance, TreeComparator, Comparator):
     def names(self, root: Path) -> list[str]:
         return [name for name, _ in self.entries(root, set())]
 
+    def ignores(self, name: str) -> bool:
+        paths = (name, *map(str, Path(name).parents[:-1]))
+        return any(_matches(path, glob) for path in paths for glob in self.ignore)
+
     def replaceable(self, comparison: Comparison) -> list[str]:
         if any(difference.kind == _UNREADABLE for difference in comparison.differences):
             return []

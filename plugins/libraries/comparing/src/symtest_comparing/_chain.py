@@ -78,6 +78,7 @@ class Chain(NamedTuple):
     """Filters that apply in order. It is false if there are none."""
 
     uses: tuple[_Use, ...] = ()
+    of_csv: bool = False
 
     def __bool__(self) -> bool:
         return bool(self.uses)
@@ -97,9 +98,7 @@ class Chain(NamedTuple):
         """Those that a new baseline must go through."""
         return Chain(tuple(use for use in self.uses if use.build(context).stored))
 
-    def lines(
-        self, lines: Iterable[str], context: Context, mark: str = "", *, of_csv: bool = False
-    ) -> Iterable[str]:
+    def lines(self, lines: Iterable[str], context: Context, mark: str = "") -> Iterable[str]:
         """Lines that start with `mark` reach only users' own filters, and never come out."""
 
         def unmarked(lines: Iterable[str]) -> Iterable[str]:
@@ -107,7 +106,7 @@ class Chain(NamedTuple):
 
         for use in self.uses:
             plugin = use.build(context)
-            if of_csv and isinstance(plugin, CommaMinder):
+            if self.of_csv and isinstance(plugin, CommaMinder):
                 plugin = plugin.for_csv()
             seen = lines if isinstance(plugin, UsersFilter) else unmarked(lines)
             lines = _guarded(use.name, plugin, seen, context)
@@ -133,9 +132,7 @@ class Chain(NamedTuple):
             open_lines(path, encoding) as source,
             open(copy, "w", encoding=encoding, errors="surrogateescape") as target,
         ):
-            filtered = iter(
-                self.lines(without_ends(source), context, of_csv=path.suffix.lower() == ".csv")
-            )
+            filtered = iter(self.lines(without_ends(source), context))
             if (first := next(filtered, None)) is not None:
                 target.write(first)
                 target.writelines(f"\n{line}" for line in filtered)

@@ -62,6 +62,10 @@ class TreeComparator(ABC):
     def replaceable(self, comparison: Comparison) -> list[str]:
         """The entries whose replacement would make the folders match; none if nothing would."""
 
+    def ignores(self, name: str) -> bool:
+        """Whether the entry at that relative path is left out."""
+        return False
+
 
 class Request(NamedTuple):
     type: str
@@ -82,6 +86,7 @@ class Request(NamedTuple):
         rest = dict(options)
         kind = str(rest.pop("type", None) or "auto").strip().lower()
         filters = Chain.parse(rest.pop("filters", None)).check(context)
+        filters = filters._replace(of_csv=name.suffix.lower() == ".csv")
         is_guessed = False
         if kind == "auto":
             kind = infer_type(name, context)

@@ -55,6 +55,11 @@ class Sharers:
         self._loaded = _Users(Facts.of(session).loaded)
         self._planned: Counter[str] = Counter()
         self._provisional: dict[str, _Provisional] = {}
+        self._standing: dict[str, _Provisional] = {}
+        """Those of them that have not been undone."""
+        self._reliers: dict[str, str] = {}
+        """For each test that uses one of their baselines, its label."""
+        self._receipts: dict[str, Path] = {}
         self._written: dict[Path, str | None] = {}
 
     @classmethod
@@ -63,27 +68,41 @@ class Sharers:
 
     def plan(self, cases: Sequence[Case]) -> None:
         self._planned.update(map(self._session.key, cases))
+        self._loaded.added += cases  # They may have been loaded in another session.
 
     def note(self, result: Result) -> None:
         if result.status is Status.PASSED or _matched_its_baselines(result):
             self._content.added.append(result.case)
         elif result.status is Status.SKIPPED:
-            self._mind_a_skip(result.case)
+            label = self._standing and self._reliers.get(self._session.key(result.case))
+            if label:
+                self._session.warn(
+                    f"{result.case.name!r} was skipped, and uses the updated {label}"
+                )
 
     def objection(self, result: Result) -> str | None:
         """Why its mismatches must not be accepted. An update that they contradict is undone."""
         if result.case.expected_failure is not None:
             return None
         wanted = [proposal for failure in result.failures for proposal in failure.proposals]
-        objections = []
+        objection = None
         for other, label in self._content.of(wanted):
-            objections.append(self._disagreement(other, result.case, label))
-            update = self._provisional.get(self._session.key(other))
-            if update and not update.objection:
-                update.transaction.undo()
-                update.objection = self._disagreement(result.case, other, label)
+            objection = objection or self._disagreement(other, result.case, label)
+            if not self._standing:
+                break
+            if update := self._standing.get(self._session.key(other)):
+                self._undo(update, self._disagreement(result.case, other, label))
                 self._content.added.append(result.case)
-        return objections[0] if objections else None
+        return objection
+
+    def _undo(self, update: _Provisional, objection: str) -> None:
+        """The updates of tests that relied on it go first."""
+        del self._standing[self._session.key(update.before.case)]
+        for user, label in self._loaded.of(update.before.proposals):
+            if later := self._standing.get(self._session.key(user)):
+                self._undo(later, f"it relies on an update of {label}, which was undone")
+        update.transaction.undo()
+        update.objection = objection
 
     def update(self, result: Result) -> list[str]:
         """Returns warnings. Raises SymtestError, with nothing written, if it cannot be done."""
@@ -93,9 +112,13 @@ class Sharers:
         key = self._session.key
         users = {key(case): (case, label) for case, label in self._loaded.of(result.proposals)}
         self._session.defer((transaction := Transaction()).close)
-        apply_in(transaction, result.proposals, self._written)
-        if sum(self._planned[each] for each in users) > 1:
-            self._provisional[key(result.case)] = _Provisional(transaction, result)
+        if self._planned[own := key(result.case)] > 1:
+            # A repeat must tell the first run's change to its spec from a user's edit.
+            self._receipts.setdefault(own, self._session.new_path())
+        apply_in(transaction, result.proposals, self._written, self._receipts.get(own))
+        if own in self._reliers or sum(self._planned[each] for each in users) > 1:
+            self._provisional[own] = self._standing[own] = _Provisional(transaction, result)
+            self._reliers |= {each: label for each, (_, label) in users.items()}
         else:
             transaction.close()
         left_out = [users[each] for each in users if each not in self._planned][:_NAMED]
@@ -118,15 +141,8 @@ class Sharers:
     def _disagreement(self, other: Case, case: Case, label: str) -> str:
         if self._session.key(other) == self._session.key(case):
             return f"its runs want different content in {label}; try `symtest stabilize`"
-        return (
-            f"{other.name!r} wants other content in {label}; give each test a baseline of its own"
-        )
-
-    def _mind_a_skip(self, skipped: Case) -> None:
-        updates = [each.before for each in self._provisional.values() if not each.objection]
-        changes = [proposal for result in updates for proposal in result.proposals]
-        if changes and (use := next(_Users([skipped]).of(changes), None)):
-            self._session.warn(f"{skipped.name!r} was skipped, and uses the updated {use[1]}")
+        cure = "give each test a baseline of its own, or update with one test selected"
+        return f"{other.name!r} passes with other content in {label}; {cure}"
 
 
 def _matched_its_baselines(result: Result) -> bool:

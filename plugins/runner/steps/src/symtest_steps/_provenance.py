@@ -2,6 +2,7 @@
 
 import re
 import stat
+from collections.abc import Callable
 from pathlib import Path
 
 from symtest import NOTHING, Context, Failed
@@ -12,10 +13,12 @@ from ._snapshots import Stamp
 from ._subjects import File
 from .watching import Watch
 
-_PLACEHOLDER = r"\$?\{[A-Za-z_][\w.-]*\}|\$[A-Za-z_]\w*"
+_PLACEHOLDER = r"\$?\{[A-Za-z_][\w.-]*\}|(?<![^/])\$[A-Za-z_]\w*"
 
 
-def require_own_files(check: Check, actual: Path, baseline: Path, context: Context) -> None:
+def require_own_files(
+    check: Check, actual: Path, baseline: Path, ignores: Callable[[str], bool], context: Context
+) -> None:
     """Raises Failed if the check could prove nothing."""
     if isinstance(check.subject, File) and _is_special(actual, Stamp.of(str(actual))):
         raise Failed(f"{check.subject.name} is a pipe, a socket or a device, not a file")
@@ -23,7 +26,7 @@ def require_own_files(check: Check, actual: Path, baseline: Path, context: Conte
         message = f"{check.expected.written} is a pipe, a socket or a device, not a file"
         raise Failed(message, fault=True)
     if watch := Watch.of(context):
-        watch.before_check(actual, baseline)
+        watch.before_check(actual, baseline, ignores)
     if embedded := context.case.trait(Embedded):
         _require_intact(embedded, actual, baseline, context)
     if not stamp:

@@ -8,12 +8,15 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 from symtest import Context, SymtestError
 from symtest_documents import cache_folder, display
 
 _POLL_SECONDS = 0.05
 _LEAST_PATIENCE = 600
+_MOST_FILES = 16
+"""Each lock keeps a file open. Two runs of one test meet in its first files as well as in all."""
 
 
 def hold(paths: Sequence[str], context: Context) -> None:
@@ -22,7 +25,7 @@ def hold(paths: Sequence[str], context: Context) -> None:
     with contextlib.suppress(OSError):
         if (own := context.case.folder) and own in paths:
             _wait_for(own, partial(_take_folder, os.path.dirname(own), context), context)
-        if others := [path for path in paths if path != own]:
+        if others := sorted({*paths} - {own or ""})[:_MOST_FILES]:
             (folder := cache_folder() / "locks").mkdir(parents=True, exist_ok=True)
             for path, mode in sorted(_modes(others, context).items()):
                 lock = folder / hashlib.sha256(os.fsencode(path)).hexdigest()[:32]
@@ -70,12 +73,24 @@ def _modes(paths: Iterable[str], context: Context) -> dict[str, int]:
 def _take(lock: Path, mode: int, context: Context) -> bool:
     with contextlib.ExitStack() as held:
         file = held.enter_context(open(lock, "a+b", buffering=0))
+        if not _lock(file.fileno(), mode):
+            return _is_held_by_an_ancestor(file)
         # Its last holder removes it, which may have happened since it was opened.
-        if not _lock(file.fileno(), mode) or not os.fstat(file.fileno()).st_nlink:
+        if not os.fstat(file.fileno()).st_nlink:
             return False
+        file.write(b"%d\n" % os.getpid())
         held.callback(_remove_if_alone, lock, file.fileno())
         context.defer(held.pop_all().close)
         return True
+
+
+def _is_held_by_an_ancestor(file: BinaryIO) -> bool:
+    """A run that a test has started works for that test, which would wait for it in turn."""
+    import psutil
+
+    file.seek(0)
+    holders = file.read().split()
+    return any(b"%d" % parent.pid in holders for parent in psutil.Process().parents())
 
 
 def _remove_if_alone(lock: Path, descriptor: int) -> None:

@@ -17,7 +17,7 @@ from symtest import (
     Status,
     SymtestError,
 )
-from symtest_comparing import Chain, Request, is_blank
+from symtest_comparing import Chain, Request, TreeComparator, is_blank
 from symtest_explain import Evidence
 
 from . import _operators
@@ -104,7 +104,10 @@ class Checking:
                 failed.failure = replace(failed.failure, fault=True)  # Nothing was judged.
             elif self.check.doubt and not self.check.negated:
                 self.context.warn(self.check.doubt)
+            if failed.failure.proposals:
+                self._note_verdict(matched=False)
             raise
+        self._note_verdict(matched=True)
 
     def _time_limit(self) -> AbstractContextManager[None]:
         """A check may take as long as its command, and a little while in any case."""
@@ -123,7 +126,21 @@ class Checking:
         if isinstance(self.check.subject, File) or isinstance(self.check.expected, File):
             from ._provenance import require_own_files
 
-            require_own_files(self.check, self.subject[0], self.baseline, self.context)
+            require_own_files(
+                self.check, self.subject[0], self.baseline, self._ignores, self.context
+            )
+
+    def _ignores(self, entry: str) -> bool:
+        request = self.request()
+        tree = request.comparator if request else None
+        return isinstance(tree, TreeComparator) and tree.ignores(entry)
+
+    def _note_verdict(self, *, matched: bool) -> None:
+        if self.check.baseline_label is not None:
+            from .watching import Watch
+
+            if watch := Watch.of(self.context):
+                watch.after_check(self.subject[0], self.baseline, matched=matched)
 
     def _has_subject(self) -> bool:
         return bool(self.check.subject.name) and all(path.exists() for path in self.subject)
@@ -173,6 +190,7 @@ class Checking:
             context.comparison = Evidence(check.options.get("type"), *names).onto(Comparison())
             # A mistake in the spec is not the failure that `expected_failure` excuses.
             raise PluginError(str(error)) from None
+        self.filters = request.filters if request else self.filters
         named = Evidence(request.type if request else "text", *names)
         context.comparison = named.onto(Comparison())
         diff_file = Path(f"{self.subject[0]}{check.copies.diff}") if check.copies else None

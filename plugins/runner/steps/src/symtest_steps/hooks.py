@@ -8,13 +8,17 @@ from .sharing import taking_turns
 
 @hookimpl(trylast=True)
 def symtest_plan(session: Session, cases: list[Case]) -> None:
-    files = [*map(Files.of, cases)] if cases[1:] else []
+    if not cases[1:]:
+        return
+    files = [*map(Files.of, cases)]
+    cases[:] = taking_turns(cases, files, updating=session.accepts_baselines)
     if any(each.actual or each.expected for each in files):
         from .watching import noting_the_start
 
-        cases[:] = map(noting_the_start, cases, files)
-    if files:
-        cases[:] = taking_turns(cases, files, updating=session.accepts_baselines)
+        cases[:] = (
+            noting_the_start(case, its, updating=session.accepts_baselines)
+            for case, its in zip(cases, files, strict=True)
+        )
 
 
 @hookimpl
