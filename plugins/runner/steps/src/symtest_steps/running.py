@@ -16,7 +16,7 @@ class Run(Action):
             from .watching import Watch
 
             if watch := Watch.of(context):
-                watch.before_command(context.call)
+                watch.before_command()
         run_command(call.args, call.request, call.timeout, context)
 
 
