@@ -103,8 +103,7 @@ def python_facts(points):
         for name in getattr(module, "__all__", ()):
             yield from value_facts(f"{module_name}.{name}", getattr(module, name))
     for point in points.select(group="symtest.names"):
-        if not point.name.startswith("_"):
-            yield from value_facts(f"symtest.{point.name}", getattr(symtest, point.name))
+        yield from value_facts(f"symtest.{point.name}", getattr(symtest, point.name))
     # What a plugin is handed has attributes that its class does not show.
     with symtest.Session() as session, symtest.Context(session) as context:
         for value in (session, context, session.plugins, symtest.Suite(session)):

@@ -14,7 +14,7 @@ from types import FrameType
 from ._errors import Interrupted, PluginError, SymtestError, culprit, unknown
 from ._inventory import ListPlugins
 from ._kinds import Command
-from ._plugins import Plugins, further_name
+from ._plugins import Plugins
 from ._session import Session
 
 __version__ = "0.1.0"
@@ -51,7 +51,7 @@ def guarded(work: Callable[[], int], program: str, *, debug: bool = False, troub
         messages = [*map(str, error.problems if isinstance(error, SymtestError) else [error])]
         if not isinstance(error, SymtestError | OSError):
             messages = [f"{culprit(error)} crashed: {error!r} (--debug shows where)"]
-        shown = map(further_name("_error_text") or str, messages)
+        shown = map(Plugins().load("formatter", "error") or str, messages)
         with contextlib.suppress(OSError):
             sys.stderr.writelines(f"{program}: error: {message}\n" for message in shown)
         return trouble
