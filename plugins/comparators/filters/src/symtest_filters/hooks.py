@@ -6,16 +6,21 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from symtest import Context, Filter, PluginError, excerpt, hookimpl
-from symtest_comparing import FilterSearch, UsersFilter
 from symtest_documents import display
 from symtest_processes import Launch, run
+
+if TYPE_CHECKING:
+    from symtest_comparing import FilterSearch
 
 _SECONDS = 1200
 
 
 def _search(context: Context) -> FilterSearch:
+    from symtest_comparing import FilterSearch
+
     usual = os.path.dirname(context.case.source), str(context.session.workspace)
     return context.case.trait(FilterSearch) or FilterSearch(usual)
 
@@ -35,6 +40,8 @@ def symtest_filter(name: str, context: Context | None) -> type[Filter] | None:
     paths = (folder / f"{name}.py" for folder in (_folders(context) if context else ()))
     if not (path := next(filter(Path.is_file, paths), None)):
         return None
+
+    from symtest_comparing import UsersFilter
 
     found = path.absolute()
 

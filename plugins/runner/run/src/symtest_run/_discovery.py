@@ -7,7 +7,6 @@ from pathlib import Path
 from symtest import Loader, Location, Session, Suite, SymtestError
 from symtest_documents import display
 from symtest_flags import Flags, Overrides
-from symtest_steps.sharing import protect_baselines
 
 from ._dependencies import check_dependencies
 from ._identity import told_apart
@@ -18,6 +17,8 @@ _DEFAULT_FILE = "test_cases.json"
 
 def discover(session: Session, paths: Sequence[str] | None, *, thorough: bool) -> Suite:
     """The tests under these paths, with what is wrong with them."""
+    from symtest_steps.sharing import protect_baselines
+
     suite = Suite(session, thorough=thorough)
     if not session.workspace.is_dir():
         raise SymtestError(f"the workspace {display(session.workspace)} is not a folder")

@@ -4,20 +4,55 @@ A loader describes each step with the types here, and `run`, `check`, `check_cod
 makes the call. Text in which variables may stand goes through `symtest.Spelling.mark` first.
 """
 
-from ._checks import Check, Copies, Operator, Reading, check, check_exists
-from ._codes import Code, CodeCheck, ExitCode, check_code, must_exit_with, warn_of_exit_code
-from ._commands import (
-    NOT_FOUND,
-    Command,
-    Dialogue,
-    Invocation,
-    Lookup,
-    Recording,
-    Transcript,
-    run,
-    shell_operator_warning,
-)
-from ._subjects import File, Outputs, Stream, Subject, Text
+from typing import TYPE_CHECKING
+
+from symtest_documents import on_first_use
+
+if TYPE_CHECKING:
+    from ._checks import Check, Copies, Operator, Reading, check, check_exists
+    from ._codes import Code, CodeCheck, ExitCode, check_code, must_exit_with, warn_of_exit_code
+    from ._commands import (
+        NOT_FOUND,
+        Command,
+        Dialogue,
+        Invocation,
+        Lookup,
+        Recording,
+        Transcript,
+        run,
+        shell_operator_warning,
+    )
+    from ._subjects import File, Outputs, Stream, Subject, Text
+else:
+    __getattr__ = on_first_use(
+        __name__,
+        Check="._checks",
+        Code="._codes",
+        CodeCheck="._codes",
+        Command="._commands",
+        Copies="._checks",
+        Dialogue="._commands",
+        ExitCode="._codes",
+        File="._subjects",
+        Invocation="._commands",
+        Lookup="._commands",
+        NOT_FOUND="._commands",
+        Operator="._checks",
+        Outputs="._subjects",
+        Reading="._checks",
+        Recording="._commands",
+        Stream="._subjects",
+        Subject="._subjects",
+        Text="._subjects",
+        Transcript="._commands",
+        check="._checks",
+        check_code="._codes",
+        check_exists="._checks",
+        must_exit_with="._codes",
+        run="._commands",
+        shell_operator_warning="._commands",
+        warn_of_exit_code="._codes",
+    )
 
 __all__ = [
     "NOT_FOUND",

@@ -1,15 +1,21 @@
-"""What holds for every test that checks files, whatever its format."""
+"""What holds for every test that checks files, whatever its format.
+
+Every command imports this module, so the rest of the package is imported only where it is needed.
+"""
 
 from symtest import Case, Context, Session, hookimpl
-
-from ._files import Files, outputs
-from .sharing import taking_turns
 
 
 @hookimpl(trylast=True)
 def symtest_plan(session: Session, cases: list[Case]) -> None:
+    # The first keeper is still starting, so importing these now delays nothing.
+    from . import checking, simple_checks  # noqa: F401
+
     if not cases[1:]:
         return
+    from ._files import Files
+    from .sharing import taking_turns
+
     files = [*map(Files.of, cases)]
     cases[:] = taking_turns(cases, files, updating=session.accepts_baselines)
     if any(each.actual or each.expected for each in files):
@@ -23,6 +29,8 @@ def symtest_plan(session: Session, cases: list[Case]) -> None:
 
 @hookimpl
 def symtest_begin(context: Context) -> None:
+    from ._files import Files, outputs
+
     files = Files.of(context.case)
     if written := [*outputs(context.case), *files.actual]:
         from ._turns import hold
