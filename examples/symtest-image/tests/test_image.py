@@ -30,11 +30,14 @@ def test_a_tolerance_and_a_picture_in_the_report(project):
     assert "pixel 7,3" in page and page.count('<img src="data:image/png') == 1
 
 
+# The noise goes round, so each pixel varies in any three runs. Random noise might not.
 PLOT = """
-import random
 from PIL import Image
+with open("runs", "a") as runs:
+    run = runs.tell()
+    runs.write(".")
 image = Image.new("L", (40, 30))
-image.putdata([int(open("level").read()) + random.randint(-1, 1) for _ in range(40 * 30)])
+image.putdata([int(open("level").read()) + (n + run) % 3 - 1 for n in range(40 * 30)])
 image.save("plot.png")
 """
 CASE = """
