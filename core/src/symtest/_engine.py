@@ -94,8 +94,7 @@ class _Run:
 
     def perform(self, calls: Iterable[Call]) -> list[Outcome]:
         context = self.context
-        outcomes: list[Outcome] = []
-        context.outcomes = outcomes
+        outcomes = context.outcomes = list[Outcome]()
         stopping = False
         for call in calls:
             if self.session.cancelled.is_set():

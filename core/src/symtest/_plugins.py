@@ -26,7 +26,7 @@ _T = TypeVar("_T")
 
 
 class Entry(NamedTuple):
-    """An installed plugin: an entry point in the group `symtest.KINDs`."""
+    """An entry point in `symtest.KINDs`, or in `symtest.yielding.KINDs` to yield to a namesake."""
 
     kind: str
     point: EntryPoint
@@ -59,7 +59,7 @@ def installed() -> tuple[Entry, ...]:
         if "[symtest." in (package.read_text("entry_points.txt") or ""):
             for point in package.entry_points:
                 if point.group.startswith("symtest."):
-                    kind = point.group.removeprefix("symtest.").removesuffix("s")
+                    kind = point.group.rpartition(".")[2].removesuffix("s")
                     found.setdefault((kind, point.name, point.value), Entry(kind, point))
     return tuple(found[key] for key in sorted(found))
 
@@ -171,16 +171,18 @@ class Plugins:
         return next((kind for kind, base in KINDS.items() if issubclass(plugin, base)), None)
 
     def names(self, kind: str, context: "Context | None" = None) -> list[str]:
-        answers = self.hook.symtest_names(kind=kind, context=context)
-        return sorted({name for names in answers for name in names})
+        return sorted(set().union(*self.hook.symtest_names(kind=kind, context=context)))
 
     def entry(self, kind: str, name: str) -> Entry | None:
-        entries = self._enabled.get(kind, {}).get(name)
-        if entries and len(entries) > 1:
+        if len(entries := self._claimants(kind, name)) > 1:
             packages = [entry.package for entry in entries]
             cure = f"switch one off with --disable-plugin {packages[0]}:{kind}:{name}"
             raise PluginError(f"{kind} {name!r} is provided by {' and '.join(packages)}; {cure}")
         return entries[0] if entries else None
+
+    def _claimants(self, kind: str, name: str) -> list[Entry]:
+        entries = self._enabled.get(kind, {}).get(name, [])
+        return [entry for entry in entries if ".yielding." not in entry.point.group] or entries
 
     def load(self, kind: str, name: str) -> Any:
         """What the entry point of that name holds, or None."""
@@ -217,8 +219,7 @@ class Plugins:
         return {name: self.get(base, name) for name in self.names(base.__name__.lower())}
 
     def describe(self, kind: str, name: str) -> str:
-        entries = self._enabled.get(kind, {}).get(name)
-        local = name in self._provided.get(kind, ())
+        entries, local = self._claimants(kind, name), name in self._provided.get(kind, ())
         return str(entries[0]) if entries and not local else f"{kind} {name!r}"
 
     def blame(self, kind: str, name: str, error: BaseException) -> PluginError:
