@@ -3,5 +3,17 @@
 from ._facts import Facts, ShardPlan
 from ._flags import Flags, add_flags, positive, set_flags
 from ._overrides import Overrides
+from ._settings import OwnVariables, Settings, Variant
 
-__all__ = ["Facts", "Flags", "Overrides", "ShardPlan", "add_flags", "positive", "set_flags"]
+__all__ = [
+    "Facts",
+    "Flags",
+    "Overrides",
+    "OwnVariables",
+    "Settings",
+    "ShardPlan",
+    "Variant",
+    "add_flags",
+    "positive",
+    "set_flags",
+]

@@ -1,0 +1,54 @@
+"""What a test's settings came to, for the packages that honour them."""
+
+from collections.abc import Mapping
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from symtest import Case
+
+
+class Settings(NamedTuple):
+    """A case's trait. Timeouts, retries, locks and `env` are in the case itself."""
+
+    strict: bool = False
+    hermetic: bool = False
+    pass_env: tuple[str, ...] = ()
+    path: tuple[str, ...] = ()
+    """Absolute folders."""
+    secrets: tuple[str, ...] = ()
+    """Names of environment variables."""
+    cookies: bool = False
+    isolated_from: str | None = None
+    """The folder that the test would run in without `isolate`. Its baselines start there."""
+
+    @classmethod
+    def of(cls, case: Case) -> "Settings":
+        return case.trait(cls) or _UNSET
+
+    def admitted(self, callers: Mapping[str, str]) -> Mapping[str, str]:
+        """Those of the caller's variables that the test may see."""
+        if not self.hermetic:
+            return callers
+        kept = {name: callers[name] for name in ("PATH", *self.secrets) if name in callers}
+        for glob in self.pass_env:
+            kept |= {name: value for name, value in callers.items() if fnmatchcase(name, glob)}
+        return kept
+
+
+_UNSET = Settings()
+
+
+class Variant(NamedTuple):
+    """A case's trait: it is one of the tests that `matrix` or `each` makes of one spec."""
+
+    name: str
+    id: str
+    """Both as they are for the spec as a whole."""
+    label: str
+    """What follows them, such as `[n=1]`."""
+
+
+class OwnVariables(NamedTuple):
+    """A case's trait: the variables that its loader has already filled into its calls."""
+
+    values: Mapping[str, str]
