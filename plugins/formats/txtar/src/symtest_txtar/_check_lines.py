@@ -10,8 +10,7 @@ from symtest import SymtestError, unknown
 from symtest_steps import Check, Code, CodeCheck, ExitCode, File, Operator, Stream, Subject, Text
 
 from . import _doubts, _queries, words
-from ._draft import HEADER, Draft, parts
-from ._messages import Header, Number, Part
+from ._draft import Draft, parts
 from .words import NAME, READING, first_word
 
 OPERATORS: dict[str, Operator] = {
@@ -26,10 +25,10 @@ OPERATORS: dict[str, Operator] = {
 def _return(draft: Draft, rest: str) -> None:
     draft.require("command")
     draft.note_exit_code_checked()
-    _number(draft, ExitCode("return code"), rest)
+    number_check(draft, ExitCode("return code"), rest)
 
 
-def _number(draft: Draft, subject: Code, rest: str) -> tuple[str, str]:
+def number_check(draft: Draft, subject: Code, rest: str) -> tuple[str, str]:
     noun = subject.name.split()[-1]
     operator, number = parts(rf"{noun}\s*([=!]=)\s*(\S+)", rest, f"{subject.name} == N")
     if not re.fullmatch(r"[-+]?[0-9]{1,9}", draft.sample(number)):
@@ -45,7 +44,7 @@ def _output(draft: Draft, rest: str) -> None:
     draft.require("command")
     if stream != "output":
         draft.amend("command", one_stream=False)
-    _text_check(draft, Stream(stream), rest)
+    text_check(draft, Stream(stream), rest)
 
 
 def _file(draft: Draft, rest: str) -> None:
@@ -58,48 +57,10 @@ def _file(draft: Draft, rest: str) -> None:
     if test.split() in (["exists"], ["not", "exists"]):
         draft.add(steps.check_exists(name, draft.place, negated=test != "exists", text=draft.text))
     else:
-        _text_check(draft, File(name), test)
+        text_check(draft, File(name), test)
 
 
-def _resp(draft: Draft, rest: str) -> None:
-    draft.require("http")
-    what, test = first_word(rest)
-    if rest.startswith("code"):
-        operator, number = _number(draft, Number("resp code"), rest)
-        if operator == "==" and 300 <= int(draft.sample(number)) < 400:
-            draft.amend("http", follows_redirects=False)
-    elif what == "redirect":
-        draft.amend("http", follows_redirects=False)
-        _text_check(draft, Part("resp redirect"), test)
-    else:
-        _part_of_message(draft, "resp", rest, ("body",), ("code", "redirect"))
-
-
-def _request(draft: Draft, rest: str) -> None:
-    draft.require("received")
-    if rest.startswith("count"):
-        _number(draft, Number("request count"), rest)
-    else:
-        _part_of_message(draft, "request", rest, ("body", "query"), ("count",))
-
-
-def _part_of_message(
-    draft: Draft, word: str, rest: str, texts: tuple[str, ...], others: tuple[str, ...]
-) -> None:
-    what, test = first_word(rest)
-    if what in texts:
-        _text_check(draft, Part(f"{word} {what}"), test)
-    elif what == "header":
-        name, value = parts(rf"{HEADER}\s*==\s*(.*)", test, f"{word} header NAME == TEXT")
-        how = Check(
-            "has line", Text(draft.mark(words.unwrap(value))), Header(word, draft.mark(name))
-        )
-        draft.add(steps.check(how, draft.place, kind=f"{word}_header", text=draft.text))
-    else:
-        raise SymtestError(unknown("part", what, [*texts, *others, "header"]))
-
-
-def _text_check(draft: Draft, subject: Subject, test: str) -> None:
+def text_check(draft: Draft, subject: Subject, test: str) -> None:
     word, rest = first_word(test)
     if negated := word == "not":
         word, rest = first_word(rest)
@@ -176,8 +137,6 @@ WORDS: dict[str, Callable[[Draft, str], None]] = {
     "stdout": _output,
     "stderr": _output,
     "file": _file,
-    "resp": _resp,
-    "request": _request,
     "capture_jq": _capture,
     "capture_re": _capture,
 }

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from symtest import Action, Call, Location, SymtestError, unknown
 
-from . import _action_lines, _check_lines, _doubts, words
+from . import _action_lines, _check_lines, _doubts, _http_lines, words
 from ._draft import Draft
 from .words import first_word
 
-WORDS = _action_lines.WORDS | _check_lines.WORDS
+WORDS = _action_lines.WORDS | _check_lines.WORDS | _http_lines.WORDS
 
 
 def parse_line(draft: Draft, text: str, place: Location) -> None:
