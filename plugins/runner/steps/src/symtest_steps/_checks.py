@@ -36,6 +36,12 @@ class Reading(NamedTuple):
     """What becomes of bytes that are not UTF-8. By default each equals only itself."""
     limit_mib: int = 1024
     """For an operator that holds a side whole."""
+    exact: bool = False
+    """Under `strict`. Nothing is trimmed, but an inline operand may leave out the last LF."""
+
+    def made_exact(self) -> "Reading":
+        trim = "nothing" if self.trim == "ends" else self.trim
+        return self._replace(trim=trim, any_line_end=False, errors="surrogateescape", exact=True)
 
 
 class Copies(NamedTuple):

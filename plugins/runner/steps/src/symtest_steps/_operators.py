@@ -27,13 +27,22 @@ class Verdict(NamedTuple):
 
 def _equals(check: Check, expected: Side, actual: Side, context: Context) -> Verdict:
     wanted, seen = expected.text(), actual.text()
+    if wanted and _may_lack_last_line_end(check):
+        seen = seen if wanted == seen else seen.removesuffix("\n")
     if wanted == seen or check.negated:
         return Verdict(wanted == seen)
-    from symtest_comparing.diff import diff_texts
+    from symtest_comparing.diff import diff_lines, diff_texts
 
     only_line_ends = wanted.replace("\r", "") == seen.replace("\r", "")
     note = "only the line ends differ: CRLF against LF" if only_line_ends else ""
+    if check.reading.exact and isinstance(check.expected, File):
+        lines = (re.findall(r".*\n|.+", text) for text in (wanted, seen))
+        return Verdict(False, diff_lines(*lines).diff, note)
     return Verdict(False, diff_texts(wanted, seen), note)
+
+
+def _may_lack_last_line_end(check: Check) -> bool:
+    return check.reading.exact and not isinstance(check.expected, File)
 
 
 def _contains(check: Check, expected: Side, actual: Side, context: Context) -> Verdict:
@@ -76,8 +85,12 @@ def _matches(check: Check, expected: Side, actual: Side, context: Context) -> Ve
     pattern = _sought(check, expected)
     # A byte order mark must not keep `^` from a text that is forbidden.
     text = actual.text().removeprefix(_MARK) if check.negated else actual.text()
-    if check.search:
-        return Verdict(check.search(pattern, text) is not None)
+    if check.reading.exact and isinstance(check.expected, File):
+        pattern = pattern.removesuffix("\n").removesuffix("\r")  # A regex is a line, not a text.
+    if search := check.search:
+        # Unlike Python's, its `$` may not match before the last line end.
+        texts = {text, text.removesuffix("\n")} if check.reading.exact else {text}
+        return Verdict(any(search(pattern, each) is not None for each in texts))
     from symtest_deadlines import Regex
 
     return Verdict(Regex(pattern).found_in(text, context))

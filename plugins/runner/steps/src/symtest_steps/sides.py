@@ -91,6 +91,8 @@ class Side:
         with open(target, "w", encoding="utf-8", errors="surrogateescape") as file:
             lines = self._lines() if self._reading.trim == "lines" else [self.text()]
             file.writelines(f"{line}\n" for line in lines)
+        if self._reading.exact and _lacks_last_line_end(self.original()):
+            os.truncate(target, max(target.stat().st_size - 1, 0))
         return target
 
     def _whole(self) -> str:
@@ -111,8 +113,10 @@ class Side:
         return self._filters.text(body, self._context) + text[len(body) :]
 
     def _lines(self) -> Iterator[str]:
-        with self._open(self.original(), "utf-8-sig") as file:
-            yield from self._filters.lines(map(str.strip, file), self._context, self._reading.notes)
+        exact = self._reading.exact
+        with self._open(self.original(), "utf-8" if exact else "utf-8-sig") as file:
+            lines = (line.removesuffix("\n") for line in file) if exact else map(str.strip, file)
+            yield from self._filters.lines(lines, self._context, self._reading.notes)
 
     def _read(self, path: Path) -> str:
         limit = self._reading.limit_mib
@@ -127,9 +131,15 @@ class Side:
         )
 
     def _open(self, path: Path, encoding: str = "utf-8") -> TextIO:
-        newline = None if self._reading.any_line_end else ""
+        newline = None if self._reading.any_line_end else "\n"
         try:
             return open(path, encoding=encoding, errors=self._reading.errors, newline=newline)
         except OSError as error:
             message = f"cannot read {self.name}: {error.strerror}"
             raise Failed(message, fault=self._is_expected) from None
+
+
+def _lacks_last_line_end(path: Path) -> bool:
+    with open(path, "rb") as file:
+        file.seek(max(path.stat().st_size - 1, 0))
+        return file.read(1) not in (b"", b"\n")
