@@ -4,8 +4,7 @@ import gc
 from pkgutil import extend_path
 from typing import Any
 
-# Plugins may ship modules of this package.
-__path__ = extend_path(__path__, __name__)
+__path__ = extend_path(__path__, __name__)  # Plugins may ship modules of this package.
 # Imports make no garbage, and looking for it would add a tenth to start-up.
 _collecting = gc.isenabled()
 gc.disable()

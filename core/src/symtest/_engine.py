@@ -30,7 +30,7 @@ def run_case(session: Session, case: Case) -> Result:
         run.guard(run.proceed, "hook", "")
     finally:
         run.tear_down()
-    return Result(
+    result = Result(
         case,
         run.verdict(),
         tuple(run.failures),
@@ -41,6 +41,8 @@ def run_case(session: Session, case: Case) -> Result:
         started=started,
         duration=time.monotonic() - clock,
     )
+    again = run.failures and session.plugins.hook.symtest_retry(session=session, result=result)
+    return again or result
 
 
 def errored(case: Case, message: str) -> Result:
@@ -146,9 +148,8 @@ class _Run:
     def tear_down(self) -> None:
         context = self.context
         context.location = self.case.location
-        if self.failures:
-            for resource in context.resources.values():
-                self.guard(partial(resource.explain, context), "fixture", "")
+        for resource in context.resources.values() if self.failures else ():
+            self.guard(partial(resource.explain, context), "fixture", "")
         while context.cleanups:
             self.guard(context.cleanups.pop(), "teardown", "")
         self.guard(context.close, "teardown", "")

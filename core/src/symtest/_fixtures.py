@@ -22,11 +22,8 @@ def enter_fixtures(context: Context) -> None:
 
 def enter_fixture(context: Context, index: int) -> None:
     """Give a test the fixture at that place in its list."""
-    spec = context.case.fixtures[index]
-    if spec.scope == "run":
-        resource = context.session.share_fixture(context.case, index)
-    else:
-        resource = _start(context, spec)
+    spec, share = context.case.fixtures[index], context.session.share_fixture
+    resource = share(context.case, index) if spec.scope == "run" else _start(context, spec)
     _offer(context, spec.name, resource)
     resource.enter(context)
 
@@ -49,7 +46,7 @@ def start_shared(session: "Session", case: Case, index: int) -> Resource:
         finally:
             session.defer(context.close)
 
-    if isinstance(started := session.shared((spec.location, spec.name), start), SymtestError):
+    if isinstance(started := session.shared(repr(spec), start), SymtestError):
         raise SymtestError(str(started))
     return started
 

@@ -5,8 +5,6 @@ answer, so only a dynamic source needs to implement one. `context` is the test t
 The other hooks follow a run's life. Implementations come from the `symtest.hooks` entry points.
 """
 
-# mypy: disable-error-code="empty-body"
-
 from __future__ import annotations
 
 from argparse import ArgumentParser
@@ -82,6 +80,11 @@ def symtest_perform(context: Context, call: Call) -> bool | None:
 @hookspec
 def symtest_step_finished(context: Context, steps: Sequence[StepResult]) -> None:
     """Called where the test runs, with its steps so far."""
+
+
+@hookspec(firstresult=True)
+def symtest_retry(session: Session, result: Result) -> Result | None:
+    """Called where a test has ended with a failure. Return the result of running it again."""
 
 
 @hookspec(firstresult=True)
