@@ -5,8 +5,8 @@ from ._files import DOCUMENT_SUFFIXES, cache_folder, display, read_document, rea
 from ._json import parse_json, without_comments
 from ._modules import load_module, on_first_use
 from ._saving import locked, replacing, save, state_folder
-from ._schema import Violation, violations
-from ._values import Table, as_options, as_written, plain
+from ._schema import Violation, or_variable, violations
+from ._values import Table, as_options, as_written, merged, plain
 from ._words import SUGGESTIONS, duration, nearest, trailing_duration
 from ._yaml import parse_yaml
 
@@ -24,8 +24,10 @@ __all__ = [
     "duration",
     "load_module",
     "locked",
+    "merged",
     "nearest",
     "on_first_use",
+    "or_variable",
     "parse_json",
     "parse_yaml",
     "plain",

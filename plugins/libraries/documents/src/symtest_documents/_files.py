@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -39,9 +40,9 @@ def read_text(path: Path) -> str:
         raise SymtestError("not UTF-8 text; save the file as UTF-8", place) from None
 
 
-def read_document(path: Path) -> Any:
+def read_document(path: Path, *, words_under: Collection[str] = ()) -> Any:
     """The data in a `.json` or `.jsonc` file; any other name is read as YAML."""
     suffix = path.suffix.lower()
     if suffix in (".json", ".jsonc"):
         return parse_json(read_text(path), display(path), comments=suffix == ".jsonc")
-    return parse_yaml(read_text(path), display(path))
+    return parse_yaml(read_text(path), display(path), words_under=words_under)

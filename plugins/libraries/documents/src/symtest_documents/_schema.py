@@ -29,6 +29,13 @@ _TYPES = {
     "object": "a mapping",
     "null": "null",
 }
+_HOLDS_A_VARIABLE = r"\{"
+
+
+def or_variable(schema: Mapping[str, Any]) -> dict[str, Any]:
+    """For a number or a boolean that may also be written as a variable, such as "{n}"."""
+    types = [schema["type"]] if isinstance(schema["type"], str) else schema["type"]
+    return {**schema, "type": [*types, "string"], "pattern": _HOLDS_A_VARIABLE}
 
 
 class Violation(NamedTuple):
@@ -46,7 +53,7 @@ def violations(
 ) -> list[Violation]:
     """All that is wrong with a document.
 
-    Pass `text_matters=False` if the schema asks no more of a string than that it is not empty.
+    Pass `text_matters=False` if the schema asks only whether a string is empty or holds a `{`.
     """
     sample = document if text_matters else _shape(document)
     digest = hashlib.sha256(repr((schema, sample)).encode()).hexdigest()
@@ -70,7 +77,7 @@ def violations(
 
 def _shape(value: Any) -> Any:
     if isinstance(value, str):
-        return value and "-"
+        return "{" if "{" in value else value and "-"
     if isinstance(value, dict):
         return {key: _shape(item) for key, item in value.items()}
     if isinstance(value, list):
@@ -97,7 +104,11 @@ def _explain(error: ValidationError, document: Any, start: Location) -> Iterator
                     unknown("key", key, known), value.at(key), path, key, nearest(key, known)
                 )
         return
-    if error.validator == "type":
+    takes_variable = schema.get("pattern") == _HOLDS_A_VARIABLE
+    if takes_variable and error.validator in ("type", "pattern"):
+        wanted = " or ".join(_TYPES[name] for name in schema["type"] if name != "string")
+        message = f"{subject} must be {wanted}, not {_describe(value)}"
+    elif error.validator == "type":
         wanted = " or ".join(_TYPES[name] for name in ([rule] if isinstance(rule, str) else rule))
         hint = "; put it in quotes" if "string" in rule and isinstance(value, bool) else ""
         message = f"{subject} must be {wanted}, not {_describe(value)}{hint}"

@@ -33,6 +33,17 @@ class Table(dict[str, Any]):
         return value if isinstance(value, Table) else Table(self.at(key))
 
 
+def merged(base: Table, child: Table, *, deep: bool = True) -> Table:
+    """The child's value wins, but two mappings merge."""
+    both = Table(child.location)
+    both.update(base)
+    both.places = base.places | child.places
+    for key, value in child.items():
+        nested = deep and isinstance(value, Table) and isinstance(both.get(key), Table)
+        both[key] = merged(both[key], value) if nested else value
+    return both
+
+
 class WrittenFloat(float):
     text: str
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from typing import Any
 
 from symtest import Location, SymtestError
@@ -13,13 +14,24 @@ _TAG = "tag:yaml.org,2002:"
 EXPONENT = r"[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+"
 
 
-def parse_yaml(text: str, name: str, *, typed: bool = True, first_line: int = 1) -> Any:
-    """The one document in the text. Unless `typed`, every scalar but null is text."""
+def parse_yaml(
+    text: str,
+    name: str,
+    *,
+    typed: bool = True,
+    first_line: int = 1,
+    words_under: Collection[str] = (),
+) -> Any:
+    """The one document in the text. Unless `typed`, every scalar but null is text.
+
+    Below the keys in `words_under`, such as `with.matrix`, yes, no, on and off are text too.
+    """
     import yaml
 
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)(text)
     try:
-        return _Builder(loader, name, typed, first_line, max(10**6, 100 * len(text))).document()
+        budget = max(10**6, 100 * len(text))
+        return _Builder(loader, name, typed, first_line, budget, words_under).document()
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         place = Location(name, mark.line + first_line if mark else 0)
@@ -41,7 +53,15 @@ def parse_yaml(text: str, name: str, *, typed: bool = True, first_line: int = 1)
 
 
 class _Builder:
-    def __init__(self, loader: Any, name: str, typed: bool, first_line: int, budget: int) -> None:
+    def __init__(
+        self,
+        loader: Any,
+        name: str,
+        typed: bool,
+        first_line: int,
+        budget: int,
+        words_under: Collection[str],
+    ) -> None:
         import yaml
 
         self.yaml: Any = yaml
@@ -50,6 +70,8 @@ class _Builder:
         self.typed = typed
         self.first_line = first_line
         self.budget = budget
+        self.words_under = tuple(f"{keys}." for keys in words_under)
+        self.keys: list[str] = []
         self.size = 0
         self.deepest = 0
         self.anchors: dict[str, tuple[Any, int, int]] = {}
@@ -108,7 +130,9 @@ class _Builder:
             place = self.place(event)
             if type(event) is not self.yaml.ScalarEvent:
                 raise SymtestError("a key must be text; quote a value that starts with {", place)
+            self.keys.append(event.value)
             value = self.value(given := self.loader.get_event(), depth)
+            self.keys.pop()
             if value is None and getattr(given, "value", None) == "":
                 table.blanks.add(event.value)
             if event.value == "<<" and event.implicit[0]:
@@ -131,7 +155,7 @@ class _Builder:
         kind = tag.removeprefix(_TAG)
         if kind == "null" and (self.typed or not text):
             return None
-        if not self.typed:
+        if not self.typed or (kind == "bool" and self.is_a_word(text)):
             return text
         if kind in ("bool", "int", "float"):
             try:
@@ -147,3 +171,7 @@ class _Builder:
         if event.implicit[0] and text[-1:].isdigit() and re.fullmatch(EXPONENT, text):
             return number(float(text), text)
         return text
+
+    def is_a_word(self, boolean: str) -> bool:
+        is_below = ".".join([*self.keys, ""]).startswith(self.words_under)
+        return is_below and boolean not in ("true", "false")

@@ -1,6 +1,6 @@
 """Flags that belong to no one plugin. Commands offer them, and plugins read them, through here."""
 
-from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
+from argparse import ArgumentError, ArgumentParser, ArgumentTypeError, BooleanOptionalAction
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -32,6 +32,13 @@ _DEFINITIONS: dict[str, dict[str, Any]] = {
         "action": "append",
         "metavar": "X=1,Y=2",
         "help": "set environment variables of every test (repeatable)",
+    },
+    "--keep-work": {"action": "store_true", "help": "keep each test's fresh working folder"},
+    "--strict": {"action": "store_true", "help": "make every test strict"},
+    "--secret": {
+        "action": "append",
+        "metavar": "NAME",
+        "help": "mask this environment variable's value everywhere (repeatable)",
     },
     "--history-dir": {"metavar": "DIR", "help": "where run times are kept"},
     "--allow-empty": {"action": "store_true", "help": "pass if no test is selected"},
@@ -65,6 +72,15 @@ def add_flags(parser: ArgumentParser, *names: str, **settings: Any) -> None:
         parser.add_argument(*spellings, **_DEFINITIONS[name] | settings)
 
 
+def add_setting_flags(parser: ArgumentParser) -> None:
+    """Offer `--strict` and `--secret`. Call it last, since a plugin's flag of that name wins."""
+    for name in ("strict", "secret"):
+        try:
+            add_flags(parser, f"--{name}")
+        except ArgumentError:
+            parser.set_defaults(foreign_flags=[*(parser.get_default("foreign_flags") or ()), name])
+
+
 class Flags(NamedTuple):
     """Each has its default where a command does not offer it."""
 
@@ -73,6 +89,9 @@ class Flags(NamedTuple):
     """As the user wrote it. `Session.workspace` is the folder."""
     var: Sequence[str] = ()
     env: Sequence[str] = ()
+    keep_work: bool = False
+    strict: bool = False
+    secret: Sequence[str] = ()
     history_dir: str | None = None
     allow_empty: bool = False
     parallel: bool = False
@@ -95,7 +114,10 @@ class Flags(NamedTuple):
     @classmethod
     def of(cls, session: Session) -> "Flags":
         given = vars(session.options)
-        return cls(**{name: given[name] for name in cls._fields if given.get(name) is not None})
+        values = {name: given[name] for name in cls._fields if given.get(name) is not None}
+        for name in given.get("foreign_flags", ()):
+            values.pop(name, None)
+        return cls(**values)
 
     @property
     def stdout_is_taken(self) -> bool:

@@ -1,7 +1,9 @@
 """What a test's settings came to, for the packages that honour them."""
 
+import os
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
+from pathlib import Path
 from typing import NamedTuple
 
 from symtest import Case
@@ -24,6 +26,15 @@ class Settings(NamedTuple):
     @classmethod
     def of(cls, case: Case) -> "Settings":
         return case.trait(cls) or _UNSET
+
+    def baseline_folder(self, working_folder: Path) -> Path:
+        """Where the paths of baselines, and of the suite's other files, start."""
+        return Path(self.isolated_from) if self.isolated_from else working_folder
+
+    def find(self, name: str | Path, working_folder: Path) -> Path:
+        """A file that the test may have made, or else that the suite holds."""
+        own = working_folder / name
+        return own if os.path.lexists(own) else self.baseline_folder(working_folder) / name
 
     def admitted(self, callers: Mapping[str, str]) -> Mapping[str, str]:
         """Those of the caller's variables that the test may see."""

@@ -6,16 +6,19 @@ from symtest_documents import on_first_use
 
 if TYPE_CHECKING:
     from ._project import BRACED, Project, find_project
+    from ._root import FILE, find_root
     from ._schema import schema
     from ._settings import FixtureSettings
 else:
     __getattr__ = on_first_use(
         __name__,
         BRACED="._project",
+        FILE="._root",
         FixtureSettings="._settings",
         Project="._project",
         find_project="._project",
+        find_root="._root",
         schema="._schema",
     )
 
-__all__ = ["BRACED", "FixtureSettings", "Project", "find_project", "schema"]
+__all__ = ["BRACED", "FILE", "FixtureSettings", "Project", "find_project", "find_root", "schema"]

@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import os
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -17,9 +18,10 @@ from symtest import (
     texts_with_dollars,
     unknown,
 )
-from symtest_documents import Table, as_written, display, read_document, violations
+from symtest_documents import Table, as_written, display, violations
 from symtest_flags import Overrides
 
+from ._extending import extended, read_project
 from ._plugins import activate, check_requirements
 from ._root import FILE, find_root
 from ._schema import schema
@@ -105,7 +107,9 @@ def _attempt(root: Path, session: Session) -> Project | tuple[Problem, ...]:
     plugins = session.plugins
     try:
         start = Location(display(root / FILE), 1)
-        document = read_document(root / FILE) or Table(start)
+        document = read_project(root / FILE)
+        if isinstance(document, Table) and "extends" not in plugins.names("setting"):
+            document = extended(document, root / FILE)
         keys = document if isinstance(document, Table) else Table(start)
         found = violations(document, schema(plugins, keys), start)
         # A key may be unknown only because the package that owns it is missing.
@@ -167,4 +171,6 @@ def _spec(name: str, declared: Table, plugin: type[Fixture], project: Project) -
             raise SymtestError(f"fixture {name!r}: {error}", blamed) from None
     except SymtestError as error:
         raise SymtestError(f"fixture {name!r}: {error}", place) from None
-    return FixtureSpec(name, kind, place, config, scope, str(project.root))
+    return FixtureSpec(
+        name, kind, place, config, scope, os.path.dirname(os.path.abspath(place.path))
+    )

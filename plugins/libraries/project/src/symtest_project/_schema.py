@@ -8,6 +8,11 @@ from symtest import Plugins
 _TEXTS = {"type": "array", "items": {"type": "string", "minLength": 1}}
 OWN_KEYS: dict[str, Any] = {
     "$schema": {"type": "string"},
+    "extends": {
+        "type": "string",
+        "minLength": 1,
+        "description": "Another project file to start from, by a path from this one.",
+    },
     "requires": _TEXTS | {"description": "Packages that the suite needs, as pip writes them."},
     "plugins": {
         "type": "object",
