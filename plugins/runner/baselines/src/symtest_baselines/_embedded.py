@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple, Protocol
 
 from symtest import Baseline, Context, Failure, Proposal, SymtestError
@@ -15,6 +15,14 @@ _NOT_EMBEDDED = "it cannot be updated: embed it as whole lines of text, or keep 
 
 
 class EmbeddedFile(Protocol):
+    @property
+    def spec(self) -> str:
+        """The absolute path of the file that holds it."""
+
+    @property
+    def digest(self) -> str:
+        """Of that file as it was loaded, which is all that the span is true of."""
+
     @property
     def line(self) -> int: ...
 
@@ -34,23 +42,50 @@ class Embedded(NamedTuple):
     """A case's trait: the files in its spec, by their paths in the working folder."""
 
     files: Mapping[str, EmbeddedFile]
-    digest: str
-    """Of the spec as it was loaded, which is all that the spans are true of."""
+    hidden: frozenset[str] = frozenset()
+    """Files and folders that are only baselines, and so are kept out of the working folder."""
+
+    def extract(self, context: Context) -> None:
+        for name, file in self.files.items():
+            (path := self._path(name, context)).parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(file.content)
+
+    def as_expected(self, path: Path, context: Context) -> Path:
+        """Where a check finds the baseline that it names by this path."""
+        name = self.name_of(path, context)
+        return self._path(name, context) if name and self.hidden else path
+
+    def name_of(self, path: Path, context: Context) -> str | None:
+        """None unless the path is where files are extracted to."""
+        normal = os.path.normpath(path)
+        for folder in (context.folder, *([_private_folder(context)] if self.hidden else ())):
+            if normal.startswith(start := f"{folder}{os.sep}"):
+                return normal.removeprefix(start)
+        return None
+
+    def _path(self, name: str, context: Context) -> Path:
+        if self.hidden and not self.hidden.isdisjoint([name, *map(str, PurePath(name).parents)]):
+            return _private_folder(context) / name
+        return context.folder / name
 
     def changes(self, path: Path, context: Context) -> list[str] | None:
         """How an extracted file or folder now differs, as paths. None if it is not one of ours."""
-        name = os.path.normpath(path).removeprefix(f"{context.folder}{os.sep}")
+        name = self.name_of(path, context)
+        if name is None or self._path(name, context) != Path(os.path.normpath(path)):
+            return None
         if name in self.files:
             return [] if self._is_intact(name, context) else [name]
         if not (names := [each for each in self.files if each.startswith(f"{name}/")]):
             return None
-        files = (each for each in (context.folder / name).rglob("*") if not each.is_dir())
-        added = {str(each.relative_to(context.folder)) for each in files}.difference(names)
+        files = (each for each in self._path(name, context).rglob("*") if not each.is_dir())
+        added = {self.name_of(each, context) or "" for each in files}.difference(names)
         return [each for each in names if not self._is_intact(each, context)] + sorted(added)
 
     def _is_intact(self, name: str, context: Context) -> bool:
-        file, path = self.files[name], os.path.join(context.folder, name)
-        accepted = _wanted(context).get(file.span) if context.session.accepts_baselines else None
+        file, path = self.files[name], self._path(name, context)
+        accepted = None
+        if context.session.accepts_baselines:
+            accepted = _wanted(context).get(Baseline(file.spec, file.span))
         content = file.content if accepted is None else accepted
         if not os.path.isfile(path):
             return False
@@ -60,7 +95,7 @@ class Embedded(NamedTuple):
     def note_matches(self, baselines: Iterable[Baseline], context: Context) -> None:
         for baseline in baselines:
             if baseline.span:
-                _wanted(context).setdefault(baseline.span, None)
+                _wanted(context).setdefault(baseline, None)
 
     def redirected(self, failure: Failure, context: Context) -> Failure:
         """The failure, with its proposals for extracted files aimed at the spec instead."""
@@ -72,24 +107,26 @@ class Embedded(NamedTuple):
 
     def _into_spec(self, proposal: Proposal, context: Context) -> Proposal:
         extracted = Path(proposal.baseline.path)
-        if not extracted.is_relative_to(context.folder):
+        if (name := self.name_of(extracted, context)) is None:
             return proposal
-        name = str(extracted.relative_to(context.folder))
         file, source = self.files.get(name), Path(proposal.content or "")
         if file is None or not source.is_file():
             raise SymtestError(_NOT_EMBEDDED)
-        content = source.read_bytes()
-        if _wanted(context).setdefault(file.span, content) != content:
+        content, baseline = source.read_bytes(), Baseline(file.spec, file.span)
+        if _wanted(context).setdefault(baseline, content) != content:
             raise SymtestError(f"two checks want different text in {name}, so it cannot be updated")
         if not extracted.is_file() or extracted.read_bytes() != file.content:
             raise SymtestError(f"the test has changed {name}, so it cannot be updated")
-        baseline = Baseline(context.case.source, file.span)
         moved = propose(context, baseline, f"{context.case.name}: {name}", file.holding(content))
         if context.session.accepts_baselines:
             extracted.write_bytes(content)  # The rest of the test sees what it will next time.
-        return moved._replace(digest=self.digest)
+        return moved._replace(digest=file.digest)
 
 
-def _wanted(context: Context) -> dict[_Span, bytes | None]:
+def _private_folder(context: Context) -> Path:
+    return context.state((__name__, "hidden"), context.new_folder)
+
+
+def _wanted(context: Context) -> dict[Baseline, bytes | None]:
     """For each file that a check has used: the content proposed for it, or None if it matched."""
     return context.state(__name__, dict)

@@ -9,7 +9,7 @@ from symtest_flags import add_flags
 def add_loading_arguments(parser: ArgumentParser, plugins: Plugins, *, paths: bool = True) -> None:
     if paths:
         add_flags(parser, "paths")
-    add_flags(parser, "--workspace", "--var", "--env")
+    add_flags(parser, "--workspace", "--var", "--env", "--keep-work")
     for loader in plugins.all(Loader).values():
         loader.add_arguments(parser)
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from symtest import Case, Suite, unknown
 from symtest_documents import SUGGESTIONS
+from symtest_flags import Variant
 
 
 def dependencies(cases: Sequence[Case]) -> dict[int, list[int]]:
@@ -14,7 +15,8 @@ def dependencies(cases: Sequence[Case]) -> dict[int, list[int]]:
     dependants = [index for index, case in enumerate(cases) if case.needs.depends_on]
     by_name: dict[tuple[str, str], list[int]] = {}
     for index, case in enumerate(cases if dependants else ()):
-        by_name.setdefault((case.source, case.name), []).append(index)
+        for name in _names(case):
+            by_name.setdefault((case.source, name), []).append(index)
     return {
         index: [
             needed
@@ -23,6 +25,11 @@ def dependencies(cases: Sequence[Case]) -> dict[int, list[int]]:
         ]
         for index in dependants
     }
+
+
+def _names(case: Case) -> tuple[str, ...]:
+    variant = case.trait(Variant)
+    return (case.name, variant.name) if variant else (case.name,)
 
 
 def check_dependencies(suite: Suite) -> None:
@@ -35,7 +42,8 @@ def check_dependencies(suite: Suite) -> None:
     mistakes = itertools.count()
     for index, needed in graph.items():
         case = cases[index]
-        for name in sorted({*case.needs.depends_on} - {cases[other].name for other in needed}):
+        found = {name for other in needed for name in _names(cases[other])}
+        for name in sorted({*case.needs.depends_on} - found):
             nearby = cases if next(mistakes) < SUGGESTIONS else ()
             names = (other.name for other in nearby if other.source == case.source)
             report(f"{case.name!r} depends on {unknown('test', name, names)}", case.location)

@@ -4,9 +4,10 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import symtest_settings as settings
 from symtest import Loader, Location, Session, Suite, SymtestError
 from symtest_documents import display
-from symtest_flags import Flags, Overrides
+from symtest_flags import Flags, Overrides, Settings
 
 from ._dependencies import check_dependencies
 from ._identity import told_apart
@@ -48,14 +49,21 @@ def discover(session: Session, paths: Sequence[str] | None, *, thorough: bool) -
     protect_baselines(suite)
     _mind_broken_links(search.broken_links, suite)
     suite.cases = told_apart(suite.cases)
+    of_loaders = len(suite.warnings)
     check_dependencies(suite)
     if any(case.fixtures for case in suite.cases):
         from ._references import check_references
 
         check_references(suite)
+    if (later := suite.warnings[of_loaders:]) and _any_is_strict(suite):
+        suite.cases = settings.attach_doubts(suite.cases, later, of_one_spec=False)
     suite.errors = list(dict.fromkeys(suite.errors))
     suite.warnings = list(dict.fromkeys(suite.warnings))
     return suite
+
+
+def _any_is_strict(suite: Suite) -> bool:
+    return any(Settings.of(case).strict for case in suite.cases)
 
 
 def is_suite(session: Session, path: Path, root: Path) -> bool:
@@ -63,11 +71,11 @@ def is_suite(session: Session, path: Path, root: Path) -> bool:
     search = session.plugins.hook.symtest_search
     session.shared((__name__, path.parent), lambda: search(session=session, path=path.parent))
     loaders = session.plugins.all(Loader).values()
-    if not (claimant := next((each for each in loaders if each.claims(path)), None)):
+    if not any(each.claims(path) for each in loaders):
         return False
-    if path == root or not claimant.fallback:
+    if path == root or path.is_dir():
         return True
-    # It may be a file that another one imports.
+    # It may be a file that another one imports or includes.
     whole = session.shared(
         (__name__, "whole", root), lambda: discover(session, [str(root)], thorough=False)
     )
@@ -99,6 +107,9 @@ def _load(spec: Spec, loader: Loader, suite: Suite) -> Suite:
     part.files.append(str(spec.path))
     try:
         part.cases += loader.load(spec.path, spec.name, part)
+        part.cases = settings.apply_defaults(part.cases, spec.path, part)
+        if part.warnings and _any_is_strict(part):
+            part.cases = settings.attach_doubts(part.cases, part.warnings, of_one_spec=True)
     except SymtestError as error:
         part.errors += error.problems
     except (Exception, SystemExit) as error:

@@ -25,7 +25,7 @@ from symtest import (
     SymtestError,
 )
 from symtest_baselines import Sharers
-from symtest_flags import Facts, Flags, Overrides, set_flags
+from symtest_flags import Facts, Flags, Overrides, Settings, set_flags
 
 from ._audience import Audience
 from ._discovery import discover, is_suite
@@ -75,6 +75,11 @@ class Run:
         adopted = list(map(overrides._replace(variables={}).apply, cases))
         if overrides.variables and not all(_loaded_with(overrides, case) for case in adopted):
             session.warn("variables take effect when tests are loaded, and these had other values")
+        flags = Flags.of(session)
+        if flags.strict and not all(Settings.of(case).strict for case in adopted):
+            raise SymtestError("strict takes effect when tests are loaded, so give it there")
+        if flags.secret:
+            adopted = [_with_secrets(case, flags.secret) for case in adopted]
         for source in dict.fromkeys(case.source for case in adopted):
             session.plugins.hook.symtest_search(session=session, path=session.workspace / source)
         return adopted
@@ -224,3 +229,9 @@ class Run:
 def _loaded_with(overrides: Overrides, case: Case) -> bool:
     used = case.trait(Overrides)
     return used is not None and overrides.variables.items() <= used.variables.items()
+
+
+def _with_secrets(case: Case, names: Sequence[str]) -> Case:
+    settings = Settings.of(case)
+    masked = settings._replace(secrets=tuple(dict.fromkeys([*settings.secrets, *names])))
+    return replace(case, traits=(masked, *case.traits))

@@ -6,6 +6,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from symtest import Plugins, Session, SymtestError, unknown
+from symtest_flags import add_setting_flags
 
 from ._arguments import add_running_arguments
 
@@ -19,6 +20,7 @@ def open_session(plugins: Plugins | None = None, /, **options: Any) -> Session:
     plugins = plugins or Plugins().activate()
     parser = ArgumentParser(add_help=False)
     add_running_arguments(parser, plugins)
+    add_setting_flags(parser)
     parser.set_defaults(quiet=True, no_config=True, debug=False, yes=True, forgetful=False)
     values = parser.parse_args([])
     for name, value in options.items():

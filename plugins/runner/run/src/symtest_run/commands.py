@@ -6,10 +6,11 @@ import gc
 import json
 from argparse import ArgumentParser
 
-from symtest import Case, Command, Loader, Plugins, Session, SymtestError, unknown
+import symtest_settings
+from symtest import Case, Command, Loader, Plugins, Session, Suite, SymtestError, unknown
 from symtest_documents import display
 from symtest_explain import inert, printable
-from symtest_flags import Flags
+from symtest_flags import Flags, add_setting_flags
 
 from ._arguments import add_loading_arguments, add_running_arguments, add_selecting_arguments
 from ._run import Run
@@ -39,6 +40,7 @@ class RunTests(Command):
 
     def add_arguments(self, parser: ArgumentParser, plugins: Plugins) -> None:
         add_running_arguments(parser, plugins)
+        add_setting_flags(parser)
 
     def run(self, session: Session) -> int:
         run = Run(session)
@@ -59,6 +61,7 @@ class List(Command):
     def add_arguments(self, parser: ArgumentParser, plugins: Plugins) -> None:
         add_selecting_arguments(parser, plugins)
         parser.add_argument("--output-format", choices=("text", "json"), default="text")
+        add_setting_flags(parser)
 
     def run(self, session: Session) -> int:
         cases = _choose(Run(session))
@@ -91,11 +94,13 @@ class Validate(Command):
     def add_arguments(self, parser: ArgumentParser, plugins: Plugins) -> None:
         add_loading_arguments(parser, plugins)
         parser.add_argument("--output-format", choices=("text", "json"), default="text")
+        add_setting_flags(parser)
 
     def run(self, session: Session) -> int:
         suite = Run(session).discover(thorough=True)
         if not suite.cases and not suite.errors:
             suite.error(f"no tests found in {', '.join(Flags.of(session).paths or '.')}")
+        _promote_doubts(suite)
         files = [display(file) for file in suite.files]
         if session.options.output_format == "json":
             report = {
@@ -112,6 +117,17 @@ class Validate(Command):
             verdict = "invalid" if suite.errors else "valid"
             print(f"{verdict}: {len(suite.cases)} test(s) in {len(files)} file(s)")
         return 1 if suite.errors else 0
+
+
+def _promote_doubts(suite: Suite) -> None:
+    """A warning that is sure to fail a strict test is an error. Only `validate` gives the rest."""
+    if not any(map(symtest_settings.doubts_of, suite.cases)):
+        return
+    as_run = Run(suite.session).discover().cases
+    sure = {doubt for case in as_run for doubt in symtest_settings.doubts_of(case)}
+    for warning in filter(sure.__contains__, suite.warnings):
+        suite.error(f"{warning.message} (a warning fails a strict test)", warning.location)
+    suite.warnings = [warning for warning in suite.warnings if warning not in sure]
 
 
 class Schema(Command):

@@ -5,7 +5,7 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 
 from symtest import Case, Selector, Session, Suite, unknown
-from symtest_flags import Facts
+from symtest_flags import Facts, Variant
 
 from ._expressions import parse_tags
 
@@ -34,7 +34,10 @@ class ByName(Selector):
 
         def names(case: Case) -> tuple[str, ...]:
             # A shell drops the line end that YAML's `name: >` leaves.
-            return case.name, case.id, session.key(case), case.name.rstrip("\n")
+            own = case.name, case.id, (key := session.key(case)), case.name.rstrip("\n")
+            if not (variant := case.trait(Variant)):
+                return own
+            return *own, variant.name, variant.id, key.removesuffix(variant.label)
 
         known = {name for case in suite.cases for name in names(case)}
         for name in sorted(wanted - known):

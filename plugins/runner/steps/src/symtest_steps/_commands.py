@@ -58,7 +58,6 @@ class Transcript(Protocol):
 
 class Command(NamedTuple):
     stdin: File | Text | None = None
-    """A text gets a line end."""
     one_stream: bool = False
     """stderr goes to stdout, in the order of writing."""
     lookup: Lookup | None = None
@@ -68,6 +67,8 @@ class Command(NamedTuple):
     transcript: Transcript | None = None
     written: tuple[str, ...] = ()
     """The spec's own strings, if they were split to make the words."""
+    stdin_end: str = "\n"
+    """What follows a text."""
 
 
 def run(

@@ -4,6 +4,7 @@ import os
 from typing import NamedTuple
 
 from symtest import Call, Case, SymtestError, Template
+from symtest_flags import Settings
 
 from ._checks import Check
 from ._subjects import File, Outputs
@@ -25,9 +26,10 @@ class Files(NamedTuple):
                     expected += (each.path for each in call.baselines if not each.span)
                 check = _compared(call) if call.action == "compare" else call.request
                 if isinstance(check, Check) and isinstance(check.subject, File):
-                    actual.append(_path(check.subject, case))
+                    actual.append(_path(check.subject, case.folder, case))
                 if isinstance(check, Check) and isinstance(check.expected, File):
-                    expected.append(_path(check.expected, case))
+                    start = Settings.of(case).isolated_from or case.folder
+                    expected.append(_path(check.expected, start, case))
         if not any(actual) and not any(expected):
             return _NONE
         listed = case.trait(Outputs) or Outputs({})
@@ -56,12 +58,12 @@ def _compared(call: Call) -> Check | None:
         return None  # The call itself will say what is wrong.
 
 
-def _path(file: File, case: Case) -> str | None:
+def _path(file: File, folder: str | None, case: Case) -> str | None:
     name = file.name
     if isinstance(name, Template):
         try:
             name = name.spelling.fill(name, case.constants)
         except SymtestError:
             return None  # Only the run can fill in its variable.
-    path = os.path.join(case.folder or "", file.start, name)
+    path = os.path.join(folder or "", file.start, name)
     return os.path.normpath(path) if name and os.path.isabs(path) else None

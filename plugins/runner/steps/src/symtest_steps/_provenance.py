@@ -11,6 +11,7 @@ from symtest_baselines import Embedded
 from ._checks import Check
 from ._snapshots import Stamp
 from ._subjects import File
+from .copied import mind_copy
 from .watching import Watch
 
 _PLACEHOLDER = r"\$?\{[A-Za-z_][\w.-]*\}|(?<![^/])\$[A-Za-z_]\w*"
@@ -27,6 +28,8 @@ def require_own_files(
         raise Failed(message, fault=True)
     if watch := Watch.of(context):
         watch.before_check(actual, baseline, ignores)
+    if isinstance(check.subject, File) and check.baseline_label is not None:
+        mind_copy(check.subject.name, actual, context)
     if embedded := context.case.trait(Embedded):
         _require_intact(embedded, actual, baseline, context)
     if not stamp:

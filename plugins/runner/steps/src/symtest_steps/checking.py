@@ -24,6 +24,7 @@ from . import _operators
 from ._checks import Check
 from ._emptiness import mind_empty_sides
 from ._subjects import File, Text
+from .expected import expected_path
 from .sides import Side
 
 _QUICK = ("contains", "equals", "has line", "same lines")
@@ -48,7 +49,7 @@ class Checking:
         self.subject = check.subject.files(context)
         self.baseline = NOTHING
         if isinstance(check.expected, File):
-            self.baseline = check.expected.path(context.folder)
+            self.baseline = expected_path(check.expected, context)
         if check.takes_options:
             self.subject = tuple(map(_normal, self.subject))
             self.baseline = _normal(self.baseline)

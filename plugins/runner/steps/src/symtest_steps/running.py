@@ -4,10 +4,11 @@ import time
 from pathlib import Path
 
 from symtest import NOTHING, Action, Call, Context, Failed, Output, Spelling
+from symtest_flags import Settings
 from symtest_processes import Launch, Process, cannot_start, run
 
 from ._commands import NOT_FOUND, Command, Dialogue, Invocation, Recording
-from ._subjects import File, Text
+from ._subjects import Text
 
 
 class Run(Action):
@@ -24,7 +25,7 @@ def run_command(
     words: tuple[str, ...], command: Command, timeout: float | None, context: Context
 ) -> Output:
     """Adds to `context.outputs`. Raises Failed if the command cannot start or takes too long."""
-    stdin = _input(command.stdin, context)
+    stdin = _input(command, context)
     launch = Launch(words, context.cwd, _environment(context), None, stdin, command.one_stream)
     invocation = Invocation(launch)
     if command.lookup is not None:
@@ -57,14 +58,14 @@ def _environment(context: Context) -> dict[str, str]:
     }
 
 
-def _input(given: File | Text | None, context: Context) -> Path:
-    if given is None:
+def _input(command: Command, context: Context) -> Path:
+    if (given := command.stdin) is None:
         return NOTHING
     if isinstance(given, Text):
         path = context.new_path()
-        path.write_bytes(f"{given.text}\n".encode(errors="surrogateescape"))
+        path.write_bytes((given.text + command.stdin_end).encode(errors="surrogateescape"))
         return path
-    if not (path := given.path(context.folder)).is_file():
+    if not (path := Settings.of(context.case).find(given.path(Path()), context.folder)).is_file():
         raise Failed(f"there is no file {given.name} for stdin", fault=True)
     return path
 

@@ -1,0 +1,88 @@
+"""Settings whose variables have been filled in, as typed values."""
+
+import os
+import re
+from pathlib import Path
+
+from symtest import SymtestError
+from symtest_documents import Table, as_written, duration, merged
+from symtest_flags import Settings
+
+from ._conditions import Condition
+from ._plan import Inputs, Plan
+from .values import needs, number, switch, words
+
+
+def read_plan(own: Table, defaults: Table, start: Path) -> Plan:
+    both = merged(defaults, own) if defaults else own
+    settings = Settings(
+        strict=bool(switch(both, "strict")),
+        hermetic=bool(switch(both, "hermetic")),
+        pass_env=_names(both, "pass_env"),
+        path=_folders(both, start),
+        secrets=_names(both, "secrets"),
+        cookies=bool(switch(both, "cookies")),
+    )
+    inputs = words(both, "inputs")
+    has_needs = "locks" in both or "resources" in both
+    return Plan(
+        settings,
+        timeout=_timeout(both),
+        retries=number(both, "retry_count", whole=True, least=0) or 0,
+        isolate=bool(switch(both, "isolate")),
+        inputs=Inputs(inputs, str(start), both.at("inputs")) if inputs else None,
+        environment=_environment(own),
+        default_environment={} if own.get("env", ()) is None else _environment(defaults),
+        needs=needs(both) if has_needs else None,
+        expected_failure=switch(both, "expected_failure"),
+        skips=_skips(both) if "skip_if" in both or "skip_unless" in both else (),
+    )
+
+
+def _names(table: Table, key: str) -> tuple[str, ...]:
+    for name in (names := words(table, key)):
+        if re.search(r"[\s=,$]", name):
+            # It may be a secret's value, so it is not repeated.
+            message = f"{key!r} takes a list of the names of environment variables, such as [A, B]"
+            raise SymtestError(message, table.at(key))
+    return names
+
+
+def _folders(table: Table, start: Path) -> tuple[str, ...]:
+    folders = [
+        name if name.startswith("${") else os.path.normpath(start / name)
+        for name in words(table, "path")
+    ]
+    for folder in folders:
+        if os.pathsep in folder:
+            message = f"path: {folder} holds {os.pathsep!r}; give a list of folders"
+            raise SymtestError(message, table.at("path"))
+    return tuple(folders)
+
+
+def _environment(table: Table) -> dict[str, str]:
+    for name in (given := table.table("env")):
+        if not name or "=" in name:
+            raise SymtestError(f"env: {name!r} cannot be the name of a variable", given.at(name))
+    return {name: as_written(value) for name, value in given.items()}
+
+
+def _timeout(table: Table) -> float | None:
+    if isinstance(text := table.get("timeout"), str) and text.strip().endswith(("s", "m", "h")):
+        try:
+            seconds = duration(text.strip())
+        except SymtestError as error:
+            raise SymtestError(f"timeout: {error}", table.at("timeout")) from None
+        if not seconds:
+            raise SymtestError("'timeout' must be above 0", table.at("timeout"))
+        return seconds
+    found: float | None = number(table, "timeout", above=0)
+    return found
+
+
+def _skips(table: Table) -> tuple[Condition, ...]:
+    return tuple(
+        Condition.parse(mode, text, table.at(f"skip_{mode}"))
+        for mode in ("if", "unless")
+        for text in words(table, f"skip_{mode}")
+    )

@@ -1,0 +1,84 @@
+"""A running test's environment, as `hermetic`, `path` and `${work}` make it."""
+
+import contextlib
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from symtest import Context, Spelling
+from symtest_flags import Settings
+
+_FOLDERS = {
+    "HOME": 0o755,
+    "TMPDIR": 0o755,
+    "XDG_CONFIG_HOME": 0o755,
+    "XDG_DATA_HOME": 0o755,
+    "XDG_CACHE_HOME": 0o755,
+    "XDG_STATE_HOME": 0o755,
+    "XDG_RUNTIME_DIR": 0o700,
+}
+_FIXED = {"LC_ALL": "C.UTF-8", "TZ": "UTC"}
+_WORK = Spelling(r"(?<!\$)\$\{(work)\}")
+
+
+class Surroundings:
+    """A format that builds an environment of its own starts from `made`, and calls `with_path`."""
+
+    def __init__(self, context: Context) -> None:
+        self.made: dict[str, str] = {}
+        """The variables that settings have put into the environment, and that no spec gave."""
+        self._context = context
+        self._path = ""
+
+    @classmethod
+    def of(cls, context: Context) -> "Surroundings":
+        return context.state(cls, lambda: cls(context))
+
+    def offer_work(self) -> None:
+        context, case = self._context, self._context.case
+        context.constants = {"work": str(context.folder), **context.constants}
+
+        def filled(given: Mapping[str, str]) -> dict[str, str]:
+            return {name: _WORK.fill(value, context.constants) for name, value in given.items()}
+
+        default, own = filled(case.default_environment), filled(case.environment)
+        if (default, own) != (case.default_environment, case.environment):
+            context.case = replace(case, default_environment=default, environment=own)
+            context.environment |= default | own
+
+    def seal(self) -> None:
+        context, case = self._context, self._context.case
+        given = {**case.default_environment, **case.environment}
+        kept = Settings.of(case).admitted(context.session.environment)
+        fresh = {
+            name: context.new_path() for name in _FOLDERS if name not in given and name not in kept
+        }
+        for name, path in fresh.items():
+            path.mkdir()
+            path.chmod(_FOLDERS[name])
+        context.defer(partial(_remove_if_empty, [*fresh.values()]))
+        self.made = {**_FIXED, **{name: str(path) for name, path in fresh.items()}, **kept}
+        context.environment = self.made | given
+        if case.folder is None:
+            context.folder.chmod(0o755)
+
+    def set_path(self, folders: Sequence[str]) -> None:
+        """In place of those of an earlier call."""
+        environment, case = self._context.environment, self._context.case
+        rest = environment.get("PATH", os.defpath).removeprefix(self._path)
+        self._path = "".join(f"{folder}{os.pathsep}" for folder in folders)
+        environment["PATH"] = self._path + rest
+        if "PATH" not in case.environment and "PATH" not in case.default_environment:
+            self.made["PATH"] = environment["PATH"]
+
+    def with_path(self, search_path: str) -> str:
+        return self._path + search_path.removeprefix(self._path)
+
+
+def _remove_if_empty(folders: Sequence[Path]) -> None:
+    """Most are, and this is much quicker than the removal of a tree that would follow."""
+    for folder in folders:
+        with contextlib.suppress(OSError):
+            folder.rmdir()

@@ -1,0 +1,44 @@
+"""`shell LINE`: a line for a shell in which a pipeline fails if any part of it does."""
+
+import os
+from typing import NamedTuple
+
+from symtest import Action, Call, Context, Session, SymtestError
+from symtest_processes import Launch, cannot_start, find_program, run
+
+from ._commands import Command, Invocation
+from .running import run_command
+
+_SH = "/bin/sh"
+_PROBE_SECONDS = 60
+
+
+class Shell(Action):
+    verbatim_after = 0
+
+    def validate(self, call: Call, session: Session) -> None:
+        if len(call.args) != 1 or not call.args[0].strip() or call.options:
+            raise SymtestError("usage: shell LINE, with the whole line as one argument")
+
+    def run(self, context: Context, call: Call) -> None:
+        run_command(call.args, Command(lookup=InShell()), call.timeout, context)
+
+
+class InShell(NamedTuple):
+    """The lookup for a command whose only word is the line."""
+
+    def resolve(self, launch: Launch, context: Context) -> Invocation:
+        (line,) = launch.argv
+        program = context.session.shared(__name__, lambda: _with_pipefail(context.session))
+        if program is None:
+            raise cannot_start(line, f"{_SH} has no pipefail, and there is no bash")
+        argv = [os.path.basename(program), "-o", "pipefail", "-c", "--", line]
+        return Invocation(launch._replace(argv=argv, program=program), line)
+
+
+def _with_pipefail(session: Session) -> str | None:
+    with Context(session) as context:
+        if run(context, Launch([_SH, "-o", "pipefail", "-c", ":"]), _PROBE_SECONDS).exit_code == 0:
+            return _SH
+    path = os.pathsep.join([os.defpath, session.environment.get("PATH", os.defpath)])
+    return find_program("bash", path, session.workspace)
