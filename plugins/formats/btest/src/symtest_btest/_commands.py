@@ -13,11 +13,12 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from symtest import Context, Session, Spelling, SymtestError
+import symtest_flags as flags
+from symtest import Context, Spelling, SymtestError
 from symtest_processes import Launch
 from symtest_steps import Dialogue, Invocation
 
-from ._settings import BARE, Settings, read_configuration, variables_in
+from ._settings import BARE, Settings, callers_variables, read_configuration, variables_in
 from ._transcripts import decoded
 from ._variables import Variables
 
@@ -38,10 +39,6 @@ def split(line: str) -> list[str]:
         else:
             words[-1] += piece
     return words
-
-
-def callers_variables(session: Session) -> dict[str, str]:
-    return {name: value for name, value in session.environment.items() if name != "PWD"}
 
 
 class Line(NamedTuple):
@@ -75,7 +72,7 @@ class Line(NamedTuple):
             home = Path(os.path.abspath(program)).parent
             written = variables_in(read_configuration(home / "bfan.json"))
             settings = Settings.of(context.case)
-            own = settings.render(written, str(home.parent), context.session.environment)
+            own = settings.render(written, str(home.parent), context)
             variables = Variables.of(context).values(str(home.parent), own)
             name = name if "/" in name else program
         if self.shell:
@@ -115,7 +112,8 @@ class Background(NamedTuple):
 
 
 def _known(variables: Mapping[str, str], context: Context) -> dict[str, str]:
-    return {**callers_variables(context.session), **variables, **context.case.constants}
+    callers = callers_variables(context.session, flags.Settings.of(context.case))
+    return {**callers, **variables, **context.case.constants}
 
 
 def _shell_setup(line: str, variables: Mapping[str, str], context: Context) -> str:
@@ -148,6 +146,8 @@ def _find(name: str, variables: Mapping[str, str], context: Context) -> tuple[st
 
 def _search_path(variables: Mapping[str, str], context: Context) -> Iterator[tuple[str, bool]]:
     settings = Settings.of(context.case)
+    first = map(context.expand, flags.Settings.of(context.case).path)
+    yield from ((folder, False) for folder in first)
     base = os.path.join(context.session.workspace, settings.passed_in.get("BASE", "/"))
     for prefix in settings.prefixes:
         entry = prefix.replace("${arch}", settings.template["arch"])

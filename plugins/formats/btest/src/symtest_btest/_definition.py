@@ -6,38 +6,47 @@ import os
 from pathlib import Path
 from typing import Any
 
-from symtest import Call, Case, Context, Loader, Location, Suite, SymtestError, unknown
+from symtest import Call, Case, Context, Loader, Location, Session, Suite, SymtestError, unknown
 from symtest_comparing import Chain, FilterSearch
-from symtest_documents import Table, display, nearest
+from symtest_documents import Table, display, nearest, read_document
 from symtest_explain import Written
 from symtest_project import find_project
+from symtest_settings import Plan, Spec
+from symtest_settings.schema import GENERAL
 from symtest_steps import Check, Outputs
 
 from ._settings import Settings, read_checked, settings_for
 from ._translate import Translator
-from .schema import ACTIONS, DEFINITION
+from .schema import ACTIONS, AS_TEXT, DEFINITION
 
 _OWN_NAMES = ("def.yaml", "source", "result", "reference")
+_Step = tuple[str, list[Table], Location]
 
 
-def load_test(test: Path, name: str, suite: Suite) -> Case:
-    session = suite.session
-    document = read_checked(test / "def.yaml", DEFINITION)
-    place = Location(document.location.path)
-    for key in document.keys() - DEFINITION["properties"]:
-        if key in ACTIONS:
-            suite.warn(f"{key!r} is outside every step, so it has no effect", document.at(key))
-        elif nearest(key, DEFINITION["properties"]):
-            suite.warn(unknown("key", key, DEFINITION["properties"]), document.at(key))
+def load_test(test: Path, name: str, suite: Suite) -> list[Case]:
+    document = read_checked(test / "def.yaml", AS_TEXT)
+    _mind_other_keys(document, suite)
     _mind_nested_tests(test, suite)
-    settings = settings_for(test, session)
-    written = _chosen_steps(document, suite)
+    written, cases = _chosen_steps(document, suite), []
+    for plan in Spec(test, test, suite).plans(_own_settings(test, document)):
+        if plan.isolate and _keeps_result(suite.session):
+            plan = plan._replace(isolate=False)
+        cases.append(plan.apply(_case(test, name, document, written, plan, suite), suite))
+        if suite.errors:
+            break  # The other variants would only repeat them.
+    return cases
+
+
+def _case(
+    test: Path, name: str, document: Table, written: list[_Step], plan: Plan, suite: Suite
+) -> Case:
+    session, place = suite.session, Location(document.location.path)
+    settings = settings_for(test, session, plan.settings)
     if hook := settings.passed_in.get("POSTRUNHOOK"):
         (action := Table(place)).put("run", hook, place)
-        written.append(("postTestHook", [action], place))
-    translator = Translator(test, suite)
+        written = [*written, ("postTestHook", [action], place)]
+    translator = Translator(test, plan, suite)
     project = find_project(session, test)
-    keep = bool(session.option("noclean") or session.option("step"))
     case = Case(
         test.name,
         place,
@@ -49,9 +58,10 @@ def load_test(test: Path, name: str, suite: Suite) -> Case:
         tags=_names(document.get("tags")),
         folder=str(test / "result"),
         inherit_environment=False,
-        prepare=(Call("btest.prepare", place, request=keep),),
+        prepare=(Call("btest.prepare", place, request=_keeps_result(session)),),
         fixtures=project.fixtures(_names(document.get("fixtures")), document.at("fixtures")),
         keep_going=True,
+        constants=plan.variables,
         traits=(
             settings,
             Written(path=name),
@@ -63,6 +73,38 @@ def load_test(test: Path, name: str, suite: Suite) -> Case:
         _check_diffs(case, suite)
     translator.finish()
     return case
+
+
+def _keeps_result(session: Session) -> bool:
+    return bool(session.option("noclean") or session.option("step"))
+
+
+def _own_settings(test: Path, document: Table) -> Table | None:
+    if "with" not in document:
+        return None
+    from symtest_settings import check_keys
+
+    typed = read_document(test / "def.yaml", words_under=("with.env", "with.matrix"))
+    if not isinstance(typed["with"], Table | None):
+        raise SymtestError("'with' must be a mapping of settings", typed.at("with"))
+    own: Table = typed.table("with")
+    check_keys(own)
+    return own
+
+
+def _mind_other_keys(document: Table, suite: Suite) -> None:
+    """bfan ignores them."""
+    for key in document.keys() - DEFINITION["properties"]:
+        if key in ACTIONS:
+            suite.warn(f"{key!r} is outside every step, so it has no effect", document.at(key))
+        elif key in GENERAL:
+            suite.warn(f"{key!r} has no effect unless it is under 'with'", document.at(key))
+        elif nearest(key, AS_TEXT["properties"]) or _is_meant_as_with(key, document):
+            suite.warn(unknown("key", key, DEFINITION["properties"]), document.at(key))
+
+
+def _is_meant_as_with(key: str, document: Table) -> bool:
+    return not GENERAL.keys().isdisjoint(document.table(key))
 
 
 def _mind_nested_tests(test: Path, suite: Suite) -> None:
@@ -88,7 +130,7 @@ def _names(value: Any) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, names)))
 
 
-def _chosen_steps(document: Table, suite: Suite) -> list[tuple[str, list[Table], Location]]:
+def _chosen_steps(document: Table, suite: Suite) -> list[_Step]:
     steps = [(name, step[name] or [], step.at(name)) for step in document["steps"] for name in step]
     if (asked := suite.session.option("step")) is None:
         return steps
@@ -104,7 +146,7 @@ def _chosen_steps(document: Table, suite: Suite) -> list[tuple[str, list[Table],
 def _check_diffs(case: Case, suite: Suite) -> None:
     for call in case.calls():
         if isinstance(check := call.request, Check):
-            if not os.path.exists(call.baselines[0].path):
+            if not all(os.path.exists(each.path) for each in call.baselines):
                 suite.warn(f"reference not found: {check.expected.written}", call.location)
             try:
                 Chain.parse(check.filters).check(Context(suite.session, case))

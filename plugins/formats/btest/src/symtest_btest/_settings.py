@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from symtest import Case, Invalid, Location, Problem, Session, Spelling, SymtestError
+import symtest_flags as flags
+from symtest import Case, Context, Invalid, Location, Problem, Session, Spelling, SymtestError
 from symtest_documents import (
     Table,
     as_written,
@@ -42,14 +43,18 @@ class Settings(NamedTuple):
         assert settings, "only a btest has settings"
         return settings
 
-    def render(
-        self, variables: Mapping[str, str], pwd: str, caller: Mapping[str, str]
-    ) -> dict[str, str]:
+    def render(self, variables: Mapping[str, str], pwd: str, context: Context) -> dict[str, str]:
+        caller = flags.Settings.of(context.case).admitted(context.session.environment)
         template = {**self.template, "PWD": pwd}
         return {
             name: BARE.fill(_render(name, value, template), caller)
             for name, value in variables.items()
         }
+
+
+def callers_variables(session: Session, general: flags.Settings) -> dict[str, str]:
+    admitted = general.admitted(session.environment)
+    return {name: value for name, value in admitted.items() if name != "PWD"}
 
 
 def _render(name: str, value: str, template: Mapping[str, str]) -> str:
@@ -87,7 +92,7 @@ def variables_in(configuration: Table) -> dict[str, str]:
     return {name: "" if value is None else as_written(value) for name, value in written.items()}
 
 
-def settings_for(test: Path, session: Session) -> "Settings":
+def settings_for(test: Path, session: Session, general: flags.Settings) -> "Settings":
     def nearest() -> Path | None:
         return next(filter(Path.is_dir, (folder / ".bfan" for folder in test.parents)), None)
 
@@ -97,14 +102,17 @@ def settings_for(test: Path, session: Session) -> "Settings":
         else session.shared((__name__, test.parent), nearest)
     )
     suite = test.suffix[1:]
-    return session.shared((__name__, project, suite), lambda: _settings(project, suite, session))
+    key = (__name__, project, suite, general)
+    return session.shared(key, lambda: _settings(project, suite, session, general))
 
 
-def _settings(project: Path | None, suite: str, session: Session) -> "Settings":
+def _settings(
+    project: Path | None, suite: str, session: Session, general: flags.Settings
+) -> "Settings":
     home = Path.home() / ".bfan"
-    inherited = {
-        name[5:]: value for name, value in session.environment.items() if name.startswith("BFAN_")
-    }
+    callers = general.admitted(session.environment)
+    inherited = {name[5:]: value for name, value in callers.items() if name.startswith("BFAN_")}
+    of_the_user = () if general.hermetic else (home, home / "suites" / suite)
     given = dict(Overrides.of(session).environment)
     passed_in = inherited | given
     own = [
@@ -115,10 +123,7 @@ def _settings(project: Path | None, suite: str, session: Session) -> "Settings":
     for layer in (
         *map(variables_in, own),
         inherited,
-        *(
-            variables_in(read_configuration(path / "config.yaml"))
-            for path in (home, home / "suites" / suite)
-        ),
+        *(variables_in(read_configuration(path / "config.yaml")) for path in of_the_user),
         {"IMAGE": image} if (image := session.option("image")) else {},
         given,
     ):

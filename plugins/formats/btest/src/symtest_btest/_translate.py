@@ -15,10 +15,12 @@ from symtest import Action, Baseline, Call, Location, Spelling, Step, Suite, Sym
 from symtest_comparing import Chain, parse_pairs, split_chain
 from symtest_documents import Table, plain
 from symtest_flags import Overrides
+from symtest_settings import Plan
 from symtest_steps import Check, Command, Copies, File, Operator, Reading
+from symtest_steps.expected import choose_baseline
 
-from ._commands import LINE, Background, Line, callers_variables, split
-from ._settings import BARE
+from ._commands import LINE, Background, Line, split
+from ._settings import BARE, callers_variables
 from ._transcripts import MARK, OfStep
 from .schema import ACTIONS
 
@@ -31,11 +33,13 @@ DEFAULT_TIMEOUT = 1200.0
 class Translator:
     """`exitCode` and `timeout` wait, across steps, for the next command."""
 
-    def __init__(self, test: Path, suite: Suite) -> None:
+    def __init__(self, test: Path, plan: Plan, suite: Suite) -> None:
         self._test = test
         self._suite = suite
+        self._plan = plan
+        self._known = {**plan.variables, **Overrides.of(suite.session).variables}
         self._exit_code = 0
-        self._timeout = DEFAULT_TIMEOUT
+        self._timeout = self._usual_timeout = plan.timeout or DEFAULT_TIMEOUT
         self._unmet_code_at: Location | None = None
 
     def finish(self) -> None:
@@ -65,6 +69,8 @@ class Translator:
 
     def _calls(self, word: str, value: Any, step: str, place: Location) -> Iterator[Call]:
         text = f"{word}: {value}"
+        if word in ("exitCode", "timeout", "kill"):
+            value = LINE.fill(value, self._known)
         if word == "exitCode":
             self._unmet_code_at = place
             self._exit_code = int(
@@ -112,7 +118,7 @@ class Translator:
 
     def _exit_check(self, place: Location) -> Call:
         call = steps.must_exit_with(self._exit_code, place)
-        self._exit_code, self._timeout = 0, DEFAULT_TIMEOUT
+        self._exit_code, self._timeout = 0, self._usual_timeout
         return call
 
     def _diff(self, line: str, place: Location) -> Call:
@@ -130,8 +136,8 @@ class Translator:
         further = split_chain(further) if isinstance(further, str) else further
         check = Check(
             operator,
-            File(LINE.mark(reference), str(self._test)),
-            File(LINE.mark(result), str(self._test)),
+            self._file(reference),
+            self._file(result),
             filters=(*reversed(filters), *further),
             options={name: _marked_option(value) for name, value in options.items()},
             copies=_COPIES,
@@ -142,20 +148,29 @@ class Translator:
             check = check._replace(reading=_LINES)
             if operator == "compare":
                 check = check._replace(options={"type": "text", **check.options})
-        baselines = [Baseline(self._path(reference))]
+        baselines = [] if self._is_isolated(reference) else [Baseline(self._path(reference))]
         return steps.check(
             check,
             place,
             kind="compare_files",
             text=line,
             baselines=baselines,
-            timeout=DEFAULT_TIMEOUT,
+            timeout=self._usual_timeout,
         )
+
+    def _file(self, name: str) -> File:
+        if self._is_isolated(name):
+            below = os.path.relpath(self._path(name), self._test / "result")
+            return File(LINE.mark(f"${{work}}/{below}"))
+        return File(LINE.mark(name), str(self._test))
+
+    def _is_isolated(self, name: str) -> bool:
+        """Whether it is in `result/`, for which a fresh folder stands."""
+        return self._plan.isolate and Path(self._path(name)).is_relative_to(self._test / "result")
 
     def _path(self, name: str) -> str:
         """As far as it is known before the test runs."""
-        known = LINE.fill(name, Overrides.of(self._suite.session).variables)
-        return os.path.normpath(self._test / known)
+        return os.path.normpath(self._test / LINE.fill(name, self._known))
 
     def _plugin(self, word: str, value: Any, step: str, place: Location) -> Iterator[Call]:
         session = self._suite.session
@@ -167,6 +182,8 @@ class Translator:
         options = {}
         if isinstance(value, Table):
             options = plain(value)
+            if word == "compare" and (written := options.get("baseline")):
+                options["baseline"] = choose_baseline(written, str(self._test / "result"))
         elif value is not None:
             args = tuple(map(str, value)) if isinstance(value, list) else _arguments(value, action)
         text = " ".join((word, *args))
@@ -183,7 +200,7 @@ class Translator:
 
     def _marked(self, arg: str) -> str:
         """`${NAME}` and `$NAME`. The second may also name one of the caller's variables."""
-        caller = callers_variables(self._suite.session)
+        caller = callers_variables(self._suite.session, self._plan.settings)
         defaults = {name: caller[name] for name in BARE.names(arg) if name in caller}
         return Spelling(_ARGUMENT, defaults=defaults).mark(arg)
 

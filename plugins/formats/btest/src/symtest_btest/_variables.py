@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from symtest import Context
+from symtest import Context, Spelling
+from symtest_settings import Surroundings
 
 from ._settings import Settings
 
@@ -12,9 +13,11 @@ class Variables:
         self.lingering: list[Mapping[str, str]] = []
         """From the `bfan.json` of each background program so far."""
         self._context = context
+        self._surroundings = Surroundings.of(context)
         # `--env` is among the settings too, where bfan's own rules apply to it.
-        self._published = Settings.of(context.case).passed_in
+        self._published = {**self._surroundings.made, **Settings.of(context.case).passed_in}
         self._added: dict[str, str] = {}
+        self._constants = context.constants
 
     @classmethod
     def of(cls, context: Context) -> "Variables":
@@ -23,18 +26,25 @@ class Variables:
     def values(self, pwd: str, own: Mapping[str, str]) -> dict[str, str]:
         """For a program that has that `${PWD}`, and its own variables in a `bfan.json`."""
         settings = Settings.of(self._context.case)
-        values = settings.render(settings.variables, pwd, self._context.session.environment)
+        values = settings.render(settings.variables, pwd, self._context)
         for extra in (own, *self.lingering):
             for name, value in extra.items():
                 values[name] = f"{values[name]}:{value}" if name in values else value
-        return values | self._added
+        values = {**self._surroundings.made, **values, **self._added}
+        if "PATH" in values:
+            values["PATH"] = self._surroundings.with_path(values["PATH"])
+        return values
 
     def publish(self) -> None:
         """Show them to every action. What a fixture or an action has set is kept, and wins."""
         context = self._context
+        given = {**context.case.default_environment, **context.case.environment}
         for name, value in context.environment.items():
             if self._published.get(name) != value:
-                self._added[name] = value
+                is_the_specs = given.get(name) == value
+                self._added[name] = (
+                    context.expand(Spelling().mark(value)) if is_the_specs else value
+                )
         self._published = self.values(str(context.folder), {})
         context.environment = dict(self._published)
-        context.constants = {**self._published, **context.case.constants}
+        context.constants = {**self._published, **self._constants}

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import shutil
 from pathlib import Path
 
 from symtest import Action, Call, Context, Output, SymtestError, remove
+from symtest_flags import Settings
 
 from . import _transcripts
 from ._variables import Variables
@@ -14,8 +16,14 @@ from ._variables import Variables
 class Prepare(Action):
     def run(self, context: Context, call: Call) -> None:
         keep: bool = call.request
-        source, result = context.folder.with_name("source"), context.folder
-        if not keep:
+        result = context.folder
+        usual = Settings.of(context.case).baseline_folder(result)
+        source = usual.with_name("source")
+        if usual != result:
+            # No check may find an old result there. Another variant may be removing it too.
+            with contextlib.suppress(OSError):
+                remove(usual)
+        elif not keep:
             remove(result)
         try:
             if source.is_dir():

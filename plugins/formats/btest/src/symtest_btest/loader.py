@@ -41,7 +41,7 @@ class Btests(Loader):
                 "this is not run; name it def.yaml to make it a btest", Location(display(path))
             )
             return []
-        return [load_test(path.parent if path.name == "def.yaml" else path, name, suite)]
+        return load_test(path.parent if path.name == "def.yaml" else path, name, suite)
 
     def editor(self) -> Any:
         from ._editor import BtestEditor

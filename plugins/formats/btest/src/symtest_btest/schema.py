@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from symtest_settings.schema import SETTINGS
+
 _SCALAR = {"type": ["string", "number", "boolean"]}
 
 
@@ -29,7 +31,7 @@ _STEP = {
     "additionalProperties": {"type": ["array", "null"], "items": _ACTION},
 }
 _NAMES = {"type": ["array", "string", "number", "null"], "items": _SCALAR}
-DEFINITION: dict[str, Any] = {
+AS_TEXT: dict[str, Any] = {
     "$schema": "https://json-schema.org/draft/2020-12/schema",
     "title": "def.yaml",
     "type": "object",
@@ -40,6 +42,8 @@ DEFINITION: dict[str, Any] = {
         "fixtures": _described("Names from symtest.yaml.", _NAMES),
     },
 }
+"""The part of `def.yaml` that is read as bfan reads it, with every scalar as text."""
+DEFINITION: dict[str, Any] = AS_TEXT | {"properties": AS_TEXT["properties"] | {"with": SETTINGS}}
 _VARIABLES = {
     "type": ["object", "null"],
     "additionalProperties": {"type": [*_SCALAR["type"], "null"]},

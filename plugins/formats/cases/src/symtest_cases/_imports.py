@@ -8,6 +8,7 @@ from typing import Any
 
 from symtest import Location, Suite, SymtestError
 from symtest_documents import Table, Violation, as_written, display, read_document, violations
+from symtest_settings.schema import GENERAL
 
 from .schema import CASE, CHECKS, SCHEMA
 
@@ -49,13 +50,25 @@ class Tree:
                     self._import(entry, path)
                 else:
                     self.entries.append(_copy(entry))
+                if entry.blanks:
+                    self._refuse_blanks(entry)
         self._spans[self._open.pop()] = range(first, len(self.entries))
+
+    def _refuse_blanks(self, entry: Table) -> None:
+        from symtest_settings import refuse_blanks
+
+        try:
+            refuse_blanks(entry)
+        except SymtestError as error:
+            self._suite.errors += error.problems
 
     def _import(self, entry: Table, importer: Path) -> None:
         path, place = importer.parent / entry["import"].replace("\\", "/"), entry.at("import")
         key = os.path.realpath(path)
         for other in entry.keys() & CASE.keys() - {"import", "tags", "description", "name"}:
-            report = self._suite.error if other == "expected" else self._suite.warn
+            report = (
+                self._suite.error if other == "expected" or other in GENERAL else self._suite.warn
+            )
             report(f"{other!r} has no effect beside 'import'", entry.at(other))
         if key in self._open:
             chain = " -> ".join(map(display, [*self._open[self._open.index(key) :], key]))
@@ -73,16 +86,17 @@ class Tree:
 
     def _document(self, path: Path) -> Table | None:
         try:
-            document = read_document(path)
+            document = read_document(path, words_under=("test_cases.matrix",))
         except SymtestError as error:
             self._suite.errors += error.problems
             return None
         usable = True
         for found in violations(document, SCHEMA, Location(display(path), 1), text_matters=False):
-            harmless = _is_harmless(found, document)
+            mistake = _as_a_setting(found, document)
+            harmless = not mistake and _is_harmless(found, document)
             usable = usable and (harmless or found.unknown_key is not None)
             report = self._suite.warn if harmless else self._suite.error
-            report(_case_prefix(found, document) + found.message, found.location)
+            report(_case_prefix(found, document) + (mistake or found.message), found.location)
         return document if usable else None
 
 
@@ -92,6 +106,29 @@ def _copy(entry: Table) -> Table:
     copy.update(entry)
     copy.places = entry.places
     return copy
+
+
+def _as_a_setting(found: Violation, document: Any) -> str | None:
+    """Other unknown keys may be notes, but a lost setting would change what a test means."""
+    if (key := found.unknown_key) is None or "expected" in found.path:
+        return None
+    is_of_a_case = len(found.path) == 2 and found.path[0] == "test_cases"
+    if key in GENERAL:
+        return f"{key!r} belongs directly under a case, or under 'defaults' in symtest.yaml"
+    if not is_of_a_case:
+        return None
+    entry = document["test_cases"][found.path[1]]
+    if key == "with":
+        return "'with' has no effect in a case file; write its keys directly under the case"
+    if key == "exclude" and "matrix" in entry:
+        return "'exclude' has no effect here; put it under 'matrix'"
+    from symtest_settings import misspelt_setting
+
+    # Without `isolate`, `input` is a common note.
+    if key == "input" and "isolate" not in entry:
+        return None
+    meant = misspelt_setting(key)
+    return meant and f"unknown key {key!r}; did you mean {meant!r}?"
 
 
 def _is_harmless(found: Violation, document: Table) -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from symtest import Action, Call, Case, Location, PluginError, Suite, SymtestError
 from symtest_documents import Table
+from symtest_flags import Settings
 from symtest_steps import Command, Outputs
 
 from ._lookup import locate
@@ -54,16 +55,32 @@ def thorough(cases: Sequence[Case], suite: Suite) -> None:
             except SymtestError as error:
                 suite.error(str(error), place)
                 continue
-            if other is not case and not order.relates(case, other):
-                suite.warn(f"{name} is also an output of {other.name!r}", place)
-        search_path = {**os.environ, **case.default_environment, **case.environment}.get("PATH")
-        for call in case.calls():
-            if isinstance(call.request, Command) and not locate(
-                call.args[0], search_path, workspace
+            if (
+                other is not case
+                and case.folder
+                and other.folder
+                and not order.relates(case, other)
             ):
-                suite.warn(f"program not found: {call.args[0]}", call.location)
+                suite.warn(f"{name} is also an output of {other.name!r}", place)
+        _programs(case, suite)
+        for call in case.calls():
             if call.action == "compare":
                 _comparison(call, suite)
+
+
+def _programs(case: Case, suite: Suite) -> None:
+    folders = Settings.of(case).path
+    if any("${" in folder for folder in folders):
+        return  # A fixture may build the program.
+    given = {**os.environ, **case.default_environment, **case.environment}
+    search_path = os.pathsep.join([*folders, given.get("PATH", os.defpath)])
+    here = workspace = suite.session.workspace
+    for call in case.calls():
+        if call.action == "cases.enter":
+            here = workspace.joinpath(*call.args)
+        is_a_program = isinstance(call.request, Command) and call.request.written
+        if is_a_program and not locate(call.args[0], search_path, here, workspace):
+            suite.warn(f"program not found: {call.args[0]}", call.location)
 
 
 def _comparison(call: Call, suite: Suite) -> None:

@@ -6,36 +6,42 @@ from pathlib import Path
 from typing import NamedTuple
 
 from symtest import Context
+from symtest_flags import Settings
 from symtest_processes import Launch, find_program
 from symtest_steps import Invocation
 
 _SHELL_BUILTINS = ("echo", "cd", "pwd", "export", "source")
 
 
-def locate(name: str, search_path: str | None, workspace: Path) -> str | None:
+def locate(name: str, search_path: str | None, *folders: Path) -> str | None:
     if name in _SHELL_BUILTINS:
         return "/bin/sh"
-    path = find_program(name, search_path, workspace) or os.path.join(workspace, name)
-    return path if os.path.isfile(path) else None
+    for folder in folders:
+        path = find_program(name, search_path, folder) or os.path.join(folder, name)
+        if os.path.isfile(path):
+            return path
+    return None
 
 
 class InWorkspace(NamedTuple):
-    """On the PATH, then in the workspace. A few of the shell's own commands work too."""
+    """On the PATH, where it runs, then in the workspace. A few of the shell's commands work too."""
 
     def resolve(self, launch: Launch, context: Context) -> Invocation:
         name, *args = launch.argv
-        words = [name, *(_anchored(arg, context.folder) for arg in args)]
-        program = locate(name, (launch.environment or {}).get("PATH"), context.folder)
+        here = context.cwd or context.folder
+        words = [name, *(_anchored(arg, here) for arg in args)]
+        workspace = Settings.of(context.case).baseline_folder(context.folder)
+        program = locate(name, (launch.environment or {}).get("PATH"), here, workspace)
         if name in _SHELL_BUILTINS:
             line = shlex.join(words)
             return Invocation(launch._replace(argv=["sh", "-c", line], program=program), line)
         return Invocation(launch._replace(argv=words, program=program), found=program is not None)
 
 
-def _anchored(arg: str, workspace: Path) -> str:
+def _anchored(arg: str, folder: Path) -> str:
     """An argument that starts with `./` or `../` is made absolute."""
     if arg.startswith((".\\", "..\\")):
         arg = arg.replace("\\", "/")
     elif not arg.startswith(("./", "../")):
         return arg
-    return os.path.join(workspace, arg).replace("/./", "/", 1)
+    return os.path.join(folder, arg).replace("/./", "/", 1)

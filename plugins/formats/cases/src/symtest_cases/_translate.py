@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import math
 import os
 import re
 import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from symtest import (
     Action,
@@ -27,11 +25,14 @@ from symtest import (
 from symtest_documents import Table, as_options, as_written, plain
 from symtest_explain import Written
 from symtest_flags import Overrides
-from symtest_steps import Outputs, shell_operator_warning
+from symtest_settings import Plan
+from symtest_settings.values import needs, number, switch
+from symtest_steps import File, Outputs, Text, shell_operator_warning
+from symtest_steps.shell import Shell
 
 from . import _calls
 from ._imports import texts
-from .merging import value_text
+from ._variables import CommandWithNames, value_text
 
 DEFAULT_TIMEOUT = 3600
 _SPELLING = Spelling()
@@ -41,6 +42,8 @@ _QUOTED = r"""'[^']*'|"(?:[^"\\]|\\.)*"|\\."""
 
 
 def split_command(command: str) -> list[str]:
+    if isinstance(command, CommandWithNames):
+        return [*map(command.names.in_text, split_command(command.template))]
     if not any(mark in command for mark in "'\"\\") and command.isascii():
         return command.split()
     try:
@@ -50,6 +53,8 @@ def split_command(command: str) -> list[str]:
 
 
 def _doubt_about(command: str) -> str | None:
+    if isinstance(command, CommandWithNames):
+        command = command.template
     if not _SHELL_MARKS.search(command):
         return None
     try:
@@ -57,13 +62,6 @@ def _doubt_about(command: str) -> str | None:
     except ValueError:
         return "a quote is not closed, so the command is split at every space"
     return shell_operator_warning(re.sub(_QUOTED, "_", command).split(), "'")
-
-
-def _number(table: Table, key: str, default: float | None) -> Any:
-    """NaN gets past a schema's bounds, since it is neither above nor below them."""
-    if isinstance(value := plain(table.get(key, default)), float) and math.isnan(value):
-        raise SymtestError(f"{key!r} must be a number, not NaN", table.at(key))
-    return value
 
 
 def _clearing_after_a_failure(step: Step, execution: Table) -> Step:
@@ -74,18 +72,35 @@ def _clearing_after_a_failure(step: Step, execution: Table) -> Step:
     return replace(step, calls=(clear, *step.calls))
 
 
-def _needs(scheduling: Table) -> Needs:
-    given = scheduling.table("resources")
-    resources = {key: _number(given, key, None) for key in given}
-    return Needs(
-        depends_on=tuple(texts(scheduling.get("depends_on"))),
-        cores=resources.get("cpu_cores") and int(resources["cpu_cores"]),
-        seconds=resources.get("estimated_time"),
-        min_memory_mb=resources.get("min_memory_mb") or 0,
-        max_memory_mb=resources.get("max_memory_mb"),
-        priority=resources.get("priority") or 0,
-        locks=tuple(texts(scheduling.get("locks"))),
-    )
+def _timeout(plan: Plan, *tables: Table) -> float | None:
+    """That of the first to give one. Null means no limit."""
+    for table in tables:
+        if "timeout" in table:
+            seconds: float | None = number(table, "timeout", above=0)
+            return seconds
+    return plan.timeout or DEFAULT_TIMEOUT
+
+
+def _retries(plan: Plan, *tables: Table) -> int:
+    for table in tables:
+        if "retry_count" in table:
+            return number(table, "retry_count", whole=True, least=0) or 0
+    return plan.retries
+
+
+def _stdin(how: Table, defaults: Table) -> File | Text | None:
+    if (given := how.get("stdin", defaults.get("stdin"))) is None:
+        return None
+    if isinstance(given, Table):
+        return File(_SPELLING.mark(given["file"]))
+    return Text(_SPELLING.mark(as_written(given)))
+
+
+def _in_folder(call: Call, how: Table, defaults: Table) -> tuple[Call, ...]:
+    owner = how if "cwd" in how else defaults
+    if not (folder := owner.get("cwd")):
+        return (call,)
+    return Call("cases.enter", owner.at("cwd"), (folder,)), call, Call("cases.enter", call.location)
 
 
 class Translator:
@@ -96,7 +111,7 @@ class Translator:
         self.overrides = Overrides.of(suite.session)
         self.workspace = str(suite.session.workspace)
 
-    def case(self, entry: Table) -> Case:
+    def case(self, entry: Table, plan: Plan, traits: tuple[object, ...]) -> Case:
         """Raises SymtestError if the case cannot run."""
         execution = entry.table("execution")
         stepped = bool(execution.get("steps"))
@@ -104,22 +119,20 @@ class Translator:
             self.mind_a_command_beside_steps(execution)
             steps = [
                 _clearing_after_a_failure(
-                    self.step(step, step, execution, f"step {number}"), execution
+                    self.step(step, step, execution, f"step {count}", plan), execution
                 )
-                for number, step in enumerate(execution["steps"], 1)
+                for count, step in enumerate(execution["steps"], 1)
             ]
-            if closing := list(
-                self.checks(entry.table("expected"), _number(execution, "timeout", DEFAULT_TIMEOUT))
-            ):
+            if closing := list(self.checks(entry.table("expected"), _timeout(plan, execution))):
                 join = Call("cases.join", entry.at("expected"))
                 steps.append(Step("expected", (join, *closing)))
         else:
-            steps = [self.step(execution, entry, Table(entry.location), "run")]
+            steps = [self.step(execution, entry, Table(entry.location), "run", plan)]
         written = Written(
             stepped,
             plain(entry.get("expected") or {}),
             bool(entry.get("xfail_quiet")),
-            timeout=plain(execution.get("timeout")),
+            timeout=number(execution, "timeout"),
         )
         return Case(
             as_written(entry["name"]),
@@ -135,11 +148,11 @@ class Translator:
             prepare=tuple(self.removal(execution)) if stepped else (),
             fixtures=self.fixtures(entry),
             leftovers="run",
-            needs=_needs(entry["scheduling"]) if entry.get("scheduling") else _NO_NEEDS,
+            needs=needs(entry["scheduling"]) if entry.get("scheduling") else _NO_NEEDS,
             expected_failure=(entry.get("xfail_reason") or "")
-            if entry.get("expected_failure")
+            if switch(entry, "expected_failure")
             else None,
-            traits=(written, self.overrides, *self.outputs(execution)),
+            traits=(written, self.overrides, *self.outputs(execution), *traits),
         )
 
     def mind_a_command_beside_steps(self, execution: Table) -> None:
@@ -171,15 +184,16 @@ class Translator:
         project = find_project(self.suite.session, Path(self.source).parent)
         return project.fixtures(names, entry.at("fixtures"))
 
-    def step(self, how: Table, owner: Table, defaults: Table, name: str) -> Step:
+    def step(self, how: Table, owner: Table, defaults: Table, name: str, plan: Plan) -> Step:
         """`how` says what to run, and `owner` what to expect."""
-        timeout = _number(how if "timeout" in how else defaults, "timeout", DEFAULT_TIMEOUT)
+        timeout, stdin = _timeout(plan, how, defaults), _stdin(how, defaults)
         args = tuple(texts(how.get("args")))
-        command = "" if how.get("command") is None else as_written(how["command"])
+        command = "" if how.get("command") is None else how["command"]
+        command = command if isinstance(command, str) else as_written(command)
         if "action" in how:
             if command:
                 raise SymtestError("a step has 'command' or 'action', not both", how.at("action"))
-            call = self.plugin_call(how["action"], args, how.at("action"), timeout)
+            call = self.plugin_call(how, args, timeout, stdin, plan)
         elif words := split_command(command):
             if "expected" not in owner:
                 raise SymtestError(
@@ -187,27 +201,41 @@ class Translator:
                 )
             if doubt := _doubt_about(command):
                 self.suite.warn(doubt, how.at("command"))
-            call = _calls.command((*words, *args), (command, *args), how.at("command"), timeout)
+            written = (str(command), *args)
+            call = _calls.command((*words, *args), written, how.at("command"), timeout, stdin)
         else:
             raise SymtestError("there is no 'command' to run, and no 'steps'", owner.location)
+        checks = self.checks(owner.table("expected"), timeout)
         return Step(
             as_written(how.get("name", name)),
-            (*self.removal(how), call, *self.checks(owner.table("expected"), timeout)),
-            retries=int(how.get("retry_count", defaults.get("retry_count")) or 0),
+            (*self.removal(how), *_in_folder(call, how, defaults), *checks),
+            retries=_retries(plan, how, defaults),
             resumable="action" not in how,
         )
 
     def plugin_call(
-        self, name: str, args: tuple[str, ...], place: Location, timeout: float
+        self,
+        how: Table,
+        args: tuple[str, ...],
+        timeout: float | None,
+        stdin: File | Text | None,
+        plan: Plan,
     ) -> Call:
-        session = self.suite.session
+        session, name, place = self.suite.session, how["action"], how.at("action")
         call = Call(name, place, args, text=shlex.join((name, *args)), timeout=timeout)
         try:
             action = session.plugins.get(Action, name)
             action.validate(call, session)
         except SymtestError as error:
             raise SymtestError(str(error), place) from None
-        return replace(call, check=action.check, baselines=self.baselines(*action.baselines(call)))
+        if isinstance(action, Shell):
+            return _calls.shell(args[0], place, timeout, stdin)
+        if how.get("stdin") is not None:
+            raise SymtestError(f"the action {name!r} takes no 'stdin'", how.at("stdin"))
+        baselines = list(action.baselines(call))
+        if plan.isolate and name != "compare":  # It would look in the fresh folder.
+            call = replace(call, args=tuple(self.path(a) if a in baselines else a for a in args))
+        return replace(call, check=action.check, baselines=self.baselines(*baselines))
 
     def baselines(self, *paths: str) -> tuple[Baseline, ...]:
         return tuple(Baseline(self.path(name)) for name in paths)
@@ -220,26 +248,41 @@ class Translator:
             yield Call("cases.remove_outputs", how.at("outputs"), tuple(outputs))
 
     def checks(self, expected: Table, timeout: float | None) -> Iterator[Call]:
-        if (code := expected.get("return_code")) is not None:
-            yield _calls.return_code(str(int(code)), expected.at("return_code"))
-        for needle in texts(expected.get("output_contains")):
-            yield _calls.output_contains(_SPELLING.mark(needle), expected.at("output_contains"))
-        if pattern := expected.get("output_matches"):
-            try:
-                re.compile(pattern)
-            except (re.error, OverflowError, RecursionError) as error:
-                raise SymtestError(
-                    f"invalid regex: {error}", expected.at("output_matches")
-                ) from None
-            yield _calls.output_matches(pattern, expected.at("output_matches"), timeout)
-        elif pattern == "":
-            self.suite.warn(
-                "'output_matches' is empty, so it checks nothing", expected.at("output_matches")
-            )
+        if (code := number(expected, "return_code", whole=True)) is not None:
+            yield _calls.return_code(str(code), expected.at("return_code"))
+        for key, negated in (("output_contains", False), ("output_not_contains", True)):
+            for needle in texts(expected[key]) if key in expected else ():
+                if negated and not needle:
+                    raise SymtestError(f"{key!r} has an empty text", expected.at(key))
+                marked = _SPELLING.mark(needle)
+                yield _calls.output_contains(marked, expected.at(key), negated=negated)
+        for key, negated in (("output_matches", False), ("output_not_matches", True)):
+            if pattern := expected.get(key):
+                _require_a_regex(pattern, expected.at(key))
+                yield _calls.output_matches(pattern, expected.at(key), timeout, negated=negated)
+            elif pattern == "":
+                self.suite.warn(f"{key!r} is empty, so it checks nothing", expected.at(key))
         for entry in expected.get("compare_files") or ():
-            options = as_options(entry)
-            options = (options.pop("options", None) or {}) | options
-            baselines = self.baselines(entry["baseline"]) if "baseline" in entry else ()
-            yield Call(
-                "compare", entry.location, (), options, "", "compare_files", timeout, baselines
-            )
+            yield self.comparison(entry, timeout)
+
+    def comparison(self, entry: Table, timeout: float | None) -> Call:
+        options = as_options(entry)
+        options = (options.pop("options", None) or {}) | options
+        baselines: tuple[Baseline, ...] = ()
+        if (written := entry.get("baseline")) is not None:
+            if isinstance(written, list) or "{" in written:
+                from symtest_steps.expected import choose_baseline
+
+                try:
+                    options["baseline"] = choose_baseline(written, self.workspace)
+                except SymtestError as error:
+                    raise SymtestError(str(error), entry.at("baseline")) from None
+            baselines = self.baselines(options["baseline"])
+        return Call("compare", entry.location, (), options, "", "compare_files", timeout, baselines)
+
+
+def _require_a_regex(pattern: str, place: Location) -> None:
+    try:
+        re.compile(pattern)
+    except (re.error, OverflowError, RecursionError) as error:
+        raise SymtestError(f"invalid regex: {error}", place) from None

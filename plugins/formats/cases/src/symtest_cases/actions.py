@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from symtest import Action, Call, Context, Output, SymtestError
+from symtest import Action, Call, Context, Failed, Output, SymtestError
 
 
 def output_path(workspace: Path, name: str) -> Path:
@@ -32,6 +32,17 @@ class ClearAttempt(Action):
         # Every step has a call of its own, and each attempt repeats that same one.
         for path in context.state((__name__, id(context.call)), lambda: absent):
             path.unlink(missing_ok=True)
+
+
+class Enter(Action):
+    """Moves to a step's `cwd`. With no argument it moves back, for the checks."""
+
+    def run(self, context: Context, call: Call) -> None:
+        context.cwd = None
+        for name in call.args:
+            if not (folder := context.folder / name).is_dir():
+                raise Failed(f"cwd: there is no folder {name}", fault=True)
+            context.cwd = Path(os.path.normpath(folder))
 
 
 class Join(Action):

@@ -1,18 +1,15 @@
-"""From entries as written to whole cases: the layered form, then `extends`, then variables."""
+"""From entries as written to whole cases: the layered form, then `extends`."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 from symtest import Suite, unknown
-from symtest_documents import SUGGESTIONS, Table, as_written
+from symtest_documents import SUGGESTIONS, Table, as_written, merged
 
 from .schema import EXECUTION, SCHEDULING
 
 LAYERS = dict.fromkeys(EXECUTION, "execution") | dict.fromkeys(SCHEDULING, "scheduling")
-_PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
 def layered(entry: Table) -> Table:
@@ -30,16 +27,6 @@ def layered(entry: Table) -> Table:
         elif key not in moved[layer]:
             moved[layer].put(key, value, entry.at(key))
     return moved
-
-
-def merged(base: Table, child: Table, *, deep: bool = True) -> Table:
-    both = Table(child.location)
-    both.update(base)
-    both.places = base.places | child.places
-    for key, value in child.items():
-        nested = deep and isinstance(value, Table) and isinstance(both.get(key), Table)
-        both[key] = merged(both[key], value) if nested else value
-    return both
 
 
 def _extended(base: Table, child: Table) -> Table:
@@ -83,22 +70,3 @@ def resolve(entries: Sequence[Table], suite: Suite, *, complete: bool) -> Iterat
             base = done[key] = None if base is None else _extended(base, layered(each))
         if base is not None and not entry.get("abstract"):
             yield base
-
-
-def substituted(value: Any, variables: Mapping[str, str]) -> Any:
-    """`{name}` replaced in every text value, in one pass. Unknown names stay."""
-    if isinstance(value, str):
-        if "{" not in value:
-            return value
-        return _PLACEHOLDER.sub(lambda match: variables.get(match[1], match[0]), value)
-    if isinstance(value, Table):
-        table = Table(value.location)
-        table.update((key, substituted(item, variables)) for key, item in value.items())
-        table.places = value.places
-        return table
-    return [substituted(item, variables) for item in value] if isinstance(value, list) else value
-
-
-def value_text(value: object) -> str:
-    """A number stays as it was written, and `true` is `True`, as in symtest-cli."""
-    return str(value)

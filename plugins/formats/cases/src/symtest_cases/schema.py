@@ -1,10 +1,13 @@
 """The single statement of what a case file may hold.
 
-It must ask no more of a string than that it is not empty, nor of a number than its sign and
-whether it is whole or below 1: validation looks only at a document's shape.
+It must ask no more of a string than that it is not empty or holds a variable, nor of a number than
+its sign and whether it is whole or below 1: validation looks only at a document's shape.
 """
 
 from typing import Any
+
+from symtest_documents import or_variable
+from symtest_settings.schema import GENERAL, RESOURCES
 
 _Schema = dict[str, Any]
 
@@ -26,7 +29,6 @@ def _table(properties: _Schema, description: str = "") -> _Schema:
 _WORD = _typed("string number")
 _PATH = _typed("string", minLength=1)
 _VALUES = _typed("object null", additionalProperties=_typed("string number boolean null"))
-_AMOUNT = _typed("number null", minimum=0)
 _BOUND = _typed("integer string null", "Counts from 1, and includes both ends.")
 
 _COMPARISON = _typed(
@@ -34,7 +36,13 @@ _COMPARISON = _typed(
     "Any other key is an option of the comparator.",
     properties={
         "actual": _PATH,
-        "baseline": _PATH,
+        "baseline": _typed(
+            "string array",
+            "Of a list, the first that exists. {platform} and {arch} are filled in.",
+            minLength=1,
+            minItems=1,
+            items=_PATH,
+        ),
         "type": _typed(
             "string null", "A comparator; by default, the extension of `actual` decides."
         ),
@@ -44,19 +52,33 @@ _COMPARISON = _typed(
     },
 )
 CHECKS = {
-    "return_code": _typed("integer null", "Death by signal N is -N. Unchecked if absent."),
+    "return_code": or_variable(
+        _typed("integer null", "Death by signal N is -N. If absent, only `strict` checks it.")
+    ),
     "output_contains": _typed("array string number null", "Texts in stdout + stderr.", items=_WORD),
     "output_matches": _typed("string null", "A Python regex to search for."),
+    "output_not_contains": _typed("array string number null", "Texts to forbid.", items=_WORD),
+    "output_not_matches": _typed("string null", "A Python regex that must not be found."),
     "compare_files": _list(_COMPARISON),
 }
 _EXPECTED = _table(CHECKS)
 _COMMAND = {
     "command": _typed("string boolean null", "Split like shell words; no shell runs it."),
     "args": _list(_WORD, "Passed as they are."),
-    "timeout": _typed(
-        "number null", "Seconds for each attempt; 3600 if absent.", exclusiveMinimum=0
+    "timeout": or_variable(
+        _typed("number null", "Seconds for each attempt; 3600 if absent.", exclusiveMinimum=0)
     ),
-    "retry_count": _typed("integer null", "Further attempts after a failure.", minimum=0),
+    "retry_count": or_variable(
+        _typed("integer null", "Further attempts after a failure.", minimum=0)
+    ),
+    "stdin": _typed(
+        "string number object null",
+        "Text, or {file: PATH}.",
+        properties={"file": _PATH},
+        required=["file"],
+        additionalProperties=False,
+    ),
+    "cwd": _typed("string null", "Where the command runs.", minLength=1),
     "outputs": _list(_PATH, "Files to remove first, so that stale ones cannot pass."),
 }
 STEP = {
@@ -74,15 +96,7 @@ EXECUTION = {
 SCHEDULING = {
     "depends_on": _list(_WORD, "Names of cases that must pass first."),
     "locks": _list(_WORD, "Tests that share a lock never run at once."),
-    "resources": _table(
-        {
-            "cpu_cores": _typed("integer null", minimum=1),
-            "estimated_time": _AMOUNT,
-            "min_memory_mb": _AMOUNT,
-            "max_memory_mb": _typed("number null", exclusiveMinimum=0),
-            "priority": _typed("number null", "Higher starts first."),
-        }
-    ),
+    "resources": _table(RESOURCES),
 }
 CASE = {
     "name": _typed("string number", minLength=1),
@@ -93,7 +107,8 @@ CASE = {
     **EXECUTION,
     **SCHEDULING,
     "expected": _EXPECTED,
-    "expected_failure": _typed("boolean null"),
+    **GENERAL,
+    "expected_failure": or_variable(_typed("boolean null")),
     "xfail_reason": _typed("string null"),
     "xfail_quiet": _typed("boolean null"),
     "abstract": _typed("boolean null", "Only a base for `extends`."),

@@ -10,7 +10,7 @@ from symtest import SymtestError, unknown
 from symtest_comparing import split_chain
 from symtest_documents import duration
 from symtest_http import METHODS, Order, absolute
-from symtest_steps import Command, Text
+from symtest_steps import Command, Lookup, Text
 
 from . import words
 from ._draft import HEADER, Draft, Kind, parts
@@ -18,11 +18,13 @@ from ._messages import Message
 from .words import first_word
 
 
-def command(draft: Draft, argv: tuple[str, ...], *, must_pass: bool = False) -> None:
+def command(
+    draft: Draft, argv: tuple[str, ...], *, must_pass: bool = False, lookup: Lookup | None = None
+) -> None:
     draft.begin("command")
     if not argv:
         raise SymtestError("usage: exec PROGRAM [ARGS]")
-    how, timeout = Command(one_stream=True), draft.settings.timeout
+    how, timeout = Command(one_stream=True, lookup=lookup), draft.settings.timeout
     call = steps.run(map(draft.mark, argv), draft.place, how, text=draft.text, timeout=timeout)
     draft.add_command(call, must_pass=must_pass)
 
@@ -44,7 +46,9 @@ def _http(draft: Draft, rest: str) -> None:
     base = draft.settings.http
     if not url.startswith("$"):
         absolute(draft.sample(url), base and "http://default")
-    message = Message(body=Text(draft.mark(body)) if body else None)
+    message = Message(
+        body=Text(draft.mark(body)) if body else None, is_patient=draft.settings.sets_timeout
+    )
     draft.add(draft.call("txtar.http", method, url, base or "", request=message), "http")
 
 

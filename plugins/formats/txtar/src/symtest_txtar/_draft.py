@@ -28,16 +28,16 @@ _NEEDS = {
 
 
 class Draft:
-    def __init__(
-        self, settings: Settings, path: str, sections: Mapping[str, Section], suite: Suite
-    ) -> None:
+    def __init__(self, settings: Settings, sections: Mapping[str, Section], suite: Suite) -> None:
         self.tags: list[str] = []
         self.fixtures = list(settings.fixtures)
         self.settings = settings
-        self.path = path
         self.sections = sections
         self.suite = suite
-        self.captured: set[str] = set()
+        self.captured = {"work"} - settings.project.constants.keys()
+        """The variables that only a run can give."""
+        self.sampled: set[str] = set()
+        """The variables whose values the parse has depended on."""
         self.named_filters: list[tuple[str, Location]] = []
         self.filters: list[str] = []
         self.has_moved = False
@@ -133,7 +133,15 @@ class Draft:
             name: "1" if name in self.captured else constants.get(name, "1")
             for name in SPELLING.names(template)
         }
+        self.sampled.update(values)
         return SPELLING.fill(template, values)
+
+    def as_far_as_known(self, text: str) -> str:
+        """With the constants filled in, for text that need not be a valid template."""
+        if "$" not in text:
+            return text
+        self.sampled.update(SPELLING.names(text))
+        return SPELLING._replace(strict=False).fill(text, self.settings.project.constants)
 
     def is_constant(self, template: str) -> bool:
         return "$" not in template or all(
@@ -148,7 +156,7 @@ class Draft:
 
     def baseline(self, name: str) -> Baseline | None:
         if section := self.sections.get(name := os.path.normpath(name)):
-            return Baseline(self.path, section.span)
+            return Baseline(section.spec, section.span)
         return Baseline(name) if os.path.isabs(name) else None
 
 

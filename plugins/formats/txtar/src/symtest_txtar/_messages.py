@@ -7,6 +7,7 @@ from urllib.parse import unquote_plus
 from symtest import Context, Failed
 from symtest_http import Body, Received, Response, is_plain, location, spelled_like
 from symtest_steps import Check, File, Text
+from symtest_steps.expected import expected_path
 from symtest_steps.sides import read
 
 from .archive import encode
@@ -22,6 +23,8 @@ class Message(NamedTuple):
     body: File | Text | None = None
     code: str | None = None
     follows_redirects: bool = True
+    is_patient: bool = False
+    """The script's settings give a `timeout`, which replaces the limit on silence."""
 
 
 class Traffic:
@@ -129,7 +132,7 @@ def _operand(context: Context) -> str:
     written = context.expand(check.expected.written)
     if isinstance(check.expected, Text):
         return written
-    file = File(written, str(context.folder))
+    file = File(str(expected_path(File(written), context)))
     # The check itself reports a missing file, or creates it.
     return read(file, READING, context) if file.path(context.folder).is_file() else ""
 

@@ -5,12 +5,15 @@ from __future__ import annotations
 from dataclasses import replace
 
 from symtest import Action, Call, Location, SymtestError, unknown
+from symtest_steps.shell import InShell, Shell
 
 from . import _action_lines, _check_lines, _doubts, _http_lines, words
 from ._draft import Draft
 from .words import first_word
 
 WORDS = _action_lines.WORDS | _check_lines.WORDS | _http_lines.WORDS
+EARLY_WORDS = ("with", "include")
+"""These are read before the other lines. A command or an action of that name wins."""
 
 
 def parse_line(draft: Draft, text: str, place: Location) -> None:
@@ -40,8 +43,13 @@ def _plugin(draft: Draft, word: str, rest: str) -> None:
         raise SymtestError("a marker is `-- NAME --`, with no spaces around it")
     if word not in names:
         draft.begin("command", amendable=False)
-        raise SymtestError(unknown("word", word, [*WORDS, *names, *draft.settings.commands]))
+        known_words = [*WORDS, *EARLY_WORDS, *names, *draft.settings.commands]
+        raise SymtestError(unknown("word", word, known_words))
     action = plugins.get(Action, word)
+    if isinstance(action, Shell) and rest:
+        # As a command it takes `stdin`, and keeps its streams in the order of writing.
+        _action_lines.command(draft, (rest,), lookup=InShell())
+        return
     if action.prints:
         draft.begin("command", amendable=False)
     if action.verbatim_after is None:

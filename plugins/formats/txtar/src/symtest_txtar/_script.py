@@ -1,126 +1,136 @@
-"""One archive as a case."""
+"""One archive as a case, or as one for each of its variants."""
 
 from __future__ import annotations
 
-import hashlib
 import os
-import re
-from pathlib import Path, PurePosixPath
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
 
-from symtest import Call, Case, Context, Location, Step, Suite, SymtestError
+from symtest import Call, Case, Context, FixtureSpec, Location, Step, Suite, SymtestError
 from symtest_baselines import Embedded
 from symtest_comparing import Chain, FilterSearch
-from symtest_documents import display
+from symtest_documents import Table, display
 from symtest_flags import Overrides
 from symtest_project import FixtureSettings, find_project
-from symtest_steps.sides import SPACE
+from symtest_settings import Plan, Spec
 
-from ._doubts import markers_like_comments
 from ._draft import Draft
-from ._parser import parse_line
-from ._settings import read_settings, with_embedded
-from .archive import SETTINGS_FILES, Archive, Section
+from ._hiding import Uses, only_baselines
+from ._parser import EARLY_WORDS, parse_line
+from ._settings import Settings, read_settings, with_embedded
+from ._source import Source
+from .archive import SETTINGS_FILES
+from .words import first_word
 
-MAX_BYTES = 256 * 2**20
+
+class _Parsed(NamedTuple):
+    draft: Draft
+    steps: tuple[Step, ...]
+    fixtures: tuple[FixtureSpec, ...]
+    uses: Uses | None
 
 
-def load_script(path: Path, name: str, suite: Suite) -> Case:
-    session, file = suite.session, display(path)
-    data = _read(path, file)
-    archive = Archive.parse(data)
-    sections = _by_name(archive, file, suite)
-    _mind_near_markers(data, file, suite)
-    for section in markers_like_comments(archive):
-        message = f"this starts a file named {section.name!r}; to keep it as a comment, indent it"
-        suite.warn(message, Location(file, section.line))
-    project = find_project(session, path.parent)
-    settings = session.shared((__name__, project.root), lambda: read_settings(project))
-    for section in filter(None, map(sections.get, SETTINGS_FILES)):
-        try:
-            settings = with_embedded(settings, section, file, suite)
-        except SymtestError as error:
-            suite.errors += error.problems
-    draft, comments = Draft(settings, str(path), sections, suite), []
-    for number, line in enumerate(_text(archive.script, file).split("\n"), 1):
-        if (text := line.strip(SPACE)).startswith("#"):
-            if not draft.text:
-                comments.append(text.lstrip("# "))
-        elif text:
-            parse_line(draft, text, Location(file, number))
-    if not (calls := tuple(draft.calls())) and not suite.errors:
-        suite.error("the script has no step", Location(file, 1))
-    case = Case(
-        name,
-        Location(file),
-        (Step("script", calls),),
-        id=os.path.relpath(path, session.workspace),
-        source=str(path),
-        whole_source=True,
-        format="txtar",
-        description=" ".join(comments),
-        tags=tuple(draft.tags),
-        prepare=(Call("txtar.extract", Location(file)),),
-        fixtures=project.fixtures(draft.fixtures, Location(file)),
-        constants=project.constants,
-        traits=(
-            Embedded(sections, hashlib.sha256(data).hexdigest()),
-            Overrides.of(session),
-            FixtureSettings(settings.for_services),
-            FilterSearch((str(path.parent), str(project.root), str(session.workspace))),
-        ),
+def load_script(path: Path, name: str, suite: Suite) -> list[Case]:
+    session, place = suite.session, Location(display(path))
+    script = _Script(path, suite)
+    plans = Spec(path.parent, path.parent, suite).plans(script.own)
+    parses = script.parse_all(plans)
+    project, settings = script.settings.project, script.settings
+    embedded = Embedded(script.source.sections)
+    hiding = embedded._replace(hidden=only_baselines({each.uses for each in parses if each.uses}))
+    traits = (
+        Overrides.of(session),
+        FixtureSettings(settings.for_services),
+        FilterSearch((str(path.parent), str(project.root), str(session.workspace))),
     )
-    _check_filters(draft, case, suite)
-    return case
+    prepare, own_id = (Call("txtar.extract", place),), os.path.relpath(path, session.workspace)
+    cases = []
+    for plan, parsed in zip(plans, parses, strict=False):
+        case = Case(
+            name,
+            place,
+            parsed.steps,
+            id=own_id,
+            source=str(path),
+            whole_source=True,
+            format="txtar",
+            description=script.source.description,
+            tags=tuple(parsed.draft.tags),
+            prepare=prepare,
+            fixtures=parsed.fixtures,
+            constants={**project.constants, **plan.variables},
+            traits=(hiding if parsed.uses else embedded, *traits),
+        )
+        if parsed.draft.named_filters:
+            _check_filters(parsed.draft, case, suite)
+        cases.append(plan.apply(case, suite))
+    return cases
 
 
-def _read(path: Path, file: str) -> bytes:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise SymtestError(f"larger than {MAX_BYTES >> 20} MiB", Location(file))
-        return path.read_bytes()
-    except OSError as error:
-        raise SymtestError(f"cannot read it: {error.strerror}", Location(file)) from None
+class _Script:
+    def __init__(self, path: Path, suite: Suite) -> None:
+        self._suite, self._file = suite, display(path)
+        session = suite.session
+        project = find_project(session, path.parent)
+        self.settings = session.shared((__name__, project.root), lambda: read_settings(project))
+        actions = session.shared((__name__, project.root, "actions"), lambda: _actions(suite))
+        taken = {*EARLY_WORDS} & {*self.settings.commands, *actions}
+        self.source = Source(path, project.constants, suite, includes="include" not in taken)
+        for section in filter(None, map(self.source.sections.get, SETTINGS_FILES)):
+            try:
+                self.settings = with_embedded(self.settings, section, suite)
+            except SymtestError as error:
+                suite.errors += error.problems
+        self.own: Table | None = None
+        self._lines = self.source.lines
+        others = [line for line in self._lines if first_word(line.text)[0] != "with"]
+        if len(others) < len(self._lines) and "with" not in taken:
+            from ._with_lines import settings_in
+
+            self.own, self._lines = settings_in(self._lines), others
+
+    def parse_all(self, plans: Sequence[Plan]) -> list[_Parsed]:
+        """Variants share a parse if it read no variable in which they differ."""
+        parses = [first := self._parse(plans[0])]
+        read = first.draft.sampled & plans[0].variables.keys()
+
+        def key(plan: Plan) -> object:
+            return plan.timeout, plan.settings.strict, *map(plan.variables.get, read)
+
+        known = {key(plans[0]): first}
+        for plan in plans[1:]:
+            if self._suite.errors:
+                break  # The other variants would only repeat them.
+            if key(plan) not in known:
+                known[key(plan)] = self._parse(plan)
+            parses.append(known[key(plan)])
+        return parses
+
+    def _parse(self, plan: Plan) -> _Parsed:
+        draft = Draft(self._settings_for(plan), self.source.sections, self._suite)
+        for line in self._lines:
+            parse_line(draft, line.text, line.place)
+        if not (calls := tuple(draft.calls())) and not self._suite.errors:
+            self._suite.error("the script has no step", Location(self._file, 1))
+        uses = Uses.of(draft) if plan.settings.strict and draft.sections else None
+        fixtures = self.settings.project.fixtures(draft.fixtures, Location(self._file))
+        return _Parsed(draft, (Step("script", calls),), fixtures, uses)
+
+    def _settings_for(self, plan: Plan) -> Settings:
+        """The script's own timeout wins, then the one for scripts, then the one for all tests."""
+        settings = self.settings
+        if plan.timeout and ("timeout" in (self.own or ()) or not settings.sets_timeout):
+            settings = replace(settings, timeout=plan.timeout, sets_timeout=True)
+        if plan.variables:
+            constants = {**settings.project.constants, **plan.variables}
+            settings = replace(settings, project=replace(settings.project, constants=constants))
+        return settings
 
 
-def _text(script: bytes, file: str) -> str:
-    try:
-        text = script.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        bad = script.count(b"\n", 0, error.start)
-    else:
-        if lone := re.search(r"\r(?=(exec|output|return|#|-- ))", text):
-            place = Location(file, text.count("\n", 0, lone.start()) + 1)
-            raise SymtestError("the line ends are CR alone; save the file with LF or CRLF", place)
-        if "\0" not in text:
-            return text
-        bad = text.count("\n", 0, text.index("\0"))
-    raise SymtestError("not UTF-8 text; save the file as UTF-8", Location(file, bad + 1))
-
-
-def _mind_near_markers(data: bytes, file: str, suite: Suite) -> None:
-    """Within a file such a line may be meant as content, such as an SQL comment."""
-    line, position = 1, 0
-    for near in re.finditer(rb"(?m)^-- [\w./-]+ --[ \t]+\r?$", data):
-        line, position = line + data.count(b"\n", position, near.start()), near.start()
-        suite.warn("this starts no file, because spaces follow the marker", Location(file, line))
-
-
-def _by_name(archive: Archive, file: str, suite: Suite) -> dict[str, Section]:
-    sections: dict[str, Section] = {}
-    for section in archive.sections:
-        path, place = PurePosixPath(section.name), Location(file, section.line)
-        if path.is_absolute() or ".." in path.parts or not path.parts or "\0" in section.name:
-            suite.error(f"the file {section.name!r} is not inside the working folder", place)
-        elif (first := sections.setdefault(str(path), section)) is not section:
-            suite.error(
-                f"the file {section.name!r} is given twice (first on line {first.line})", place
-            )
-    for name, section in sections.items():
-        if parent := next(
-            (str(each) for each in PurePosixPath(name).parents if str(each) in sections), None
-        ):
-            suite.error(f"{parent!r} is both a file and a folder", Location(file, section.line))
-    return sections
+def _actions(suite: Suite) -> set[str]:
+    return {*EARLY_WORDS}.intersection(suite.session.plugins.names("action"))
 
 
 def _check_filters(draft: Draft, case: Case, suite: Suite) -> None:

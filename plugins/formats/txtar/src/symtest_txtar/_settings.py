@@ -7,7 +7,16 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from symtest import Invalid, Location, Problem, Suite, SymtestError, unknown
-from symtest_documents import Table, as_written, duration, parse_json, parse_yaml, plain, violations
+from symtest_documents import (
+    Table,
+    as_written,
+    display,
+    duration,
+    parse_json,
+    parse_yaml,
+    plain,
+    violations,
+)
 from symtest_project import Project
 
 from . import _queries, words
@@ -60,6 +69,8 @@ class Settings:
     fixtures: tuple[str, ...]
     http: str | None
     timeout: float
+    sets_timeout: bool
+    """False if it is the usual one."""
     for_services: Mapping[str, Any] = field(default_factory=dict)
 
 
@@ -113,10 +124,11 @@ def read_settings(project: Project) -> Settings:
     fixtures = tuple(table.get("fixtures", ()))
     project.fixtures(fixtures, table.at("fixtures"))
     http = template(table["http"], table.at("http")) if "http" in table else None
-    return Settings(project, commands, waits, fixtures, http, timeout)
+    return Settings(project, commands, waits, fixtures, http, timeout, "timeout" in table)
 
 
-def with_embedded(settings: Settings, section: Section, file: str, suite: Suite) -> Settings:
+def with_embedded(settings: Settings, section: Section, suite: Suite) -> Settings:
+    file = display(section.spec)
     start, text = Location(file, section.line + 1), decode(section.data)
     if section.name.endswith(".json"):
         document = parse_json("\n" * section.line + text, file)

@@ -32,6 +32,9 @@ class Section(NamedTuple):
     marker: bytes
     start: int
     data: bytes
+    spec: str = ""
+    """The absolute path of its archive, once that is loaded."""
+    digest: str = ""
 
     @property
     def content(self) -> bytes:

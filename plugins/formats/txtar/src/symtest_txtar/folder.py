@@ -3,30 +3,26 @@
 from __future__ import annotations
 
 import os
-import sys
-import tempfile
 from pathlib import Path
 
-from symtest import Action, Call, Context, Failed, Finished, Skipped
+from symtest import Action, Call, Context, Failed, Finished
 from symtest_baselines import Embedded
-from symtest_processes import find_program
+from symtest_flags import Settings
 
 
 class Extract(Action):
     def run(self, context: Context, call: Call) -> None:
-        if context.session.option("keep_work"):
-            home = context.session.environment.get("TMPDIR") or "/tmp"
-            context.folder = Path(tempfile.mkdtemp(prefix="symtest-work-", dir=home)).resolve()
-            context.warn(f"the working folder is kept: {context.folder}")
-        for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME"):
-            context.environment[name] = context.case.environment.get(name) or str(
-                context.new_folder()
-            )
+        case, is_hermetic = context.case, Settings.of(context.case).hermetic
+        given = {**case.default_environment, **case.environment}
+        for name in () if is_hermetic else ("XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+            context.environment[name] = given.get(name) or str(context.new_folder())
         context.environment["PWD"] = str(context.folder)
-        embedded = context.case.trait(Embedded)
-        for name, file in embedded.files.items() if embedded else ():
-            (path := context.folder / name).parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(file.content)
+        context.constants = {"work": str(context.folder), **context.constants}
+        if embedded := case.trait(Embedded):
+            embedded.extract(context)
+        # The runner's own umask is the caller's.
+        for path in context.folder.rglob("*") if is_hermetic else ():
+            path.chmod(0o755 if path.is_dir() else 0o644)
 
 
 class SetVariable(Action):
@@ -55,14 +51,6 @@ class Exit(Action):
 
 class Skip(Action):
     def run(self, context: Context, call: Call) -> None:
-        mode, condition, *names = call.args
-        if condition == "exec":
-            here = context.cwd or context.folder
-            program = find_program(names[0], context.environment.get("PATH"), here)
-            holds = bool(program and os.path.isfile(program) and os.access(program, os.X_OK))
-        elif condition == "env":
-            holds = bool(context.environment.get(names[0]))
-        else:
-            holds = sys.platform == condition
-        if holds == (mode == "if"):
-            raise Skipped(call.text)
+        from symtest_settings import Condition
+
+        Condition(*call.args).heed(context, call.text)

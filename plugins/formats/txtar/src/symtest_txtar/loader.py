@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
@@ -8,18 +7,13 @@ from symtest import Baseline, Case, Loader, Suite, SymtestError
 
 
 class Scripts(Loader):
-    def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument(
-            "--keep-work", action="store_true", help="keep each script's working folder"
-        )
-
     def claims(self, path: Path) -> bool:
         return path.name.lower().endswith(".txtar") and path.is_file()
 
     def load(self, path: Path, name: str, suite: Suite) -> list[Case]:
         from ._script import load_script
 
-        return [load_script(path, name, suite)]
+        return load_script(path, name, suite)
 
     def words(self) -> list[str]:
         from ._parser import WORDS

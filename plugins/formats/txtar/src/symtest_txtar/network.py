@@ -1,11 +1,9 @@
 """`http` and `server` lines."""
 
 from dataclasses import replace
-from pathlib import Path
 
 from symtest import Action, Call, Context
 from symtest_http import Order, Request, absolute, in_charset, is_plain, send
-from symtest_project import find_project
 from symtest_steps import Text
 from symtest_steps.sides import read
 
@@ -24,7 +22,7 @@ class Http(Action):
             context,
             call.timeout,
             follow=message.follows_redirects,
-            patient=_sets_timeout(context),
+            patient=message.is_patient,
         )
 
 
@@ -45,12 +43,6 @@ class Server(Action):
             traffic.requests = []
         if found := order._replace(stub=reply).carry_out(context):
             traffic.requests = found
-
-
-def _sets_timeout(context: Context) -> bool:
-    """Whether the script's settings give a `timeout`, which then replaces the limit on silence."""
-    project = find_project(context.session, Path(context.constants["root"]))
-    return "timeout" in project.document.table("txtar")
 
 
 def _by_name(headers: tuple[tuple[str, str], ...]) -> dict[str, tuple[str, ...]]:
