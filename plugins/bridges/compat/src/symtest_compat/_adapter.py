@@ -9,6 +9,7 @@ from typing import Any
 
 from symtest import NOTHING, Comparator, Comparison, Context, PluginError
 from symtest_comparing.files import Window
+from symtest_flags import Settings
 from symtest_options import configure
 
 from .comparators import ComparatorBase, CompareContext
@@ -32,7 +33,8 @@ def adapt(original: type[ComparatorBase]) -> type[Comparator]:
         def compare(self, baseline: Path, actual: Path, context: Context) -> Comparison:
             options = dict(self.options)
             for key in options.keys() & {*getattr(original, "path_params", ())}:
-                options[key] = options[key] and str(context.folder / options[key])
+                if options[key]:
+                    options[key] = str(Settings.of(context.case).find(options[key], context.folder))
             try:
                 inspect.signature(original).bind(**options)
             except TypeError as error:

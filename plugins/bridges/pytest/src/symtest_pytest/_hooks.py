@@ -8,6 +8,7 @@ import pytest
 
 from symtest import Plugins, Session, SymtestError
 from symtest_documents import DOCUMENT_SUFFIXES
+from symtest_flags import add_setting_flags
 from symtest_run import Run, add_loading_arguments, add_running_arguments, add_testing_arguments
 from symtest_schedule.on_demand import OnDemand
 
@@ -38,6 +39,8 @@ def _options(text: str, plugins: Plugins) -> Namespace:
     parser.set_defaults(no_config=True)
     add_loading_arguments(honoured := ArgumentParser(), plugins, paths=False)
     add_testing_arguments(honoured, plugins)
+    add_setting_flags(parser)
+    add_setting_flags(honoured)
     options, usual = parser.parse_args(shlex.split(text)), vars(parser.parse_args([]))
     for name in sorted(usual.keys() - vars(honoured.parse_args([]))):
         if getattr(options, name) != usual[name]:

@@ -12,6 +12,7 @@ from typing import ClassVar
 
 from symtest import Context, Filter
 from symtest_comparing import CommaMinder
+from symtest_flags import Settings
 
 
 class _Masking(Filter):
@@ -155,13 +156,20 @@ class Paths(Filter):
               (?<! [\w.>~*?%)\]}}\u0300-\u036f-] )      # a/tmp/x, ~/tmp/x, **/tmp/x, $(A)/tmp/x
               (?<! [\w+][+!\#] )                        # c++/tmp/x, but not a diff's +/tmp/x
               (?<! [\w:.]/ )                            # a//tmp/x, but not file:///tmp/x
-              (?: {_spellings(context.environment.get("TMPDIR") or "/tmp", "/tmp")} ) /
+              (?: {_spellings(*_temporary_folders(context))} ) /
               (?: symtest-\w+/\d+\b | [\w.-]*\w )       # A run numbers its scratch files.
             """,
             re.VERBOSE,
         )
         for line in lines:
             yield temporary.sub(lambda path: path["elsewhere"] or "<TMP>", work.sub("<WORK>", line))
+
+
+def _temporary_folders(context: Context) -> list[str]:
+    folders = [context.environment.get("TMPDIR") or "/tmp", "/tmp"]
+    if Settings.of(context.case).hermetic:  # Its fresh HOME is in the runner's own.
+        folders.append(context.session.environment.get("TMPDIR") or "/tmp")
+    return folders
 
 
 def _spellings(*paths: object) -> str:

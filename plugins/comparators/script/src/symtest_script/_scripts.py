@@ -20,6 +20,7 @@ from symtest import (
     SymtestError,
 )
 from symtest_explain import Evidence
+from symtest_flags import Settings
 from symtest_processes import Launch, run
 
 from ._channels import ChannelOptions
@@ -37,7 +38,8 @@ class _Runs(Comparator):
     verbose: bool = False
 
     def run(self, baseline: Path, actual: Path, context: Context) -> Output:
-        if not (script := context.folder / self.script).is_file():
+        suite_folder = Settings.of(context.case).baseline_folder(context.folder)
+        if not (script := suite_folder / self.script).is_file():
             raise SymtestError(f"script {self.script} does not exist")
         if not script.stat().st_size:
             raise SymtestError(f"script {self.script} is empty, so it compares nothing")

@@ -119,5 +119,5 @@ def _embedded(case: Case) -> Iterator[Problem]:
             rf"(?<![\w.-])({'|'.join(names)})(?![\w.-])", text
         ):
             yield Problem(
-                f"no line uses the baseline {name}", Location(case.location.path, section.line)
+                f"no line uses the baseline {name}", Location(display(section.spec), section.line)
             )

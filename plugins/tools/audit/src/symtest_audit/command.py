@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from symtest import Command, Location, Plugins, Problem, Report, Session, Status
 from symtest_explain import printable
-from symtest_flags import add_flags
+from symtest_flags import add_flags, add_setting_flags
 from symtest_run import Run, add_selecting_arguments
 
 from ._orphans import orphans
@@ -28,6 +28,7 @@ class Audit(Command):
     def add_arguments(self, parser: ArgumentParser, plugins: Plugins) -> None:
         add_selecting_arguments(parser, plugins)
         add_flags(parser, "-j")
+        add_setting_flags(parser)
 
     def run(self, session: Session) -> int:
         run = Run(session, forgetful=True)

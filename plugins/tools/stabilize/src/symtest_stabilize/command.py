@@ -19,7 +19,7 @@ from symtest import (
 )
 from symtest_edit import Cure
 from symtest_explain import printable
-from symtest_flags import add_flags, positive
+from symtest_flags import add_flags, add_setting_flags, positive
 from symtest_run import Run, add_selecting_arguments
 
 from ._diagnosis import diagnose
@@ -55,6 +55,7 @@ class Stabilize(Command):
         add("--write", action="store_true", help="put the cures into the specs, and try them")
         add("--runs", type=positive, default=8, metavar="N", help="of each test (default: 8)")
         add_flags(parser, "-j")
+        add_setting_flags(parser)
 
     def run(self, session: Session) -> int:
         if session.options.runs < 3:

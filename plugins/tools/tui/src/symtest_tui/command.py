@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser
 
 from symtest import Command, Plugins, Session, SymtestError
+from symtest_flags import add_setting_flags
 from symtest_run import Run, add_running_arguments
 
 from .app import Browser
@@ -21,6 +22,7 @@ class Tui(Command):
 
     def add_arguments(self, parser: ArgumentParser, plugins: Plugins) -> None:
         add_running_arguments(parser, plugins)
+        add_setting_flags(parser)
 
     def run(self, session: Session) -> int:
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
