@@ -102,3 +102,19 @@ def test_only_a_text_that_names_the_working_folder_is_masked(project):
     script = record(project, "sh", "-c", "pwd; echo /tmp/kept >&2", input=b"")
     assert "filter paths\nstdout equals file .want/stdout\nfilter off\nstderr" in script
     assert script.endswith("<WORK>\n-- .want/stderr --\n/tmp/kept\n")
+
+
+def test_a_recorded_test_is_strict_and_hermetic_with_the_projects_defaults(project):
+    project.write("symtest.yaml", "defaults: {env: {MODE: fast}, path: ['${root}/bin']}")
+    tool = project.write(
+        "bin/tool", '#!/bin/sh\necho "${LEAK-none} $KEPT $MODE $HOME $1"; printf x >&2\n'
+    )
+    project.write("my notes", "-- near --  \n")
+    project.environment |= {"LEAK": "1", "KEPT": "yes"}
+    words = ["t.txtar", "--pass-env=KEP*", "--input=my notes", "--", "tool", "&&"]
+    assert not project.symtest("record", *words).stderr
+    script = (project / "t.txtar").read_text()
+    assert script.startswith("with strict: true\nwith hermetic: true\nwith pass_env: [KEP*]\n")
+    assert script.endswith("none yes fast <TMP> &&\n")
+    tool.write_text(tool.read_text().replace("printf", "echo"))
+    project.symtest("run", exits=1)

@@ -8,6 +8,8 @@ from symtest_steps import File, Text, shell_operator_warning
 from . import words
 from .archive import Archive, Section, encode
 
+NEAR_MARKER = re.compile(rb"(?m)^-- [\w./-]+ --[ \t]+\r?$")
+"""It would start a file but for the spaces after it."""
 _TRAILING_COMMENT = "a comment needs a line of its own, so the text from # on is"
 _DASH_COMMENTS = (".sql", ".lua", ".hs", ".ada", ".vhd")
 
@@ -35,7 +37,14 @@ def about_operand(written: str, operand: File | Text) -> str:
 def markers_like_comments(archive: Archive) -> Iterator[Section]:
     """Those that cut a file short, and start one that the script never names."""
     for above, section in zip(archive.sections, archive.sections[1:], strict=False):
-        is_phrase = " " in section.name or above.name.lower().endswith(_DASH_COMMENTS)
-        is_path = re.search(r"\.\w+$|\w/\w", section.name)
-        if is_phrase and not is_path and encode(section.name) not in archive.script:
+        if (
+            is_like_a_comment(section.name, above.name)
+            and encode(section.name) not in archive.script
+        ):
             yield section
+
+
+def is_like_a_comment(name: str, above: str) -> bool:
+    """For the marker of a file, given the name of the file above it."""
+    is_phrase = " " in name or above.lower().endswith(_DASH_COMMENTS)
+    return is_phrase and not re.search(r"\.\w+$|\w/\w", name)

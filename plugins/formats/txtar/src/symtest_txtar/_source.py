@@ -13,7 +13,7 @@ from symtest import Location, Suite, SymtestError
 from symtest_documents import display
 from symtest_steps.sides import SPACE
 
-from ._doubts import markers_like_comments
+from ._doubts import NEAR_MARKER, markers_like_comments
 from .archive import Archive, Section
 from .words import SPELLING, first_word, unwrap
 
@@ -167,6 +167,6 @@ def _text(script: bytes, file: str) -> str:
 def _mind_near_markers(data: bytes, file: str, suite: Suite) -> None:
     """Within a file such a line may be meant as content, such as an SQL comment."""
     line, position = 1, 0
-    for near in re.finditer(rb"(?m)^-- [\w./-]+ --[ \t]+\r?$", data):
+    for near in NEAR_MARKER.finditer(data):
         line, position = line + data.count(b"\n", position, near.start()), near.start()
         suite.warn("this starts no file, because spaces follow the marker", Location(file, line))

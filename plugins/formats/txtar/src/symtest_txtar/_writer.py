@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 from symtest import SymtestError
+from symtest_documents import dump_yaml
 from symtest_edit import Writer
 
+from ._doubts import NEAR_MARKER, about_arguments, is_like_a_comment
 from .archive import SETTINGS_FILES, holds_marker
 from .words import quote
 
@@ -36,15 +39,21 @@ class ScriptWriter(Writer):
         written = quote(f"./{os.path.relpath(path, self._root)}")
         return written.replace("./", "${root}/", 1)
 
-    def _operand(self, name: str, source: Path, *, exact: bool = False) -> str:
+    def add_settings(self, settings: Mapping[str, Any]) -> bool:
+        for key, value in settings.items():
+            self._lines.append(f"with {key}: {dump_yaml(value, one_line=True)}")
+        self._lines.append("")
+        return True
+
+    def _operand(self, name: str, source: Path) -> str:
         """`file PATH` for a stream. The path runs to the end of the line, so it has no quotes."""
-        if self._embed(wanted := f"{_WANTED}/{name}", source, exact=exact):
+        if self._embed(wanted := f"{_WANTED}/{name}", source):
             return f"file {wanted}"
         self._put_beside(name, source)
         return "file ${root}/" + os.path.relpath(self._folder / name, self._root).replace("$", "$$")
 
     def add_input(self, name: str, source: Path) -> None:
-        if not self._embed(name, source, exact=True):
+        if not self._embed(name, source):
             if parent := os.path.dirname(name):
                 self._lines += [f"exec mkdir -p {quote(f'./{parent}')}"]
             self._lines += [
@@ -56,11 +65,11 @@ class ScriptWriter(Writer):
     def add_command(self, program: str | Path, args: Iterable[str], exit_code: int) -> None:
         written = self._from_root(program) if isinstance(program, Path) else quote(program)
         self._command_row = len(self._lines)
-        self._lines.append(" ".join(["exec", written, *map(quote, args)]))
+        self._lines.append(" ".join(["exec", written, *map(_argument, args)]))
         self._lines.append(f"return code == {exit_code}")
 
     def add_stdin(self, source: Path) -> None:
-        line = f"stdin {self._operand('stdin', source, exact=True)}"
+        line = f"stdin {self._operand('stdin', source)}"
         self._lines.insert(self._command_row + 1, line)
 
     def filter(self, name: str) -> None:
@@ -99,7 +108,7 @@ class ScriptWriter(Writer):
         script = "".join(f"{line}\n" for line in self._lines).encode()
         return b"\n".join([script, b"".join(files)]) if files else script, self._beside
 
-    def _embed(self, name: str, source: Path, *, exact: bool = False) -> bool:
+    def _embed(self, name: str, source: Path) -> bool:
         if (
             source.stat().st_size > _EMBEDDED_BYTES
             or name.endswith(".txtar")
@@ -110,14 +119,24 @@ class ScriptWriter(Writer):
         data = source.read_bytes()
         unended = data[-1:] not in (b"", b"\n")
         is_text = b"\0" not in data and data.decode(errors="replace").encode() == data
-        if not is_text or holds_marker(data) or (exact and unended) or not name.isprintable():
+        if not is_text or holds_marker(data) or unended or not name.isprintable():
             return False
-        self._sections[name] = data + b"\n" if unended else data
+        # A warning about the test would fail it.
+        above = next(reversed(self._sections), "")
+        if NEAR_MARKER.search(data) or is_like_a_comment(name, above):
+            return False
+        self._sections[name] = data
         return True
 
     def _put_beside(self, name: str, source: Path) -> str:
         self._beside[self._folder / name] = source
         return self._from_root(self._folder / name)
+
+
+def _argument(text: str) -> str:
+    """In quotes also if a reader could take it for a shell's syntax."""
+    written = quote(text)
+    return '"{}"'.format(written.replace('"', '""')) if about_arguments(written) else written
 
 
 def _subject(name: str) -> str:

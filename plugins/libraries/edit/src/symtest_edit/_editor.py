@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar
@@ -49,6 +49,10 @@ class Cure:
 
 class Writer(ABC):
     """A new test, told in order: its inputs, one command, and what to check."""
+
+    def add_settings(self, settings: Mapping[str, Any]) -> bool:
+        """Called first. False if the format cannot say them."""
+        return False
 
     @abstractmethod
     def add_input(self, name: str, source: Path) -> None: ...

@@ -10,6 +10,8 @@ from pathlib import Path
 from symtest import Context, Spelling
 from symtest_flags import Settings
 
+from ._plan import Start
+
 _FOLDERS = {
     "HOME": 0o755,
     "TMPDIR": 0o755,
@@ -36,7 +38,17 @@ class Surroundings:
     def of(cls, context: Context) -> "Surroundings":
         return context.state(cls, lambda: cls(context))
 
-    def offer_work(self) -> None:
+    def set_up(self) -> None:
+        """As the case's settings ask, but for what its fixtures have yet to offer."""
+        settings, start = Settings.of(self._context.case), self._context.case.trait(Start)
+        if start and start.offers_work:
+            self._offer_work()
+        if settings.hermetic:
+            self._seal()
+        if settings.path:
+            self.set_path([folder for folder in settings.path if "${" not in folder])
+
+    def _offer_work(self) -> None:
         context, case = self._context, self._context.case
         context.constants = {"work": str(context.folder), **context.constants}
 
@@ -48,7 +60,7 @@ class Surroundings:
             context.case = replace(case, default_environment=default, environment=own)
             context.environment |= default | own
 
-    def seal(self) -> None:
+    def _seal(self) -> None:
         context, case = self._context, self._context.case
         given = {**case.default_environment, **case.environment}
         kept = Settings.of(case).admitted(context.session.environment)

@@ -34,13 +34,7 @@ def _keep_work(context: Context) -> None:
 def _set_up(start: Start, settings: Settings, context: Context) -> None:
     from ._surroundings import Surroundings
 
-    surroundings = Surroundings.of(context)
-    if start.offers_work:
-        surroundings.offer_work()
-    if settings.hermetic:
-        surroundings.seal()
-    if settings.path:
-        surroundings.set_path([folder for folder in settings.path if "${" not in folder])
+    Surroundings.of(context).set_up()
     for condition in start.skips:
         condition.heed(context)
     if settings.strict:

@@ -6,14 +6,29 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
-from symtest import Command, Context, Failed, Loader, Plugins, Result, Session, SymtestError
+from symtest import (
+    Case,
+    Command,
+    Context,
+    Failed,
+    Loader,
+    Location,
+    Plugins,
+    Result,
+    Session,
+    Suite,
+    SymtestError,
+)
 from symtest_comparing import Chain
-from symtest_documents import display, locked, replacing, save
+from symtest_documents import Table, display, locked, replacing, save
 from symtest_edit import Editor, Writer
 from symtest_explain import explain_text
 from symtest_project import find_project
 from symtest_run import Run, open_session
+from symtest_settings import Spec, Surroundings
+from symtest_settings.values import words
 
 from ._stdin import run_with_stdin
 
@@ -25,14 +40,14 @@ class Record(Command):
     """Write a test from a command's exit code, its output and the files that it makes.
 
     The command runs in an empty folder that holds the inputs, and again to try the test.
-    What is piped to it is kept in the test.
+    What is piped to it is kept in the test, which is strict and hermetic.
 
     examples:
       symtest record tests/total.txtar -- ./tool --total
       symtest record tests/sort.txtar --input fruit.txt -- sort -o sorted.txt fruit.txt
     """
 
-    usage = "symtest record FILE.txtar [--input FILE]... [--force] -- COMMAND..."
+    usage = "symtest record FILE.txtar [OPTIONS] -- COMMAND..."
     trailing = "command"
 
     def add_arguments(self, parser: ArgumentParser, plugins: Plugins) -> None:
@@ -41,6 +56,13 @@ class Record(Command):
         add("command", nargs="*", metavar="COMMAND")
         add(
             "--input", action="append", default=[], metavar="FILE", help="a file or folder to embed"
+        )
+        add(
+            "--pass-env",
+            action="append",
+            default=[],
+            metavar="GLOB",
+            help="let these variables of yours through to the command",
         )
         add("-f", "--force", action="store_true", help="overwrite the test if it exists")
 
@@ -52,8 +74,8 @@ class Record(Command):
         _refuse_overwriting([path], session)
         root = find_project(session, path.parent).root
         script = _editor(path, session).writer(path, root)
-        with Context(session) as context:
-            context.folder = context.new_folder(".work")
+        with Context(session, _case(path, script, session)) as context:
+            Surroundings.of(context).set_up()
             _record(script, context)
             text, beside = script.finish()
             _refuse_overwriting([path, *beside], session)
@@ -69,6 +91,21 @@ class Record(Command):
                 file=sys.stderr,
             )
         return 0
+
+
+def _case(path: Path, script: Writer, session: Session) -> Case:
+    """With no steps, but with the settings that the test will have, the project's too."""
+    suite, own = Suite(session), Table(place := Location(display(path)))
+    spec = Spec(path.parent, path.parent, suite)
+    wanted: dict[str, Any] = {"strict": True, "hermetic": True}
+    defaults = spec.defaults or Table(place)
+    if globs := session.options.pass_env:
+        wanted["pass_env"] = [*words(defaults, "pass_env"), *globs]
+    # One run of the command makes one test, which holds all its inputs.
+    wanted |= {key: None for key in ("matrix", "each", "inputs") if defaults.get(key)}
+    if script.add_settings(wanted):
+        own.update(wanted)
+    return spec.plans(own)[0].apply(Case(path.name, place, ()), suite)
 
 
 def _editor(path: Path, session: Session) -> Editor:
@@ -99,7 +136,8 @@ def _record(script: Writer, context: Context) -> None:
             raise SymtestError(f"two inputs are named {name}")
     for name, source in inputs.items():
         (copy := context.folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(source, copy)
+        shutil.copyfile(source, copy)
+        copy.chmod(0o755 if os.access(source, os.X_OK) else 0o644)
         script.add_input(name, source)
     program, *args = context.session.options.command
     for word in args:
@@ -114,8 +152,6 @@ def _record(script: Writer, context: Context) -> None:
         program = os.path.abspath(program)
         written = Path(program)
     context.environment["PWD"] = str(context.folder)
-    for variable in ("XDG_CONFIG_HOME", "XDG_DATA_HOME"):
-        context.environment[variable] = str(context.new_folder())
     try:
         output, stdin = run_with_stdin([program, *args], context)
     except Failed as failed:
@@ -145,9 +181,10 @@ def _check_files(script: Writer, inputs: dict[str, Path], context: Context) -> N
 
 
 def _without_folder(path: Path, script: Writer, context: Context) -> Path:
-    """A text that names the working folder goes through the `paths` filter."""
+    """A text that names one of the test's own folders goes through the `paths` filter."""
     data = path.read_bytes() if path.stat().st_size <= _TEXT_BYTES else b""
-    if bytes(context.folder) not in data or b"\0" in data:
+    # The fresh HOME and TMPDIR lie beside the working folder.
+    if bytes(context.folder.parent) not in data or b"\0" in data:
         return path
     script.filter("paths")
     masked = Chain.parse("paths").text(data.decode(errors="surrogateescape"), context)
