@@ -98,10 +98,16 @@ def test_a_number_stays_as_it_was_written(project, number):
 
 
 @pytest.mark.parametrize(
-    "key", ["output_contains_not", "output_not_contains", "outputNotMatches", "return_code_ne"]
+    ("key", "advice"),
+    [
+        ("output_contains_not", "did you mean 'output_not_contains'"),
+        ("outputNotMatches", "did you mean 'output_not_matches'"),
+        ("output_contain", "did you mean 'output_contains'"),
+        ("return_code_ne", "choose from"),
+    ],
 )
-def test_advice_never_turns_a_check_round(project, key):
-    with pytest.raises(SymtestError, match=f"unknown key '{key}'; choose from"):
+def test_advice_never_turns_a_check_round(project, key, advice):
+    with pytest.raises(SymtestError, match=f"unknown key '{key}'; {advice}"):
         run(project, f"{{name: a, command: echo, expected: {{{key}: x}}}}")
 
 

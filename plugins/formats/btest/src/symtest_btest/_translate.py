@@ -126,7 +126,7 @@ class Translator:
         words = files.split()
         if len(words) < 2 or not all("=" in word for word in words[2:]):
             raise SymtestError("usage: diff: RESULT REFERENCE [KEY=VALUE...] [| FILTER]...")
-        result, reference = words[:2]
+        result, reference = words[0], self._chosen(words[1])
         if self._path(result) == self._path(reference):
             raise SymtestError("a file is compared with itself, which cannot fail")
         Chain.parse(filters)
@@ -158,6 +158,11 @@ class Translator:
             timeout=self._usual_timeout,
         )
 
+    def _chosen(self, reference: str) -> str:
+        if not re.search(r"^\[|(?<!\$)\{", reference):
+            return reference
+        return choose_baseline(LINE.fill(reference, self._known), self._test)
+
     def _file(self, name: str) -> File:
         if self._is_isolated(name):
             below = os.path.relpath(self._path(name), self._test / "result")
@@ -183,7 +188,7 @@ class Translator:
         if isinstance(value, Table):
             options = plain(value)
             if word == "compare" and (written := options.get("baseline")):
-                options["baseline"] = choose_baseline(written, str(self._test / "result"))
+                options["baseline"] = choose_baseline(written, self._test / "result")
         elif value is not None:
             args = tuple(map(str, value)) if isinstance(value, list) else _arguments(value, action)
         text = " ".join((word, *args))

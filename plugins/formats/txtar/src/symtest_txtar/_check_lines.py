@@ -76,6 +76,8 @@ def text_check(draft: Draft, subject: Subject, test: str) -> None:
         expected = Text(draft.mark(words.unwrap(rest)))
     else:
         expected = draft.operand(rest, "'\"" if of_file else "'")
+    if isinstance(expected, File):
+        expected = File(draft.chosen(expected.name))
     baseline = None
     if isinstance(expected, Text):
         if word == "regex":

@@ -11,6 +11,7 @@ from typing import Any, Literal
 import symtest_steps as steps
 from symtest import Baseline, Call, Location, Suite, SymtestError
 from symtest_steps import File, Text
+from symtest_steps.expected import baseline_choices
 
 from . import words
 from ._settings import Settings
@@ -38,6 +39,8 @@ class Draft:
         """The variables that only a run can give."""
         self.sampled: set[str] = set()
         """The variables whose values the parse has depended on."""
+        self.spare_baselines: set[str] = set()
+        """Those that a list names for other machines."""
         self.named_filters: list[tuple[str, Location]] = []
         self.filters: list[str] = []
         self.has_moved = False
@@ -153,6 +156,20 @@ class Draft:
         operand = words.operand(text, quotes)
         self.mark(operand.written)
         return operand
+
+    def chosen(self, written: str) -> str:
+        """The baseline that a list of them, `{platform}` or `{arch}` comes to here."""
+        if not re.search(r"^\[|(?<!\$)\{", written) or not self.is_constant(written):
+            return written
+
+        def exists(name: str) -> bool:
+            if os.path.isabs(name := os.path.normpath(name)):
+                return os.path.lexists(name)
+            return any(f"{each}/".startswith(f"{name}/") for each in self.sections)
+
+        names = baseline_choices(self.sample(written), exists)
+        self.spare_baselines.update(map(os.path.normpath, names[1:]))
+        return self.mark(names[0].replace("$", "$$"))
 
     def baseline(self, name: str) -> Baseline | None:
         if section := self.sections.get(name := os.path.normpath(name)):

@@ -21,7 +21,7 @@ class Uses(NamedTuple):
     @classmethod
     def of(cls, draft: Draft) -> "Uses":
         known = {each for name in draft.sections for each in _upwards(name)}
-        expected: set[str] = set()
+        expected = set(draft.spare_baselines)
         texts: list[str] = []
         for call in draft.calls():
             if (check := _check_in(call, draft)) is None:

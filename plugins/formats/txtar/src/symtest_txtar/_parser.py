@@ -56,6 +56,8 @@ def _plugin(draft: Draft, word: str, rest: str) -> None:
         args = words.split(rest)
     else:
         args = rest.split(None, action.verbatim_after)
+    if word == "compare" and args[1:]:
+        args[1] = draft.chosen(args[1])
     # An action leaves a `$` for the run to judge.
     known = tuple(draft.sample(arg) if draft.is_constant(arg) else arg for arg in args)
     action.validate(so_far := Call(word, draft.place, known, text=draft.text), draft.suite.session)

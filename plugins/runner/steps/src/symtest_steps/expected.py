@@ -3,7 +3,7 @@
 import os
 import platform
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from symtest import Context, SymtestError
@@ -22,18 +22,28 @@ def expected_path(file: File, context: Context) -> Path:
     return embedded.as_expected(path, context) if embedded else path
 
 
-def choose_baseline(written: str | Sequence[str], folder: str) -> str:
-    """The first that exists below `folder`, and else the last. Raises SymtestError."""
+def baseline_choices(written: str | Sequence[str], exists: Callable[[str], bool]) -> list[str]:
+    """A list, or one spelt `[A, B]` in a line, with this machine filled in. Raises SymtestError.
+
+    The one to use comes first: the first that exists, and else the last.
+    """
     if isinstance(written, str):
-        if not _MACHINE.search(written) or os.path.exists(os.path.join(folder, written)):
-            return written
-        written = [written]
+        listed = re.fullmatch(r"\[(.*,.*)\]", written)
+        if not (listed or _MACHINE.search(written)) or exists(written):
+            return [written]
+        written = [name.strip() for name in listed[1].split(",")] if listed else [written]
     if not written or not all(isinstance(name, str) and name for name in written):
-        raise SymtestError("'baseline' must be a path, or a list of paths")
+        raise SymtestError("a baseline must be a path, or a list of paths")
     machine = {"platform": platform.system().lower(), "arch": platform.machine().lower()}
     names = [_MACHINE.sub(lambda match: machine[match[1]], name) for name in written]
     for name in names[:-1]:
         # It would never be found, and another baseline would be used in silence.
         if unfilled := re.search(r"\$?\{[A-Za-z_][\w.-]*\}", name):
             raise SymtestError(f"baseline {name}: {unfilled[0]} has no value when tests are loaded")
-    return next((name for name in names if os.path.lexists(os.path.join(folder, name))), names[-1])
+    chosen = next(filter(exists, names), names[-1])
+    return [chosen, *(name for name in names if name != chosen)]
+
+
+def choose_baseline(written: str | Sequence[str], folder: str | Path) -> str:
+    """For paths that start from `folder`."""
+    return baseline_choices(written, lambda name: os.path.lexists(os.path.join(folder, name)))[0]
