@@ -1,3 +1,4 @@
+defaults: {strict: true, hermetic: true}
 txtar:
   commands:
     notes: [python3, "${root}/notes.py", "${server.url}"]

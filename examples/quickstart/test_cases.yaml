@@ -1,6 +1,3 @@
-setup:
-  environment_variables: {LC_ALL: C}
-
 test_cases:
   - name: counts lines
     command: wc -l fruit.txt

@@ -1,4 +1,5 @@
 # Build the guest once: symtest vm build-guest examples/router/guest
+defaults: {strict: true, hermetic: true}
 fixtures:
   router:
     type: qemu

@@ -1,0 +1,1 @@
+defaults: {strict: true, hermetic: true}
