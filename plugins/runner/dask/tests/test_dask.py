@@ -195,3 +195,12 @@ def test_a_test_that_keeps_killing_workers_is_an_error(project, dask):
         project.write(f"z{n}.txtar", "exec sleep 0.3\n")
     said = project.symtest("run", dask[0], "--workers=4", exits=1).stdout
     assert "3 workers died" in said and "6 passed, 1 in error" in said
+
+
+def test_a_secret_that_a_worker_learns_is_masked_and_kept_out_of_baselines(project, dask):
+    script = "with secrets: [TOKEN]\nexec expr 7719000 + 2468\ncapture_re t .+\nsetenv TOKEN k$t\n"
+    script += "exec printenv TOKEN\noutput equals file want\n-- want --\nold\n"
+    project.write("t.txtar", script)
+    done = project.symtest("run", *dask, "--update-baseline", "--yes", exits=1)
+    assert "would hold the secret TOKEN" in done.stdout and "7721468" not in done.stdout
+    assert (project / "t.txtar").read_text() == script

@@ -84,3 +84,18 @@ def test_ten_thousand_tests_are_searched(project):
 
     many = [{"name": f"t{n}", "command": "true", "expected": {}} for n in range(10_000)]
     drive(project, script, json.dumps({"test_cases": many}, indent=1))
+
+
+def test_a_secret_is_masked_in_both_panes(project, monkeypatch):
+    monkeypatch.setenv("TOKEN", "zq7Kx2-Vw9")
+    case = {"name": "alpha", "secrets": ["TOKEN"], "command": "echo zq7Kx2-Vw9"}
+
+    async def script(app, pilot):
+        await pilot.press("r")
+        while app.live:
+            await pilot.pause(0.05)
+        for pane in ("#failure", "#source"):
+            text = str(app.query_one(pane, Static).render())
+            assert "echo ***" in text and "zq7" not in text
+
+    drive(project, script, json.dumps({"test_cases": [case | {"expected": {"return_code": 1}}]}))

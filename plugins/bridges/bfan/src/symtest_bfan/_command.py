@@ -27,6 +27,7 @@ from symtest_btest.clean import Clean
 from symtest_documents import read_text
 from symtest_flags import positive
 from symtest_run import Run, open_session
+from symtest_secrets import refuse_secrets, shown
 from symtest_steps import Check
 from symtest_steps.checking import Checking
 
@@ -135,10 +136,11 @@ def _update(case: Case, session: Session) -> int:
     with Context(session, case) as context:
         for call in _only_diffs(case).calls():
             try:
-                apply(changes := _proposals(call, context), session.shared(__name__, dict))
+                refuse_secrets(changes := _proposals(call, context), session)
+                apply(changes, session.shared(__name__, dict))
                 print(*(f"updated {change.label}" for change in changes), sep="\n")
             except (Failed, SymtestError) as error:
-                print(f"bfan: error: {call.location}: {error}", file=sys.stderr)
+                print(shown(f"bfan: error: {call.location}: {error}", session), file=sys.stderr)
                 trouble = 1
     return trouble
 

@@ -12,6 +12,7 @@ from symtest_documents import read_document
 from symtest_explain import explain_text, printable, strict, write_report
 from symtest_flags import Flags
 from symtest_junit import element, serialize
+from symtest_secrets import shown
 
 
 def _suite(case: Case) -> str:
@@ -77,9 +78,8 @@ class JsonEvents(Reporter):
                 if root
                 else case.id
             )
-            self._say(
-                "addTest", testName={"path": path, "ydef": strict(read_document(test / "def.yaml"))}
-            )
+            spec = shown(strict(read_document(test / "def.yaml")), session)
+            self._say("addTest", testName={"path": path, "ydef": spec})
 
     def case_started(self, case: Case) -> None:
         self._say("startTest", testName=case.name, suite=_suite(case))

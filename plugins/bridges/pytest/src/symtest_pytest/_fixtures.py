@@ -10,6 +10,7 @@ import pytest
 
 from symtest import Case, Context, Location, enter_fixtures
 from symtest_project import find_project
+from symtest_secrets import shown
 
 from ._items import RUN
 
@@ -44,7 +45,7 @@ def pytest_runtest_makereport(
             resource.explain(context)
         report.sections += [
             (each.name, each.data.decode(errors="replace"))
-            for each in context.attachments
+            for each in shown(context.attachments, context.session)
             if each.media_type == "text/plain"
         ]
     return report

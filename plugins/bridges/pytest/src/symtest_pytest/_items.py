@@ -14,6 +14,7 @@ from symtest import Case, Status
 from symtest_explain import explain_text, rerun_command
 from symtest_run import Run, distinct_name
 from symtest_schedule.on_demand import OnDemand
+from symtest_secrets import shown
 
 RUN = pytest.StashKey[Run]()
 TESTS = pytest.StashKey[OnDemand]()
@@ -45,8 +46,8 @@ class SpecFolder(pytest.Directory):
 def _items(spec: pytest.Collector) -> Iterator[pytest.Item]:
     suite = spec.config.stash[RUN].discover([str(spec.path)])
     if suite.errors:
-        raise spec.CollectError("\n".join(map(str, suite.errors)))
-    for warning in suite.warnings:
+        raise spec.CollectError("\n".join(map(str, shown(suite.errors, suite.session))))
+    for warning in shown(suite.warnings, suite.session):
         spec.warn(SymtestWarning(str(warning)))
     spec.config.stash[TESTS].add(suite.cases)
     return (CaseItem.from_parent(spec, name=distinct_name(case), case=case) for case in suite.cases)
@@ -80,7 +81,7 @@ class CaseItem(pytest.Item):
                     pytest.fail(f"{result.reason}\n{explain_text(other)}", pytrace=False)
             pytest.skip(result.reason)
         if result.status is Status.XFAILED:
-            pytest.xfail(self.case.expected_failure or result.message)
+            pytest.xfail(result.case.expected_failure or result.message)
         if result.status.fails_run:
             pytest.fail(explain_text(result, rerun_command(self.case, session)), pytrace=False)
 

@@ -14,7 +14,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from symtest import Context, Output
-from symtest_flags import Flags
+from symtest_flags import Flags, Settings
+from symtest_masking import Secrets
+from symtest_secrets import scrub_at_the_end
 from symtest_steps import Dialogue, Invocation
 
 MARK = "[bfan]>"
@@ -23,13 +25,14 @@ _TICK = 100_000
 
 
 def path_of(step: str, context: Context) -> Path:
-    """It starts anew on its first use in a run."""
+    """It starts anew on its first use in a run. Checks read the real output in it."""
     begun: set[str] = context.state(__name__, set)
     path = context.folder / f"transcript.{step}"
     if step not in begun:
         begun.add(step)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(b"")
+        scrub_at_the_end(path, context)
     return path
 
 
@@ -40,27 +43,33 @@ def append(path: Path, lines: Iterable[str], context: Context) -> None:
         for line in lines:
             file.write(f"{line}\n")
             if echo:
-                stream.write(f"{line}\n")
+                stream.write(Secrets.of(context.session).mask(f"{line}\n"))
     if echo:
         stream.flush()
 
 
 def heading(invocation: Invocation, context: Context) -> Iterator[str]:
+    """No check judges these lines, so they are masked at once."""
+    secrets, environment = Secrets.of(context.session), invocation.launch.environment or {}
+    secrets.learn(environment)  # It has the variables of the program's own `bfan.json` too.
     for text in (
-        *(
-            f"export {name}={value}"
-            for name, value in (invocation.launch.environment or {}).items()
-        ),
+        *(f"export {name}={value}" for name, value in environment.items()),
         f"hostname = {os.uname().nodename}",
         f"homeDir = {Path.home()}",
         f"Run command: '{invocation.shown}' at: '{context.folder}'",
         f"command evaluates to: '{' '.join(invocation.launch.argv)}' ",
     ):
-        yield from (f"{MARK} {part}" for part in text.splitlines())
+        yield from (f"{MARK} {part}" for part in secrets.mask(text).splitlines())
 
 
-def decoded(line: bytes) -> str:
-    return line.decode(errors="surrogateescape").rstrip()
+def decoded(line: bytes, *, exact: bool = False) -> str:
+    """Without its line end, and unless it is to be `exact`, without white space before that."""
+    text = line.decode(errors="surrogateescape")
+    return text.removesuffix("\n").removesuffix("\r") if exact else text.rstrip()
+
+
+def is_exact(context: Context) -> bool:
+    return Settings.of(context.case).strict
 
 
 class OfStep(NamedTuple):
@@ -103,6 +112,7 @@ class _Recording:
     ) -> Iterator[tuple[int, int, str]]:
         ends = self._ends[stream][:]
         stamp = offset = 0
+        exact = is_exact(self._context)
         # Latin-1 keeps characters and bytes in step.
         with open(path if ends[-1] else os.devnull, encoding="latin-1", newline="") as file:
             for line in file:
@@ -111,4 +121,4 @@ class _Recording:
                 whole = line.endswith(("\n", "\r"))
                 arrival = self._times[stream][bisect.bisect_left(ends, offset)] if whole else end
                 stamp = max(round((arrival - start) * 1e6), stamp + _TICK)
-                yield stamp, stream, decoded(line.encode("latin-1"))
+                yield stamp, stream, decoded(line.encode("latin-1"), exact=exact)

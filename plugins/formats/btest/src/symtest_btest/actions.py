@@ -57,10 +57,12 @@ class EndAction(Action):
     def run(self, context: Context, call: Call) -> None:
         transcript: _transcripts.OfStep = call.request
         path = _transcripts.path_of(transcript.step, context)
+        exact = _transcripts.is_exact(context)
         for output in context.outputs[len(_earlier_outputs(context)) :]:
             for stream in (output.stdout, output.stderr):
-                lines = map(_transcripts.decoded, stream.read_bytes().splitlines())
-                _transcripts.append(path, lines, context)
+                lines = stream.read_bytes().splitlines()
+                texts = (_transcripts.decoded(line, exact=exact) for line in lines)
+                _transcripts.append(path, texts, context)
         Variables.of(context).publish()
 
 

@@ -77,8 +77,12 @@ class _Job:
         if lines:
             lines[0] = bytes(held) + lines[0]
             held.clear()
-            self._write([*map(_transcripts.decoded, lines)])
+            self._write_output(lines)
         held += rest
+
+    def _write_output(self, lines: list[bytes]) -> None:
+        exact = _transcripts.is_exact(self._context)
+        self._write([_transcripts.decoded(line, exact=exact) for line in lines])
 
     def _write(self, lines: list[str]) -> None:
         with _writing:
@@ -94,7 +98,7 @@ class _Job:
         process.signal(signal.SIGINT)
         hurried = self._context.session.cancelled.is_set()
         process.end(1 if process.wait(0 if hurried else _STOP_SECONDS, stopping=True) else 0)
-        self._write([_transcripts.decoded(bytes(held)) for held in self._unfinished if held])
+        self._write_output([bytes(held) for held in self._unfinished if held])
         if unasked:
             self._context.attach("transcript.background", excerpt(self._transcript).encode())
             self._context.location = self._location

@@ -2,7 +2,8 @@
 
 from ._evidence import ErrorStatistics, Evidence, Series
 from ._failures import Line, Style, difference_lines, explain, explain_text
-from ._reports import report_path, rerun_command, strict, summary, write_report
+from ._reports import report_path, strict, summary, write_report
+from ._rerun import rerun_command
 from ._visible import inert, printable, visible
 from ._written import Written
 

@@ -3,57 +3,13 @@
 from __future__ import annotations
 
 import math
-import os
-import shlex
-import string
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from symtest import Case, Report, Session, Status
+from symtest import Report, Session, Status
 from symtest_documents import display
-from symtest_flags import Facts, Flags
-
-from ._visible import inert, printable
-
-_PLAIN = f"{string.ascii_letters}{string.digits} ./:=_"
-
-
-def rerun_command(case: Case, session: Session) -> str:
-    """A command that runs this test alone, from the current folder."""
-    path = case.source.removeprefix(f"{session.workspace}/")
-    words = ["symtest", "run", _not_a_flag(path)]
-    if not case.whole_source:
-        name = session.key(case) if _has_namesakes(case, session) else case.name
-        words += [f"-t{name}"] if name.startswith("-") else ["-t", name]
-    flags = Flags.of(session)
-    if flags.workspace:
-        words += ["-w", _not_a_flag(display(session.workspace))]
-    words += [f"--var={value}" for value in flags.var]
-    words += [f"--env={value}" for value in flags.env]
-    return " ".join(map(_quoted, [*words, *sorted(Facts.of(session).rerun_flags)]))
-
-
-def _has_namesakes(case: Case, session: Session) -> bool:
-    def repeated() -> set[tuple[str, str]]:
-        return {(each.source, each.id) for each in Facts.of(session).loaded if each.namesake > 1}
-
-    return case.namesake > 1 or (case.source, case.id) in session.shared(__name__, repeated)
-
-
-def _not_a_flag(path: str) -> str:
-    return f"./{path}" if path.startswith("-") else path
-
-
-def _quoted(word: str) -> str:
-    """For any POSIX shell, in characters that are printed as they are."""
-    if inert(printable(f"x{word}")) == f"x{word}":
-        return shlex.quote(word)
-    spelt = "".join(
-        chr(byte) if chr(byte) in _PLAIN else f"\\{byte:03o}" for byte in os.fsencode(word)
-    )
-    return f"\"$(printf '{spelt}')\""
 
 
 def summary(report: Report) -> str:

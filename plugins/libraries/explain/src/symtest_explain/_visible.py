@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from symtest_masking import Secrets
+
 _PICTURES = {"\t": "→", "\r": "␍", "\n": "␊", "\x1b": "␛", "\0": "␀"}
 
 
@@ -33,4 +35,5 @@ def inert(line: str) -> str:
 
 def error_text(message: str) -> str:
     """An error of any number of lines, as the command line prints it."""
-    return "\n  ".join(inert(printable(line)) for line in message.split("\n"))
+    lines = Secrets.latest().mask(message).split("\n")
+    return "\n  ".join(inert(printable(line)) for line in lines)

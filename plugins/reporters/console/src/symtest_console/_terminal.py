@@ -25,7 +25,7 @@ class Terminal:
         self._console = Console(file=stream)
         self._total = total
         self._done = self._failed = 0
-        self._running: dict[int, tuple[str, float]] = {}
+        self._running: list[tuple[Case, float]] = []
         self._live = Live(
             console=self._console,
             get_renderable=self._progress,
@@ -35,10 +35,13 @@ class Terminal:
         self._live.start()
 
     def started(self, case: Case) -> None:
-        self._running[id(case)] = printable(case.name), time.monotonic()
+        self._running = [*self._running, (case, time.monotonic())]
 
     def finished(self, result: Result) -> None:
-        self._running.pop(id(result.case), None)
+        running = [_identity(case) for case, _ in self._running]
+        if (ended := _identity(result.case)) in running:
+            index = running.index(ended)
+            self._running = self._running[:index] + self._running[index + 1 :]
         self._done += 1
         self._failed += result.status.fails_run
 
@@ -58,7 +61,14 @@ class Terminal:
             ),
         )
         running = [
-            Text(f"  {time.monotonic() - since:5.1f} s  {name}", "dim", no_wrap=True)
-            for name, since in list(self._running.values())[:_SHOWN_RUNNING]
+            Text(
+                f"  {time.monotonic() - since:5.1f} s  {printable(case.name)}", "dim", no_wrap=True
+            )
+            for case, since in self._running[:_SHOWN_RUNNING]
         ]
         return Group(bar, *running)
+
+
+def _identity(case: Case) -> tuple[str, str, int]:
+    """A result's case is another object if the test has set a secret that is in it."""
+    return case.source, case.id, case.namesake

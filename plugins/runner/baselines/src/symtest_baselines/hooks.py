@@ -20,6 +20,7 @@ from symtest import (
     SymtestError,
     hookimpl,
 )
+from symtest_secrets import refuse_secrets
 
 from ._embedded import Embedded
 from ._sharers import Sharers, refused
@@ -98,6 +99,7 @@ def _settled(result: Result, sharers: Sharers, session: Session) -> Result:
     try:
         if objection := sharers.objection(result):
             raise SymtestError(objection)
+        refuse_secrets(proposals, session)
         if not session.accepts_baselines or result.case.expected_failure is not None:
             return result
         if not proposals:

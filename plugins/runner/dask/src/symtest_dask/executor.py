@@ -17,6 +17,7 @@ from symtest import Case, Executor, Invalid, Listener, Result, Session, SymtestE
 from symtest_archive.files import read
 from symtest_documents import duration, state_folder
 from symtest_flags import Flags
+from symtest_masking import Secrets
 from symtest_schedule import Capacity, schedule
 
 from . import remote
@@ -112,16 +113,21 @@ def _proof_of_sharing(session: Session) -> Iterator[list[str]]:
 
 def _run(case: Case, slot: int, cluster: Cluster, client: Any, session: Session) -> Result:
     cores = case.needs.cores or int(case.default_environment.get("OMP_NUM_THREADS", 1))
+    secrets = Secrets.of(session)
     for deaths in range(_DEATHS):
         # After a death it runs alone, so that it is not blamed for a neighbour again.
         with cluster.place(None if deaths else cores) as worker:
-            if (answer := _answer(case, worker, cluster, client)) is not None:
-                result = _unpacked(answer, session) if isinstance(answer, bytes) else answer
+            if answer := _answer(remote.Order(case, secrets.known()), worker, cluster, client):
+                secrets.take(answer.secrets)
+                result = answer.result
+                result = _unpacked(result, session) if isinstance(result, bytes) else result
                 return replace(result, worker=f"{worker.address}/{slot + 1}")
     return errored(case, f"{_DEATHS} workers died while they ran this test")
 
 
-def _answer(case: Case, worker: Worker, cluster: Cluster, client: Any) -> Result | bytes | None:
+def _answer(
+    order: remote.Order, worker: Worker, cluster: Cluster, client: Any
+) -> remote.Answer | None:
     """None if the worker died."""
 
     def awaited(future: Any) -> Any:
@@ -140,16 +146,17 @@ def _answer(case: Case, worker: Worker, cluster: Cluster, client: Any) -> Result
         # Not as a dependency, which would keep the run open after its runner has been killed.
         if worker.run.status == "finished" or awaited(worker.run):
             task = client.submit(
-                remote.perform, worker.key, case, workers=[worker.address], pure=False
+                remote.perform, worker.key, order, workers=[worker.address], pure=False
             )
-            answer: Result | bytes | None = awaited(task)
+            answer: remote.Answer | None = awaited(task)
             return answer
     except SymtestError:
         raise
     except (distributed.KilledWorker, distributed.CancelledError, OSError):
         cluster.refresh()
     except Exception as error:
-        return errored(case, f"worker {worker.address} could not run it: {error!r}")
+        message = f"worker {worker.address} could not run it: {error!r}"
+        return remote.Answer(errored(order.case, message))
     return None
 
 

@@ -16,6 +16,7 @@ from distributed import get_worker
 
 from symtest import Cancelled, Case, Plugins, Problem, Report, Result, Session, errored, remove
 from symtest_archive.files import Writer
+from symtest_masking import Known, Secrets
 from symtest_workers import Blueprint, run_remotely
 
 _WATCH_SECONDS = 0.25
@@ -112,15 +113,36 @@ async def close_run_now(key: str) -> list[Problem]:
     return await asyncio.to_thread(close_run, key)
 
 
-def perform(key: str, case: Case) -> Result | bytes | None:
-    """A result with proposed baselines comes as an archive, since they lie on this machine."""
+class Order:
+    """A test to run. Dask logs the repr of a failed task's arguments, and a case's has secrets."""
+
+    def __init__(self, case: Case, secrets: Known) -> None:
+        self.case = case
+        self.secrets = secrets
+
+
+class Answer(NamedTuple):
+    result: Result | bytes
+    """One with proposed baselines comes as an archive, since they lie on this machine."""
+    secrets: Known = Known()
+    """Those that the worker has learnt meanwhile."""
+
+
+def perform(key: str, order: Order) -> Answer | None:
     if not (run := _runs.get(key)):
         return None  # The worker has been restarted.
-    if not (result := run.perform(case)).proposals:
-        return result
-    writer = Writer(packed := io.BytesIO(), run.session)
+    (secrets := Secrets.of(run.session)).take(order.secrets)
+    result = run.perform(order.case)
+    # Not just those since it began: a test beside it may have been first to learn one.
+    told, known = set(order.secrets.values), secrets.known()
+    news = known._replace(values=tuple(each for each in known.values if each not in told))
+    return Answer(_packed(result, run.session) if result.proposals else result, news)
+
+
+def _packed(result: Result, session: Session) -> bytes:
+    writer = Writer(packed := io.BytesIO(), session)
     writer.add(result)
-    writer.finish(Report(case.name, 1, (), result.started, result.duration))
+    writer.finish(Report(result.case.name, 1, (), result.started, result.duration))
     for content in filter(None, (proposal.content for proposal in result.proposals)):
         remove(Path(content))
     return packed.getvalue()

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from symtest import Case, Executor, Result, Session
 from symtest_baselines import Embedded
+from symtest_secrets import real
 
 from ._discovery import discover
 
@@ -16,7 +17,7 @@ def confirm_updates(results: Sequence[Result], executor: Executor, session: Sess
     """Of the tests that are quick, and that no other test of the run can have prepared for."""
     per_source = Counter(result.case.source for result in results)
     updated = [
-        _as_updated(result.case, session)
+        _as_updated(real(result.case), session)
         for result in results
         if result.updated
         and result.duration < _LONGEST_SECONDS

@@ -8,6 +8,7 @@ import symtest_settings as settings
 from symtest import Loader, Location, Session, Suite, SymtestError
 from symtest_documents import display
 from symtest_flags import Flags, Overrides, Settings
+from symtest_secrets import conceal
 
 from ._dependencies import check_dependencies
 from ._identity import told_apart
@@ -46,6 +47,7 @@ def discover(session: Session, paths: Sequence[str] | None, *, thorough: bool) -
         suite.files += part.files
         suite.errors += part.errors
         suite.warnings += part.warnings
+    conceal(suite)
     protect_baselines(suite)
     _mind_broken_links(search.broken_links, suite)
     suite.cases = told_apart(suite.cases)

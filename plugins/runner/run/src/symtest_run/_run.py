@@ -26,6 +26,8 @@ from symtest import (
 )
 from symtest_baselines import Sharers
 from symtest_flags import Facts, Flags, Overrides, Settings, set_flags
+from symtest_masking import Secrets
+from symtest_secrets import real, shown
 
 from ._audience import Audience
 from ._discovery import discover, is_suite
@@ -66,13 +68,13 @@ class Run:
         for warning in suite.warnings:
             self.session.warn(*warning)
         if suite.errors:
-            raise Invalid(suite.errors)
+            raise Invalid(shown(suite.errors, self.session))
         return suite
 
     def adopt(self, cases: Iterable[Case]) -> list[Case]:
         """In place of `load`, for cases that another session has loaded."""
         session, overrides = self.session, Overrides.of(self.session)
-        adopted = list(map(overrides._replace(variables={}).apply, cases))
+        adopted = list(map(overrides._replace(variables={}).apply, map(real, cases)))
         if overrides.variables and not all(_loaded_with(overrides, case) for case in adopted):
             session.warn("variables take effect when tests are loaded, and these had other values")
         flags = Flags.of(session)
@@ -109,7 +111,7 @@ class Run:
         """What will run: the cases as often as asked, as the plugins leave them."""
         session = self.session
         session.environment |= Overrides.of(session).environment  # For run-scoped fixtures.
-        planned = self._repeated(cases, Flags.of(session).repeat)
+        planned = self._repeated([*map(real, cases)], Flags.of(session).repeat)
         session.plugins.hook.symtest_plan(session=session, cases=planned)
         return planned
 
@@ -140,26 +142,26 @@ class Run:
         self._audience = Audience(self.session, reporters)
         self._planned, self._results = planned, []
         self._started, self._clock = time.time(), time.monotonic()
-        self._audience.tell("start", self.session, planned)
+        self._audience.tell("start", self.session, shown(planned, self.session))
 
     def started(self, case: Case) -> None:
         with self._lock:
-            self._audience.tell("case_started", case)
+            self._audience.tell("case_started", shown(case, self.session))
 
     def finished(self, result: Result) -> Result:
-        """Settle a result, which may turn it into a pass, and report it."""
+        """Settle a result, which may turn it into a pass, and report it with its secrets masked."""
         with self._lock:
             settle = self.session.plugins.hook.symtest_settle
             result = settle(session=self.session, result=result) or result
             if result.updated and Sharers.of(self.session).is_provisional(result):
                 self._provisional.append(result)
-            else:
-                self._report(result)
-            return result
+                return shown(result, self.session)
+            return self._report(result)
 
-    def _report(self, result: Result) -> None:
-        self._results.append(result)
+    def _report(self, result: Result) -> Result:
+        self._results.append(result := shown(result, self.session))
         self._audience.tell("case_finished", result)
+        return result
 
     def _report_the_provisional(self) -> None:
         with self._lock:
@@ -174,7 +176,7 @@ class Run:
         if missing or stop:
             cause = "interrupted" if isinstance(stop, KeyboardInterrupt) else "stopped"
             errors.append(Problem(f"{cause} with {missing} of {planned} tests unfinished"))
-        errors += self.session.tear_down()
+        errors += shown(self.session.tear_down(), self.session)
         names = {Path(source).stem for source in {case.source for case in self._planned}}
         report = Report(
             names.pop() if len(names) == 1 else "symtest",
@@ -194,6 +196,7 @@ class Run:
         cases = [result.case for result in report.results]
         self.session.plugins.hook.symtest_plan(session=self.session, cases=cases)
         self.start(cases, reporters)
+        report = shown(report, self.session)
         for result in report.results:
             self.started(result.case)
             self._audience.tell("case_finished", result)
@@ -202,10 +205,11 @@ class Run:
         return report
 
     def again(self) -> Run:
-        """A run with the same options, whose session shares nothing else. Close that session."""
+        """A run with the same options and secrets, but a session of its own. Close that."""
         plugins = Plugins(self.session.plugins.disabled).activate()
         fresh = Session(plugins, Namespace(**vars(self.session.options)))
         fresh.accepts_baselines = self.session.accepts_baselines
+        fresh.facts[Secrets] = Secrets.of(self.session)
         return Run(fresh)
 
     def _repeated(self, cases: Sequence[Case], times: int) -> list[Case]:

@@ -11,6 +11,7 @@ from symtest import Case, Command, Loader, Plugins, Session, Suite, SymtestError
 from symtest_documents import display
 from symtest_explain import inert, printable
 from symtest_flags import Flags, add_setting_flags
+from symtest_secrets import shown
 
 from ._arguments import add_loading_arguments, add_running_arguments, add_selecting_arguments
 from ._run import Run
@@ -64,7 +65,7 @@ class List(Command):
         add_setting_flags(parser)
 
     def run(self, session: Session) -> int:
-        cases = _choose(Run(session))
+        cases = shown(_choose(Run(session)), session)
         if session.options.output_format == "json":
             fields = ("name", "id", "format", "description", "tags")
             rows = [
@@ -101,6 +102,7 @@ class Validate(Command):
         if not suite.cases and not suite.errors:
             suite.error(f"no tests found in {', '.join(Flags.of(session).paths or '.')}")
         _promote_doubts(suite)
+        suite.errors, suite.warnings = shown((suite.errors, suite.warnings), session)
         files = [display(file) for file in suite.files]
         if session.options.output_format == "json":
             report = {

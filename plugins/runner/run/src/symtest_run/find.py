@@ -11,6 +11,7 @@ from typing import Any
 import symtest_steps
 from symtest import Case, Command, Plugins, Session, SymtestError
 from symtest_explain import Written, printable
+from symtest_secrets import shown
 
 from ._arguments import add_loading_arguments
 from ._run import Run
@@ -66,7 +67,7 @@ class Find(Command):
 
     def run(self, session: Session) -> int:
         options = session.options
-        cases = Run(session).load([options.path]).cases
+        cases = shown(Run(session).load([options.path]).cases, session)
         hits = search(list(map(searchable, cases)), options.pattern, options.mode)
         hits = [index for index in hits if not options.tag or {*options.tag} & {*cases[index].tags}]
         if options.output_format == "json":

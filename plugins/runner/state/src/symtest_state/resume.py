@@ -30,6 +30,7 @@ from symtest import (
 from symtest_documents import locked, replacing, state_folder
 from symtest_flags import Flags
 from symtest_run import key_parts
+from symtest_secrets import shown, shows_secrets
 
 from ._fingerprints import fingerprint, fingerprint_of_version_1
 
@@ -134,6 +135,10 @@ def symtest_step_finished(context: Context, steps: Sequence[StepResult]) -> None
     ):
         return
     known = sum(map(len, saved))
+    # A later check must not judge a masked copy, so such a step is run again instead.
+    streams = (path for each in context.outputs[known:] for path in (each.stdout, each.stderr))
+    if shows_secrets(streams, session):
+        return
     state = {"version": VERSION, "fingerprint": _AsPlanned.of(case).fingerprints[VERSION]}
     saved.append([(output.command, output.exit_code) for output in context.outputs[known:]])
     try:
@@ -145,7 +150,7 @@ def symtest_step_finished(context: Context, steps: Sequence[StepResult]) -> None
                 ):
                     shutil.copyfile(source, copy)
             with replacing(folder / "state.json", durable=False) as file:
-                file.write(json.dumps(state | {"steps": saved}).encode())
+                file.write(json.dumps(state | {"steps": shown(saved, session)}).encode())
     except OSError as error:
         saved.pop()
         context.warn(f"cannot save progress for --resume: {error.strerror}")
@@ -154,7 +159,11 @@ def symtest_step_finished(context: Context, steps: Sequence[StepResult]) -> None
 @hookimpl(wrapper=True)
 def symtest_settle(session: Session, result: Result) -> Generator[None, Result | None, Result]:
     result = (yield) or result
-    if result.status in (Status.PASSED, Status.XPASSED) and _can_resume(result.case, session):
+    if _can_resume(result.case, session):
+        folder = _folder(result.case, session)
+        has_passed = result.status in (Status.PASSED, Status.XPASSED)
         with contextlib.suppress(OSError):
-            remove(_folder(result.case, session))
+            # A value may have become a secret after its step was saved.
+            if has_passed or shows_secrets(folder.glob("[0-9]*"), session):
+                remove(folder)
     return result

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from symtest import Context, Failed
 from symtest_documents import display, state_folder
+from symtest_masking import Secrets
 
 from ._snapshots import Snapshot
 
@@ -74,8 +75,11 @@ class Originals:
         return bool(path != root and ignores and ignores(os.path.relpath(path, root)))
 
     def _rescue(self, path: str, snapshot: Snapshot) -> Path | None:
-        """It is not put back, since the change may be the user's own edit."""
+        """It is not put back, since the change may be the user's own edit. Secrets are masked."""
         if (content := snapshot.original(path)) is not None:
+            secrets = Secrets.of(self._context.session)
+            if secrets and secrets.held_in(content.decode(errors="surrogateescape")):
+                content = secrets.mask_bytes(content, keep_length=True)
             name = f"{hashlib.sha256(content).hexdigest()[:8]}-{os.path.basename(path)[-200:]}"
             with contextlib.suppress(OSError):
                 copy = state_folder(self._context.session.workspace) / "overwritten" / name

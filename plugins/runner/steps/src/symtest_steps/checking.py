@@ -19,6 +19,7 @@ from symtest import (
 )
 from symtest_comparing import Chain, Request, TreeComparator, is_blank
 from symtest_explain import Evidence
+from symtest_secrets import scrub_at_the_end
 
 from . import _operators
 from ._checks import Check
@@ -203,6 +204,7 @@ class Checking:
             return
         if diff_file:
             diff_file.write_text(found.diff or f"{found.summary}\n", "utf-8", "surrogateescape")
+            scrub_at_the_end(diff_file, self.context)
         if not self._has_subject() or not named.baseline:
             raise Failed(f"the {named.type} comparison failed", kind=self._kind)
         raise self._mismatch(f"{named.actual} differs from {named.baseline}")
@@ -238,6 +240,8 @@ class Checking:
         if copies := self.check.copies:
             old_copy = self.context.folder / f"{self.baseline.name}{copies.expected}"
             new_copy = self.context.folder / f"{self.subject[0].name}{copies.actual}"
+            scrub_at_the_end(old_copy, self.context)
+            scrub_at_the_end(new_copy, self.context)
         actual, expected = self.actual(), self.expected()
         self._require_text(actual, new := actual.file(new_copy, encoding))
         old = expected.file(old_copy, encoding)

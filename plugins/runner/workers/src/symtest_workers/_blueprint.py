@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from symtest import Case, Plugins, Result, Session, SymtestError, errored, run_case
 from symtest_flags import set_flags
+from symtest_masking import Known, Secrets
 
 _S = TypeVar("_S", bound=Session)
 
@@ -19,6 +20,11 @@ class Blueprint(NamedTuple):
     workspace: Path
     environment: dict[str, str]
     accepts_baselines: bool
+    secrets: Known = Known()
+
+    def __repr__(self) -> str:
+        """Dask logs the arguments of a task that fails, and these hold the environment."""
+        return f"Blueprint({self.workspace})"
 
     @classmethod
     def of(cls, session: Session) -> Blueprint:
@@ -29,6 +35,7 @@ class Blueprint(NamedTuple):
             session.workspace,
             session.environment,
             session.accepts_baselines,
+            Secrets.of(session).known(),
         )
 
     def build(self, kind: type[_S]) -> _S:
@@ -37,6 +44,7 @@ class Blueprint(NamedTuple):
         session.workspace = self.workspace
         session.environment = self.environment
         session.accepts_baselines = self.accepts_baselines
+        Secrets.of(session).take(self.secrets)
         return session
 
 

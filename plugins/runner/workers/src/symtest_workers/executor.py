@@ -21,6 +21,7 @@ from symtest import (
     errored,
     excerpt,
 )
+from symtest_masking import Known, Secrets
 from symtest_processes import Launch, start
 from symtest_schedule import Capacity, schedule
 
@@ -51,6 +52,8 @@ class _Worker:
         self._session = session
         self._messages: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._buffer = bytearray()
+        self._secrets = Secrets.of(session)
+        self._secrets_told = len(self._secrets)
         context = Context(session)
         self._log = session.new_path()
         self._log.touch()
@@ -68,11 +71,17 @@ class _Worker:
         self._process.write(frame((Blueprint.of(session), str(scratch))))
 
     def run(self, case: Case) -> Result:
+        if (news := self._secrets.known(self._secrets_told)).values:
+            self._secrets_told += len(news.values)
+            self._process.write(frame(news))
         self._process.write(frame(case))
         while (message := self._next()) is not None:
             if isinstance(message, Result):
                 return message
-            self._process.write(self._fixture(*message))
+            if isinstance(message, Known):
+                self._secrets.take(message)
+            else:
+                self._process.write(self._fixture(*message))
         self.lost = True
         self._process.end()
         said = excerpt(self._log, 2000).strip()

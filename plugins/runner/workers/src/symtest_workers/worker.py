@@ -2,6 +2,7 @@
 
 The first message is a Blueprint, and each later one a Case, answered with a Result. While a case
 runs, the worker may send `(case, index)` to ask for a run-scoped fixture, which the runner owns.
+Before a Case or a Result, either side may send the secrets that it has learnt, as a Known.
 """
 
 from __future__ import annotations
@@ -13,6 +14,7 @@ import tempfile
 from typing import Any, BinaryIO
 
 from symtest import Case, Session, SymtestError, guarded
+from symtest_masking import Known, Secrets
 
 from ._blueprint import Blueprint, run_remotely
 
@@ -50,8 +52,16 @@ def _serve() -> int:
         blueprint, tempfile.tempdir = _receive(incoming)
         with blueprint.build(_WorkerSession) as session, contextlib.suppress(EOFError):
             session.incoming, session.outgoing = incoming, outgoing
+            secrets = Secrets.of(session)
             while True:
-                session.send(run_remotely(session, _receive(incoming)))
+                if isinstance(message := _receive(incoming), Known):
+                    secrets.take(message)
+                    continue
+                before = len(secrets)
+                result = run_remotely(session, message)
+                if len(secrets) > before:
+                    session.send(secrets.known(before))
+                session.send(result)
     return 0
 
 

@@ -7,6 +7,7 @@ from symtest import Command, Location, Plugins, Problem, Report, Session, Status
 from symtest_explain import printable
 from symtest_flags import add_flags, add_setting_flags
 from symtest_run import Run, add_selecting_arguments
+from symtest_secrets import shown
 
 from ._orphans import orphans
 from ._probing import Prober
@@ -47,7 +48,7 @@ class Audit(Command):
         for finding in sorted(
             set(findings), key=lambda each: (each.location or Location(""), each.message)
         ):
-            print(printable(str(finding)))
+            print(printable(str(shown(finding, session))))
         left_out = report.count(Status.SKIPPED) + report.count(Status.XFAILED)
         note = f"; {left_out} skipped or expected to fail" if left_out else ""
         print(f"{len(set(findings)) or 'no'} finding(s) in {len(cases)} test(s){note}")

@@ -10,8 +10,9 @@ from symtest import Result, Session, SymtestError
 from symtest_archive.files import read
 from symtest_archive.reporters import pending_folder
 from symtest_baselines import apply
+from symtest_secrets import refuse_secrets, shown
 
-from ._declared import check_declared, is_gone
+from ._declared import check_declared, is_gone, learn_secrets
 
 _RECEIPTS = ".receipts"
 
@@ -26,6 +27,7 @@ class Change(NamedTuple):
     def accept(self, session: Session) -> None:
         if not self.stored:
             check_declared(self.result, session)
+        refuse_secrets(self.result.proposals, session)
         receipts = self.stored and self.stored.with_suffix(_RECEIPTS)
         apply(self.result.proposals, session.shared(__name__, dict), receipts)
         self.reject()
@@ -50,6 +52,9 @@ def changes(session: Session, trouble: list[str]) -> list[Change]:
         for change in [each for each in found if is_gone(each.result, session)]:
             session.warn(f"the test {change.result.case.name!r} is gone, so its change is left out")
             found.remove(change)
+    # A value may have been declared a secret since the run.
+    learn_secrets((change.result for change in found), session)
+    found = [change._replace(result=shown(change.result, session)) for change in found]
     return sorted(found, key=lambda change: (change.result.case.source, change.result.case.name))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from symtest import Baseline, Case, Loader, Proposal, Result, Session, SymtestError
@@ -34,6 +35,13 @@ def is_gone(result: Result, session: Session) -> bool:
     except SymtestError:
         # The spec may load only with the run's variables.
         return not os.path.exists(result.case.source)
+
+
+def learn_secrets(results: Iterable[Result], session: Session) -> None:
+    """Stored results do not have their tests' settings, but the specs do."""
+    for source in {result.case.source for result in results}:
+        with contextlib.suppress(SymtestError):
+            _tests(source, session)
 
 
 def other_users(result: Result, session: Session) -> list[Case]:

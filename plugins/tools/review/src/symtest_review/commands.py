@@ -12,6 +12,7 @@ from rich.text import Text
 from symtest import Command, Failure, Plugins, Proposal, Result, Session, SymtestError, unknown
 from symtest_comparing.diff import diff_texts
 from symtest_explain import Line, explain, inert, printable
+from symtest_masking import Secrets
 from symtest_run import add_loading_arguments
 
 from ._changes import Change, changes
@@ -97,16 +98,16 @@ class Review(_Applying):
     usage = "symtest review [TEST ...] [--from FILE] [OPTIONS]"
 
     def decide(self, chosen: Sequence[Change], session: Session, trouble: list[str]) -> None:
-        decisions = groups(chosen)
+        decisions, secrets = groups(chosen), Secrets.of(session)
         for number, group in enumerate(decisions, 1):
             names = ", ".join(change.result.case.name for change in group[:_NAMED])
             if len(group) > _NAMED:
                 names += f" and {len(group) - _NAMED} more"
             count = f"{len(group)} tests" if group[1:] else "1 test"
             heading = f"━━ Change {number} of {len(decisions)}, in {count}: {printable(names)}"
-            _show([Line(""), Line(heading, "headline"), *_first_sight(group[0].result)])
+            _show([Line(""), Line(heading, "headline"), *_first_sight(group[0].result, secrets)])
             while (answer := _ask()) == "d":
-                _show(line for change in group for line in _file_diffs(change.result))
+                _show(line for change in group for line in _file_diffs(change.result, secrets))
             if answer == "q":
                 return
             if answer == "a":
@@ -149,7 +150,7 @@ def _show(lines: Iterable[Line]) -> None:
         console.print(Text(inert(line.text), _STYLES[line.style]))
 
 
-def _first_sight(result: Result) -> Iterator[Line]:
+def _first_sight(result: Result, secrets: Secrets) -> Iterator[Line]:
     """The failure without the command's output, and what would go into a new baseline."""
     steps = [
         step._replace(outcomes=tuple(each._replace(output=None) for each in step.outcomes))
@@ -158,11 +159,13 @@ def _first_sight(result: Result) -> Iterator[Line]:
     yield from explain(Result(result.case, result.status, result.failures, tuple(steps)))
     yield from (Line(f"  warning: {printable(str(each))}") for each in result.warnings)
     if any(proposal.digest is None for proposal in result.proposals):
-        yield from _file_diffs(result)
+        yield from _file_diffs(result, secrets)
 
 
-def _file_diffs(result: Result) -> Iterator[Line]:
-    failures = [Failure(each.label, diff=_file_diff(each)) for each in result.proposals]
+def _file_diffs(result: Result, secrets: Secrets) -> Iterator[Line]:
+    failures = [
+        Failure(each.label, diff=secrets.mask(_file_diff(each))) for each in result.proposals
+    ]
     return explain(Result(result.case, result.status, tuple(failures)))
 
 

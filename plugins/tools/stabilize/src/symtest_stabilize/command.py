@@ -20,6 +20,7 @@ from symtest import (
 from symtest_edit import Cure
 from symtest_explain import printable
 from symtest_flags import add_flags, add_setting_flags, positive
+from symtest_masking import Secrets
 from symtest_run import Run, add_selecting_arguments
 
 from ._diagnosis import diagnose
@@ -69,7 +70,7 @@ class Stabilize(Command):
         for watched, cure in survey.cures:
             print(printable(f"{watched.call.location}: {watched.case.name}: proposed: {cure}"))
         for mystery in survey.mysteries:
-            print(printable(str(mystery)))
+            print(printable(Secrets.of(session).mask(str(mystery))))
         if stable := not survey.cures and not survey.mysteries:
             left_out = len(survey.left_out)
             note = f"; {left_out} skipped or expected to fail" if left_out else ""
@@ -97,7 +98,10 @@ def _survey(cases: Sequence[Case], run: Run) -> _Survey:
             has_failed = any(sample.failure for sample in watched.samples)
             if has_failed and watched.case.expected_failure is None:
                 try:
-                    cures.append((watched, diagnose(watched, context)))
+                    cure = diagnose(watched, context)
+                    if Secrets.of(run.session).spans(str(cure)):
+                        raise SymtestError("its cure would spell out a secret")
+                    cures.append((watched, cure))
                 except SymtestError as why:
                     mysteries.append(_mystery(watched.case, why, watched.call.location))
     return _Survey(cures, list(dict.fromkeys(mysteries)), frozenset(left_out))

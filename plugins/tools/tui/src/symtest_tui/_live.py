@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from symtest import Case, Reporter, Result, SymtestError
 from symtest_explain import summary
 from symtest_run import Run
+from symtest_secrets import shown
 
 from ._catalog import Row
 
@@ -29,7 +30,7 @@ class LiveRun(Reporter):
                 cases = run.adopt(row.case for row in rows)
                 self.outcome = summary(run.execute(cases, {"tui": self}))
         except (SymtestError, OSError) as error:
-            self.outcome = str(error)
+            self.outcome = shown(str(error), self.session)
         for row in rows:
             if row.status in ("queued", "running"):
                 row.status = ""

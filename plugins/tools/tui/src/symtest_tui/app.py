@@ -13,6 +13,7 @@ from symtest import Case, Session, SymtestError
 from symtest_documents import save
 from symtest_edit import Entry, Source, editor_for
 from symtest_explain import printable
+from symtest_masking import Secrets
 from symtest_run import Run
 
 from ._catalog import Catalog, Row
@@ -112,7 +113,7 @@ class Browser(App[None]):
     def _show_source(self, row: Row | None) -> None:
         text = self._shown(row.case) if row and row is self.table.current else ""
         if row is self.table.current:
-            self.call_later(self._source.update, _harmless(text))
+            self.call_later(self._source.update, _harmless(Secrets.of(self.session).mask(text)))
 
     def _shown(self, case: Case) -> str:
         try:

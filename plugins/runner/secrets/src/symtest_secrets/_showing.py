@@ -1,0 +1,60 @@
+"""The ways in from a run. With no secret, each returns at once."""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from symtest import Case, Session, Suite, SymtestError
+from symtest_flags import Flags, Settings
+from symtest_masking import Secrets
+
+_T = TypeVar("_T")
+
+
+class Original:
+    """The trait of a masked case: the real one, which neither a repr nor a pickle shows."""
+
+    __slots__ = ("case",)
+
+    def __init__(self, case: Case | None = None) -> None:
+        self.case = case
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Original, ()
+
+
+def declare(cases: Sequence[Case], session: Session) -> None:
+    """Take in the names that these tests declare, and the values that are known so far."""
+    names = [name for case in cases for name in Settings.of(case).secrets]
+    (secrets := Secrets.of(session)).declare([*Flags.of(session).secret, *names])
+    if secrets.names:
+        from ._learning import learn_before_running
+
+        learn_before_running(cases, session)
+
+
+def conceal(suite: Suite) -> None:
+    """Learn the secrets of the loaded tests, and keep them out of their names."""
+    declare(suite.cases, session := suite.session)
+    if secrets := Secrets.of(session):
+        from ._names import renamed
+
+        suite.cases = [renamed(case, secrets) for case in suite.cases]
+
+
+def shown(value: _T, session: Session) -> _T:
+    """A result, a case, a problem or plain data, with every secret in it masked."""
+    if not Secrets.of(session):
+        return value
+    from ._walking import Walk
+
+    masked: _T = Walk(session).masked(value)
+    return masked
+
+
+def real(case: Case) -> Case:
+    """The case of a result, fit to run again. With its masks it would test something else."""
+    if not (original := case.trait(Original)):
+        return case
+    if original.case is None:
+        raise SymtestError(f"the secrets of {case.name!r} are masked; load it again", case.location)
+    return original.case
