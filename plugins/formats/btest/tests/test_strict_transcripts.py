@@ -1,5 +1,13 @@
 import pytest
 
+TELLER = r"""
+from symtest import Action
+
+class Tell(Action):
+    def run(self, context, call):
+        context.emit("tell", b"action \t\r\n")
+"""
+
 
 @pytest.mark.parametrize(("flags", "ending"), [((), "\n"), (("--strict",), " \t\n")])
 def test_only_a_strict_transcript_keeps_trailing_spaces(project, flags, ending):
@@ -12,9 +20,10 @@ def test_only_a_strict_transcript_keeps_trailing_spaces(project, flags, ending):
               - background: ./say behind 60
               - ready: log behind
               - run: ./say ahead 0
-              - exec: ./say action 0
+              - tell: action
         """,
     )
+    project.install("teller", TELLER, {"action:tell": "Tell"})
     project.symtest("run", *flags)
     step, background = (
         (project / f"t.btest/result/transcript.{name}").read_bytes().decode()

@@ -124,19 +124,20 @@ def test_a_baseline_that_would_hold_one_is_refused(suite):
         """
         test_cases:
           - name: new
-            command: printenv TOKEN
-            expected: {compare_files: [{actual: "@stdout", baseline: new.txt}]}
+            command: sh -c "printenv TOKEN >got"
+            expected: {compare_files: [{actual: got, baseline: new.txt}]}
         """,
     )
-    assert said(suite, "run", "--update-baseline", "--yes", exits=1).count(REFUSAL) >= 2
+    text = said(suite, "run", "--update-baseline", "--yes", exits=1, but=["got"])
+    assert f"t.txtar: b {REFUSAL}" in text and f"new.txt {REFUSAL}" in text
     assert (suite / "t.txtar").read_text() == script and not (suite / "new.txt").exists()
 
 
-def test_a_filtered_result_may_be_a_baseline(suite):
-    script = f"filter replace zq.*Yb HIDDEN\n{PRINTS}output equals file want\n-- want --\n"
+def test_a_baseline_without_one_is_updated(suite):
+    script = f"{PRINTS}exec echo new\noutput equals file want\n-- want --\n"
     suite.write("t.txtar", f"{script}old\n")
-    said(suite, "run", "--update-baseline", "--yes", exits=0)
-    assert (suite / "t.txtar").read_text() == f"{script}HIDDEN\n"
+    assert "still fails" not in said(suite, "run", "--update-baseline", "--yes", exits=0)
+    assert (suite / "t.txtar").read_text() == f"{script}new\n"
 
 
 @pytest.mark.parametrize("source", [(), ("--from=r.zip",)])
@@ -156,6 +157,9 @@ def test_record_writes_no_secret(suite):
     words = ("record", "--secret=TOKEN", "t.txtar", "--", "true", TOKEN)
     assert REFUSAL in said(suite, *words, exits=2)
     assert not (suite / "t.txtar").exists()
+    said(suite, *words[:4], "sh", "-c", "printenv TOKEN | wc -c", exits=0)
+    assert "secrets" in (suite / "t.txtar").read_text()
+    said(suite, "run", exits=0)
 
 
 def test_a_btest_is_judged_on_real_transcripts_and_leaves_masked_ones(suite):

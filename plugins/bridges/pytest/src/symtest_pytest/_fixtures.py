@@ -10,7 +10,8 @@ import pytest
 
 from symtest import Case, Context, Location, enter_fixtures
 from symtest_project import find_project
-from symtest_secrets import shown
+from symtest_secrets import declare, shown
+from symtest_settings import declare_secrets
 
 from ._items import RUN
 
@@ -22,11 +23,13 @@ def symtest_fixture(request: pytest.FixtureRequest) -> Iterator[Callable[[str], 
     """Call it with a fixture's name to start that fixture and get its resource."""
     session, place = request.config.stash[RUN].session, Location(str(request.path))
     project = find_project(session, request.path.parent)
+    declare_secrets(session, request.path.parent)
     names: list[str] = []
 
     def start(name: str) -> Any:
         context.case = replace(context.case, fixtures=project.fixtures([*names, name], place))
         names.append(name)
+        declare([context.case], session)
         enter_fixtures(context)
         return context.resources[name]
 

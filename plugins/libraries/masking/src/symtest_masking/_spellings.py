@@ -35,6 +35,7 @@ def _escaped(value: str, data: bytes) -> Iterator[str]:
     yield re.escape(value)
     yield value.replace(",", "\\,")  # `--env`
     yield value.replace('"', '""')
+    yield from (each.replace("$", "$$") for each in (value, value.replace('"', '""')))  # A script
     yield html.escape(value)
     yield html.escape(value, quote=False)
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from symtest_documents import on_first_use
 
 from ._plan import Plan
-from ._spec import Spec, apply_defaults
+from ._spec import Spec, apply_defaults, declare_secrets
 
 if TYPE_CHECKING:
     from ._conditions import Condition
@@ -39,6 +39,7 @@ __all__ = [
     "apply_defaults",
     "attach_doubts",
     "check_keys",
+    "declare_secrets",
     "doubts_of",
     "misspelt_setting",
     "refuse_blanks",

@@ -7,6 +7,7 @@ from typing import Any
 from symtest import Location, SymtestError, unknown
 from symtest_documents import Table, merged
 from symtest_flags import Overrides
+from symtest_masking import Secrets
 
 from . import _variants
 from ._plan import Plan
@@ -24,6 +25,9 @@ _FILLED_LATER = ("env", "path", "inputs")
 
 
 def plans(spec: Spec, own: Table, variables: Mapping[str, str] | None) -> list[Plan]:
+    if "secrets" in own:
+        # At once, since an error in another setting may quote one.
+        Secrets.of(spec.suite.session).declare(words(own, "secrets"))
     written = _Written(spec, own, variables)
     choices = written.choices()
     if choices == [ONLY]:

@@ -7,7 +7,9 @@ from pathlib import Path
 from symtest import Case, Location, Needs, Session, Suite
 from symtest_documents import Table, read_text
 from symtest_flags import Facts, Flags, Overrides, Settings
+from symtest_masking import Secrets
 from symtest_project import FILE, find_root
+from symtest_secrets import declare
 
 from ._plan import NO_SETTINGS, Plan
 
@@ -47,6 +49,12 @@ class Spec:
         return {**Overrides.of(session).variables, "root": str(self.folder)}
 
 
+def declare_secrets(session: Session, folder: Path) -> None:
+    """Those of the project and the flags, for work that loads no test."""
+    _defaults(session, folder)
+    declare((), session)
+
+
 def _from_flags(session: Session) -> Settings:
     flags, rerun = Flags.of(session), Facts.of(session).rerun_flags
     if flags.strict:
@@ -70,10 +78,13 @@ def _read_defaults(session: Session, root: Path) -> Table | None:
 
     from ._spelling import refuse_blanks
     from .schema import SETTINGS
+    from .values import words
 
     if session.plugins.load("setting", "defaults") is not SETTINGS:
         return None
     refuse_blanks(defaults := find_project(session, root).document.table("defaults"))
+    # At once, since the error of a spec that yields no test may quote one.
+    Secrets.of(session).declare(words(defaults, "secrets"))
     return defaults
 
 

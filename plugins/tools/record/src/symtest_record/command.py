@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from symtest import (
+    Baseline,
     Case,
     Command,
     Context,
@@ -16,6 +17,7 @@ from symtest import (
     Loader,
     Location,
     Plugins,
+    Proposal,
     Result,
     Session,
     Suite,
@@ -25,8 +27,10 @@ from symtest_comparing import Chain
 from symtest_documents import Table, display, locked, replacing, save
 from symtest_edit import Editor, Writer
 from symtest_explain import explain_text
+from symtest_flags import Flags, add_flags
 from symtest_project import find_project
 from symtest_run import Run, open_session
+from symtest_secrets import declare, refuse_secrets
 from symtest_settings import Spec, Surroundings
 from symtest_settings.values import words
 
@@ -65,6 +69,7 @@ class Record(Command):
             help="let these variables of yours through to the command",
         )
         add("-f", "--force", action="store_true", help="overwrite the test if it exists")
+        add_flags(parser, "--secret")
 
     def run(self, session: Session) -> int:
         options = session.options
@@ -75,10 +80,13 @@ class Record(Command):
         root = find_project(session, path.parent).root
         script = _editor(path, session).writer(path, root)
         with Context(session, _case(path, script, session)) as context:
+            declare([context.case], session)
             Surroundings.of(context).set_up()
             _record(script, context)
             text, beside = script.finish()
             _refuse_overwriting([path, *beside], session)
+            (draft := context.new_path()).write_bytes(text)
+            _refuse_secrets({path: draft, **beside}, session)
             for target, source in beside.items():
                 with locked(target.parent), replacing(target) as new, open(source, "rb") as old:
                     shutil.copyfileobj(old, new)
@@ -101,6 +109,8 @@ def _case(path: Path, script: Writer, session: Session) -> Case:
     defaults = spec.defaults or Table(place)
     if globs := session.options.pass_env:
         wanted["pass_env"] = [*words(defaults, "pass_env"), *globs]
+    if names := Flags.of(session).secret:
+        wanted["secrets"] = list(names)
     # One run of the command makes one test, which holds all its inputs.
     wanted |= {key: None for key in ("matrix", "each", "inputs") if defaults.get(key)}
     if script.add_settings(wanted):
@@ -125,6 +135,11 @@ def _refuse_overwriting(paths: list[Path], session: Session) -> None:
     for path in paths:
         if os.path.lexists(path) and not session.options.force:
             raise SymtestError(f"{display(path)} exists; --force overwrites it")
+
+
+def _refuse_secrets(sources: dict[Path, Path], session: Session) -> None:
+    files = (Proposal(Baseline(str(new)), display(new), str(sources[new]), None) for new in sources)
+    refuse_secrets(files, session)
 
 
 def _record(script: Writer, context: Context) -> None:

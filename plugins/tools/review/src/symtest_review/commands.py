@@ -12,6 +12,7 @@ from rich.text import Text
 from symtest import Command, Failure, Plugins, Proposal, Result, Session, SymtestError, unknown
 from symtest_comparing.diff import diff_texts
 from symtest_explain import Line, explain, inert, printable
+from symtest_flags import add_setting_flags
 from symtest_masking import Secrets
 from symtest_run import add_loading_arguments
 
@@ -32,6 +33,7 @@ class _Applying(Command):
         add("-t", "--test-case", action="append", metavar="NAME", help="the same")
         add("--from", dest="archive", metavar="FILE", help="what `run --archive` wrote")
         add_loading_arguments(parser, plugins, paths=False)
+        add_setting_flags(parser)
 
     def run(self, session: Session) -> int:
         trouble: list[str] = []
