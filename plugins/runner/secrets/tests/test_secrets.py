@@ -245,10 +245,25 @@ def test_names_lists_and_errors_are_masked(suite):
     assert "***" in said(suite, "validate", given, exits=1)
 
 
-def test_stabilize_writes_no_secret_into_a_filter(suite):
-    script = 'exec sh -c "echo $$TOKEN $$(od -An -N8 -tu8 /dev/urandom)"\noutput equals other\n'
-    suite.write("t.txtar", script)
-    assert "not cured" in said(suite, "stabilize", "--runs=3", "--write", exits=1)
+def test_stabilize_writes_no_secret_into_a_filter(project):
+    project.environment["WORD"] = "correcthorse"
+    project.write(
+        "say", "import os, secrets; print(os.environ['WORD'], secrets.token_hex(), 'end')"
+    )
+    script = "exec python ${root}/say\noutput equals correcthorse 0123456789abcdef end\n"
+    project.write("t.txtar", script)
+    done = project.symtest("stabilize", "--runs=3", "--write", "--secret=WORD", exits=1)
+    assert "its cure would spell out a secret" in done.stdout
+    assert (project / "t.txtar").read_text() == script
+
+
+def test_the_rescued_copy_of_an_overwritten_baseline_is_masked(suite):
+    suite.write("want", f"old {TOKEN}\n")
+    overwrite = 'exec sh -c "echo new | tee ${root}/want"'
+    suite.write("t.txtar", f"{overwrite}\noutput equals file ${{root}}/want\n")
+    said(suite, "run", exits=1)
+    [copy] = (suite / ".symtest/overwritten").iterdir()
+    assert copy.read_text() == f"old {'*' * len(TOKEN)}\n"
 
 
 def test_python_gets_masked_results_whose_cases_can_run_again(project, monkeypatch):
