@@ -1,9 +1,10 @@
 """The one supervisor that starts and stops the processes of a symtest run."""
 
 from ._launch import Launch, cannot_start, find_program
-from ._process import OnOutput, Process, background, run, start
+from ._process import Activity, OnOutput, Process, background, run, start
 
 __all__ = [
+    "Activity",
     "Launch",
     "OnOutput",
     "Process",

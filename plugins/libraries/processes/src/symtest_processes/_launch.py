@@ -20,6 +20,9 @@ class Launch(NamedTuple):
     """None leaves it open for `Process.write`."""
     one_stream: bool = False
     """stderr goes to stdout, in the order of writing."""
+    terminal: tuple[int, int] | None = None
+    """The columns and rows of a controlling terminal, in place of all three streams. It is for
+    `start`: `Process.write` types on it, and what it shows is stdout."""
 
 
 def find_program(name: str, search_path: str | None, folder: Path) -> str | None:

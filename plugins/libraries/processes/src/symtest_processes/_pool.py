@@ -70,6 +70,8 @@ class Keeper:
         self._sending = threading.Lock()
         self._ending = threading.RLock()
         self._hung_up = self._closed = False
+        self.terminal_session = 0
+        """The id of a command that leads a session of its own, until it has exited."""
 
     def send(self, *message: object) -> None:
         unsent = memoryview(keeper.frame(message))
@@ -138,7 +140,7 @@ class Keeper:
         with self._ending, contextlib.suppress(ProcessLookupError):
             if self._closed or self._guardian_state() == "gone":
                 return
-            kill_followers(self._guardian, time.monotonic() + STALL_SECONDS)
+            kill_followers(self._guardian, self.terminal_session, time.monotonic() + STALL_SECONDS)
             os.kill(self._guardian, signal.SIGCONT)  # It reaps them, and exits.
             if not _is_ready(self.replies, select.POLLHUP, 1):
                 os.kill(self._guardian, signal.SIGKILL)

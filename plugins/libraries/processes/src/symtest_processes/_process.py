@@ -7,8 +7,10 @@ import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from symtest import NOTHING, Cancelled, Context, Failed, Output, Status
+from symtest_flags import Settings
 
 from ._launch import Launch, cannot_start, find_program, with_true_pwd
 from ._pool import STALL_SECONDS, Pool
@@ -20,9 +22,22 @@ GRACE_SECONDS = 1.0
 _POLL_SECONDS = 0.05
 _START_SECONDS = 60
 _KEEPER_MB = 24
+_HERMETIC_UMASK = 0o022
 
 OnOutput = Callable[[int, bytes, float], object]
 """Takes the stream (0 for stdout, 1 for stderr), the bytes and their monotonic arrival time."""
+
+
+class Activity(NamedTuple):
+    """What a background command and its descendants are doing at one moment."""
+
+    busy: bool = False
+    """One is at work, and not waiting for input or time. Only Linux tells."""
+    unread_input: bool = False
+    echoes: bool = False
+    """Its terminal shows what is typed, with no help from the program."""
+    by_line: bool = False
+    """Its terminal collects each line, and hands it over at Enter."""
 
 
 class Process:
@@ -44,6 +59,8 @@ class Process:
         self._given_up = False
         self._peak_mb = 0.0
         self._idle = False
+        self._on_terminal = launch.terminal is not None
+        self._activity: Activity | None = None
         self._news = threading.Condition()
         self._reader: threading.Thread | None = None
         folder = launch.folder or context.folder
@@ -59,7 +76,8 @@ class Process:
             list(launch.argv),
             str(folder),
             with_true_pwd(environment, folder),
-            PIPED if launch.stdin is None else str(launch.stdin),
+            _input_of(launch),
+            _HERMETIC_UMASK if Settings.of(context.case).hermetic else None,
             str(stdout),
             None if launch.one_stream else str(stderr),
             background,
@@ -102,6 +120,15 @@ class Process:
     def signal(self, number: int) -> None:
         """Signal the command alone."""
         self._order("signal", int(number))
+
+    @sheltered
+    def probe(self) -> Activity:
+        """For a command from `start`. On return, `on_output` has had all that it printed before."""
+        with self._news:
+            self._activity = None
+            self._order("probe", None)
+            self._news.wait_for(lambda: self._idle or self._activity, STALL_SECONDS)
+            return self._activity or Activity(busy=not self._idle)
 
     @sheltered
     def end(self, grace: float = GRACE_SECONDS) -> None:
@@ -168,11 +195,18 @@ class Process:
         if event == "output":
             self._deliver(*details)
             return
+        if event == "activity":
+            with self._news:
+                self._activity = Activity(*details)
+                self._news.notify_all()
+            return
         if event == "lost":
             self._keeper.destroy()
         with self._news:
             if event in ("started", "error", "lost"):
                 self.pid = self._keeper.command_pid()
+            leads_session = self._on_terminal and event == "started"
+            self._keeper.terminal_session = self.pid if leads_session else 0
             if event == "exit":
                 self.exit_code, peak, self._idle = details
                 self._peak_mb = max(
@@ -220,6 +254,12 @@ class Process:
         while not self._idle:
             self._keeper.has_news(None)
             self._take_news()
+
+
+def _input_of(launch: Launch) -> str | bool | tuple[int, ...]:
+    if launch.terminal:
+        return tuple(launch.terminal)
+    return PIPED if launch.stdin is None else str(launch.stdin)
 
 
 def _timed_out(timeout: float | None) -> Failed:

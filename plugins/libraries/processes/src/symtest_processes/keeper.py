@@ -6,14 +6,15 @@ the runner is gone. It starts without `site` and imports little, since every run
 
 Messages are marshalled tuples behind a 4-byte length.
 
-    to the keeper     start(program, argv, folder, environment, stdin, stdout, stderr, background)
-                      input(bytes or None)   signal(number)   end(grace)
+    to the keeper     start(program, argv, folder, environment, stdin, umask, stdout, stderr,
+                            background)
+                      input(bytes or None)   signal(number)   end(grace)   probe(None)
     from the keeper   started()   output(stream, bytes, time)   error(errno, text, path)
-                      exit(code, peak KiB, idle)   idle()
+                      exit(code, peak KiB, idle)   idle()   activity(busy, unread, echoes, by line)
 
 A start is answered by exactly one `idle`, or an `exit` whose last field is true. Only a background
 command gets `started`. The file that is open as PID_FILE holds the latest command's process id, and
-then the keeper's.
+then the keeper's. `stdin` is a path, PIPED, or the columns and rows of a terminal for all streams.
 """
 
 import marshal
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
     import signal
     from collections.abc import Callable
     from typing import Any
+
+    from .terminals import Terminal
 else:
     import _signal as signal  # `signal` imports enum, which would add a third to start-up.
 
@@ -83,6 +86,7 @@ class Job:
         self.unsent = bytearray()
         self.input_ends = False
         self.kill_at: float | None = None
+        self.terminal: Terminal | None = None
 
     def spawn(
         self,
@@ -90,12 +94,38 @@ class Job:
         argv: "list[str]",
         folder: str,
         env: "dict[str, str]",
-        stdin: "str | bool",
+        stdin: "str | bool | tuple[int, int]",
+        umask: "int | None",
+    ) -> None:
+        os.pwrite(PID_FILE, bytes(4), 0)
+        os.chdir(folder)
+        usual_umask = None if umask is None else os.umask(umask)
+        try:
+            if isinstance(stdin, tuple):
+                self.spawn_on_terminal(program, argv, env, stdin)
+            else:
+                self.spawn_on_pipes(program, argv, env, stdin)
+        finally:
+            if usual_umask is not None:
+                os.umask(usual_umask)
+        os.pwrite(PID_FILE, self.pid.to_bytes(4), 0)
+        # Waking the runner only to say this would slow every short command.
+        if self.background:
+            send("started")
+
+    def spawn_on_terminal(
+        self, program: str, argv: "list[str]", env: "dict[str, str]", size: "tuple[int, int]"
+    ) -> None:
+        self.terminal = terminal = __import__("terminals").Terminal(*size)
+        self.pipes[terminal.outside] = 0
+        self.stdin = os.dup(terminal.outside)
+        self.pid = terminal.spawn(program, argv, env)
+
+    def spawn_on_pipes(
+        self, program: str, argv: "list[str]", env: "dict[str, str]", stdin: "str | bool"
     ) -> None:
         ends = []
         try:
-            os.pwrite(PID_FILE, bytes(4), 0)
-            os.chdir(folder)
             if isinstance(stdin, str):
                 ends.append(os.open(stdin, os.O_RDONLY))
             else:
@@ -115,10 +145,6 @@ class Job:
         finally:
             for end in ends:
                 os.close(end)
-        os.pwrite(PID_FILE, self.pid.to_bytes(4), 0)
-        # Waking the runner only to say this would slow every short command.
-        if self.background:
-            send("started")
 
     def supervise(self) -> None:
         while True:
@@ -163,7 +189,7 @@ class Job:
 
     def copy(self, pipe: int) -> None:
         try:
-            data = os.read(pipe, CHUNK)
+            data = self.terminal.read() if self.terminal else os.read(pipe, CHUNK)
         except BlockingIOError:
             return
         stream = self.pipes[pipe]
@@ -181,7 +207,9 @@ class Job:
     def feed(self, pipe: int) -> None:
         try:
             del self.unsent[: os.write(pipe, self.unsent)]
-        except BrokenPipeError:
+        except BlockingIOError:
+            return
+        except OSError:  # A broken pipe, or a terminal that was hung up.
             self.unsent.clear()
         if self.input_ends and not self.unsent:
             os.close(pipe)
@@ -195,7 +223,24 @@ class Job:
             os.kill(self.pid, value)
         elif order == "end" and self.kill_at is None:
             self.signal_all(signal.SIGTERM)
+            if self.terminal:
+                self.signal_all(signal.SIGHUP)  # An interactive shell heeds only this.
             self.kill_at = time.monotonic() + value
+        elif order == "probe":
+            self.probe()
+
+    def probe(self) -> None:
+        """Answer once all that the command has printed so far is on its way to the runner."""
+        # Asking first also makes the terminal pass on what was typed, and wake its reader.
+        unread = self.terminal is not None and self.terminal.has_unread_input()
+        busy = __import__("activity").is_busy()
+        if self.terminal and unread and not self.terminal.has_unread_input():
+            busy, unread = True, False
+        has_news = bool(select.select([self.wakeup], [], [], 0)[0])
+        modes = self.terminal.modes() if self.terminal else (False, False)
+        for pipe in list(self.pipes):
+            self.copy(pipe)
+        send("activity", busy or has_news, unread or bool(self.unsent), *modes)
 
     def signal_group(self, number: int) -> bool:
         try:
@@ -226,6 +271,8 @@ class Job:
     def close(self) -> None:
         for descriptor in (*self.pipes, *self.files.values(), *filter(None, [self.stdin])):
             os.close(descriptor)
+        if self.terminal:
+            os.close(self.terminal.inside)
         self.kill()
 
 
