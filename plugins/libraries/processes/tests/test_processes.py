@@ -2,11 +2,13 @@ import os
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 
 import psutil
 import pytest
 
 from symtest import Context, Failed, Status
+from symtest_flags import Settings
 from symtest_processes import Launch, run, start
 
 
@@ -118,3 +120,25 @@ def test_pwd_names_the_commands_folder_or_stays_unset(context, tmp_path, given, 
     environment = {} if given is None else {"PWD": given.format(tmp_path)}
     output = run(context, Launch(["printenv", "PWD"], tmp_path / "real", environment), 10)
     assert output.stdout.read_text() == seen.format(tmp_path)
+
+
+@pytest.mark.parametrize("terminal", [None, (80, 24)])
+def test_only_a_hermetic_test_gets_umask_022(context, terminal):
+    def umask(**settings):
+        case = replace(context.case, traits=(Settings(**settings),))
+        with Context(context.session, case) as test:
+            path = test.new_path()
+            assert start(test, sh("umask", terminal=terminal), path).wait(10)
+            return path.read_text().strip()
+
+    callers = os.umask(0o077)
+    try:
+        assert [umask(), umask(hermetic=True), umask()] == ["0077", "0022", "0077"]
+    finally:
+        os.umask(callers)
+
+
+def test_a_command_that_cannot_start_on_a_terminal_says_why(context):
+    (script := context.folder / "script").write_text("not executable")
+    with pytest.raises(Failed, match="Permission denied"):
+        start(context, Launch([str(script)], terminal=(80, 24)))

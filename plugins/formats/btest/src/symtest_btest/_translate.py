@@ -18,6 +18,7 @@ from symtest_flags import Overrides
 from symtest_settings import Plan
 from symtest_steps import Check, Command, Copies, File, Operator, Reading
 from symtest_steps.expected import choose_baseline
+from symtest_steps.lines import shape_of
 
 from ._commands import LINE, Background, Line, split
 from ._settings import BARE, callers_variables
@@ -199,7 +200,7 @@ class Translator:
         baselines = (self._path(os.path.join("result", name)) for name in action.baselines(call))
         yield Call("btest.before", place)
         yield replace(call, baselines=tuple(map(Baseline, baselines)))
-        if action.prints:
+        if shape_of(action, args).prints:
             yield self._exit_check(place)
         yield Call("btest.after", place, request=OfStep(step))
 
@@ -215,8 +216,8 @@ def _marked_option(value: str | list[str]) -> str | list[str]:
 
 
 def _arguments(line: str, action: Action) -> tuple[str, ...]:
-    if action.verbatim_after is not None:
-        return tuple(line.split(None, action.verbatim_after))
+    if (verbatim_after := shape_of(action, line.split()).verbatim_after) is not None:
+        return tuple(line.split(None, verbatim_after))
     return tuple(split(line))
 
 

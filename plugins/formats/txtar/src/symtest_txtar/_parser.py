@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from symtest import Action, Call, Location, SymtestError, unknown
+from symtest_steps.lines import shape_of
 from symtest_steps.shell import InShell, Shell
 
 from . import _action_lines, _check_lines, _doubts, _http_lines, words
@@ -50,12 +51,10 @@ def _plugin(draft: Draft, word: str, rest: str) -> None:
         # As a command it takes `stdin`, and keeps its streams in the order of writing.
         _action_lines.command(draft, (rest,), lookup=InShell())
         return
-    if action.prints:
+    verbatim_after, prints = shape_of(action, rest.split())
+    if prints:
         draft.begin("command", amendable=False)
-    if action.verbatim_after is None:
-        args = words.split(rest)
-    else:
-        args = rest.split(None, action.verbatim_after)
+    args = words.split(rest) if verbatim_after is None else rest.split(None, verbatim_after)
     if word == "compare" and args[1:]:
         args[1] = draft.chosen(args[1])
     # An action leaves a `$` for the run to judge.
@@ -63,7 +62,7 @@ def _plugin(draft: Draft, word: str, rest: str) -> None:
     action.validate(so_far := Call(word, draft.place, known, text=draft.text), draft.suite.session)
     baselines = tuple(filter(None, map(draft.baseline, action.baselines(so_far))))
     call = replace(draft.call(word, *args, check=action.check), baselines=baselines)
-    if action.prints:
+    if prints:
         draft.add_command(call)
     else:
         draft.add(call)

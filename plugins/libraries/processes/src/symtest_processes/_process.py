@@ -228,6 +228,8 @@ class Process:
                 self._on_output(stream, data, arrival)
         except OSError as error:
             self._error = self._explain(error.errno, error.strerror or "", error.filename)
+            self._on_output = None
+            self._order("end", 0)
 
     def _explain(self, _errno: int | None, cause: str, path: str | None) -> Failed:
         if path and not path.endswith(self._name):
@@ -319,7 +321,8 @@ def start(
 ) -> Process:
     """Start a command that ends with the context at the latest. Output is appended to the files.
 
-    `on_output` is called from another thread. Raises Failed if the command cannot start.
+    `on_output` is called from another thread; if it raises OSError, the command is ended and `wait`
+    fails. Raises Failed if the command cannot start.
     """
     process = Process(context, launch, stdout, stderr, background=True)
     process._follow_once_started(on_output, _START_SECONDS)

@@ -42,6 +42,12 @@ class Lookup(Protocol):
     def resolve(self, launch: Launch, context: Context) -> Invocation: ...
 
 
+class Programs(NamedTuple):
+    """A case's trait: its format's lookup for a program whose words an action has split."""
+
+    lookup: Lookup
+
+
 class Recording(Protocol):
     def hear(self, stream: int, data: bytes, arrival: float) -> None:
         """Called from another thread; see `symtest_processes.OnOutput`."""

@@ -26,7 +26,7 @@ def run_command(
 ) -> Output:
     """Adds to `context.outputs`. Raises Failed if the command cannot start or takes too long."""
     stdin = _input(command, context)
-    launch = Launch(words, context.cwd, _environment(context), None, stdin, command.one_stream)
+    launch = Launch(words, context.cwd, environment_of(context), None, stdin, command.one_stream)
     invocation = Invocation(launch)
     if command.lookup is not None:
         invocation = command.lookup.resolve(launch, context)
@@ -47,7 +47,7 @@ def run_command(
     return context.output
 
 
-def _environment(context: Context) -> dict[str, str]:
+def environment_of(context: Context) -> dict[str, str]:
     """Variables are filled into the values that the spec gives, and into no others."""
     if not context.variables:
         return context.environment

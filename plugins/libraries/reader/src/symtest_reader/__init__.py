@@ -1,0 +1,7 @@
+"""Waits for text from a terminal, a pipe or a guest's console."""
+
+from ._escapes import ESCAPE, Decoder
+from ._plain import plain_text
+from ._reader import Found, Pattern, Reader, Source
+
+__all__ = ["ESCAPE", "Decoder", "Found", "Pattern", "Reader", "Source", "plain_text"]

@@ -1,0 +1,27 @@
+"""How a loader reads the line of an action whose verbs differ from each other."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol, runtime_checkable
+
+from symtest import Action
+
+
+class Shape(NamedTuple):
+    """What `Action.verbatim_after` and `Action.prints` say, for one line."""
+
+    verbatim_after: int | None
+    prints: bool
+
+
+@runtime_checkable
+class Shaped(Protocol):
+    """An action may offer this."""
+
+    def shape(self, words: Sequence[str]) -> Shape:
+        """The words are the line's, split at white space. It never raises: `validate` does."""
+
+
+def shape_of(action: Action, words: Sequence[str]) -> Shape:
+    if isinstance(action, Shaped):
+        return action.shape(words)
+    return Shape(action.verbatim_after, action.prints)
