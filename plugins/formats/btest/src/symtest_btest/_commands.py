@@ -106,6 +106,14 @@ class Line(NamedTuple):
         return Dialogue(lines, _FIRST_INPUT_SECONDS, _INPUT_GAP_SECONDS)
 
 
+class Words(NamedTuple):
+    """The lookup for a program whose words an action has split."""
+
+    def resolve(self, launch: Launch, context: Context) -> Invocation:
+        program, _ = _find(launch.argv[0], launch.environment or {}, context)
+        return Invocation(launch._replace(program=program), found=program is not None)
+
+
 class Background(NamedTuple):
     number: int
     line: Line

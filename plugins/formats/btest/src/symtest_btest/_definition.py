@@ -13,8 +13,9 @@ from symtest_explain import Written
 from symtest_project import find_project
 from symtest_settings import Plan, Spec
 from symtest_settings.schema import GENERAL
-from symtest_steps import Check, Outputs
+from symtest_steps import Check, Outputs, Programs
 
+from ._commands import Words
 from ._settings import Settings, read_checked, settings_for
 from ._translate import Translator
 from .schema import ACTIONS, AS_TEXT, DEFINITION
@@ -65,6 +66,7 @@ def _case(
         traits=(
             settings,
             Written(path=name),
+            Programs(Words()),
             _filter_search(test, settings),
             Outputs({str(test / "result"): place}, not session.option("noclean")),
         ),

@@ -200,7 +200,7 @@ class Translator:
         baselines = (self._path(os.path.join("result", name)) for name in action.baselines(call))
         yield Call("btest.before", place)
         yield replace(call, baselines=tuple(map(Baseline, baselines)))
-        if shape_of(action, args).prints:
+        if shape_of(action, args).exits:
             yield self._exit_check(place)
         yield Call("btest.after", place, request=OfStep(step))
 

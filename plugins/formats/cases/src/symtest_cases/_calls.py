@@ -2,12 +2,13 @@
 
 import symtest_steps as steps
 from symtest import Call, Location
-from symtest_steps import Check, CodeCheck, Command, ExitCode, File, Reading, Text
+from symtest_steps import Check, CodeCheck, Command, ExitCode, File, Programs, Reading, Text
 from symtest_steps.shell import InShell
 
 from ._lookup import InWorkspace
 
 _LOOKUP = InWorkspace()
+PROGRAMS = Programs(_LOOKUP)
 _RETURN_CODE = CodeCheck(ExitCode("return code"))
 _OUTPUT = Reading(any_line_end=True, errors="replace")
 

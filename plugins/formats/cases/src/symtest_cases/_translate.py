@@ -152,7 +152,7 @@ class Translator:
             expected_failure=(entry.get("xfail_reason") or "")
             if switch(entry, "expected_failure")
             else None,
-            traits=(written, self.overrides, *self.outputs(execution), *traits),
+            traits=(written, self.overrides, _calls.PROGRAMS, *self.outputs(execution), *traits),
         )
 
     def mind_a_command_beside_steps(self, execution: Table) -> None:

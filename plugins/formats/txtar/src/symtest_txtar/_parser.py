@@ -51,7 +51,7 @@ def _plugin(draft: Draft, word: str, rest: str) -> None:
         # As a command it takes `stdin`, and keeps its streams in the order of writing.
         _action_lines.command(draft, (rest,), lookup=InShell())
         return
-    verbatim_after, prints = shape_of(action, rest.split())
+    verbatim_after, prints, exits = shape_of(action, rest.split())
     if prints:
         draft.begin("command", amendable=False)
     args = words.split(rest) if verbatim_after is None else rest.split(None, verbatim_after)
@@ -62,7 +62,7 @@ def _plugin(draft: Draft, word: str, rest: str) -> None:
     action.validate(so_far := Call(word, draft.place, known, text=draft.text), draft.suite.session)
     baselines = tuple(filter(None, map(draft.baseline, action.baselines(so_far))))
     call = replace(draft.call(word, *args, check=action.check), baselines=baselines)
-    if prints:
+    if exits:
         draft.add_command(call)
     else:
-        draft.add(call)
+        draft.add(call, "command" if prints else None)

@@ -11,6 +11,8 @@ class Shape(NamedTuple):
 
     verbatim_after: int | None
     prints: bool
+    exits: bool
+    """What it prints comes with an exit code."""
 
 
 @runtime_checkable
@@ -24,4 +26,4 @@ class Shaped(Protocol):
 def shape_of(action: Action, words: Sequence[str]) -> Shape:
     if isinstance(action, Shaped):
         return action.shape(words)
-    return Shape(action.verbatim_after, action.prints)
+    return Shape(action.verbatim_after, action.prints, action.prints)

@@ -46,7 +46,7 @@ def _note_ending(code: int, how: CodeCheck, context: Context) -> None:
 
 def _ran_to_its_end(context: Context) -> bool:
     above = context.outcomes[-1]
-    return bool(above.output and above.output.exit_code is not None) and above.failure is None
+    return above.output is not None and above.failure is None
 
 
 class Exists(Action):

@@ -1,0 +1,3 @@
+defaults:
+  strict: true
+  hermetic: true
