@@ -30,7 +30,7 @@ class Backlog:
 
     def __init__(self, folder: Path) -> None:
         self.size = 0
-        self._file = SpooledTemporaryFile(_IN_MEMORY_BYTES, dir=folder)  # noqa: SIM115
+        self._file = SpooledTemporaryFile(_IN_MEMORY_BYTES, dir=str(folder))  # noqa: SIM115
         self._lock = threading.Lock()
 
     def append(self, text: str) -> None:
