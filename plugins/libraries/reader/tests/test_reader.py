@@ -148,7 +148,7 @@ def test_a_match_is_found_across_windows_and_a_message_shows_only_the_end(reader
     reader.feed((line * 1000).encode())
     first, *shown = all_that_is_left(reader).splitlines(keepends=True)
     assert first == f"[... {99_001 - 99 * len(shown)} bytes left out ...]\n"
-    assert set(shown) == {line} and len(shown) < 50
+    assert set(shown) == {line} and len(shown) == 30
 
 
 def test_a_regex_that_backtracks_for_ever_is_stopped(reader, monkeypatch):

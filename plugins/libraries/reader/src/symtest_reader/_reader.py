@@ -20,6 +20,7 @@ _FIRST_WINDOW = 1 << 12
 _LARGEST_WINDOW = 4 * _LONGEST_MATCH
 _LONGEST_PROMPT = 1000
 _SHOWN_BYTES = 4000
+_SHOWN_LINES = 30
 _POLL_SECONDS = 0.02
 _QUIET_SECONDS = 0.1
 _SEARCH_GRACE_SECONDS = 2
@@ -119,13 +120,13 @@ class Reader:
         """The end of the text since the last match, for a message."""
         start = max(self._read_to, self._backlog.size - _SHOWN_BYTES)
         window = self._backlog.window(start, _SHOWN_BYTES)
-        if start == self._read_to:
+        lines = window.text.splitlines(keepends=True)
+        if start == self._read_to and len(lines) <= _SHOWN_LINES:
             return window.text
         # From the start of a line if there is one, so that no word is shown in part.
-        shown = window.text.partition("\n")[2] or window.text
-        return (
-            f"[... {window.end - len(shown.encode()) - self._read_to} bytes left out ...]\n{shown}"
-        )
+        shown = "".join(lines[1:][-_SHOWN_LINES:] or lines)
+        left_out = window.end - len(shown.encode()) - self._read_to
+        return f"[... {left_out} bytes left out ...]\n{shown}"
 
     def _take(self, text: str) -> None:
         line_start = max(text.rfind("\n"), text.rfind("\r")) + 1

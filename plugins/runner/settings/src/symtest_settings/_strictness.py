@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from symtest import Action, Call, Session, Step, SymtestError
 from symtest_steps import Check, CodeCheck, Command, ExitCode, must_exit_with
+from symtest_steps.lines import shape_of
 
 
 def made_strict(steps: Sequence[Step], session: Session) -> tuple[Step, ...]:
@@ -54,6 +55,6 @@ def _is_a_command(call: Call, session: Session) -> bool:
     if call.check or "." in call.action:
         return False
     try:
-        return session.plugins.get(Action, call.action).prints
+        return shape_of(session.plugins.get(Action, call.action), call.args).exits
     except SymtestError:
         return True  # Only the running test knows this action.
