@@ -17,6 +17,7 @@ OPERATORS: dict[str, Operator] = {
     "equals": "equals",
     "contains": "contains",
     "regex": "matches",
+    "matches": "fits pattern",
     "equals_json": "equals json",
     "equals_jq": "equals",
 }
@@ -84,12 +85,14 @@ def text_check(draft: Draft, subject: Subject, test: str) -> None:
             _queries.regex(draft.sample(expected.text))
     elif of_file and expected.name == subject.name and not draft.has_moved:
         raise SymtestError("a file is compared with itself, which cannot fail")
-    elif word == "equals" and not negated and draft.is_constant(expected.name):
+    elif word in ("equals", "matches") and not negated and draft.is_constant(expected.name):
         baseline = draft.baseline(draft.sample(expected.name))
     doubt = _doubts.about_operand(rest, expected) if word != "equals_json" else ""
     if doubt and negated:
         # Such a line would pass, and so could not speak for itself.
         draft.suite.warn(doubt, draft.place)
+    if word == "matches" and isinstance(expected, Text):
+        expected = Text(_as_pattern(expected.text))
     how = Check(
         OPERATORS[word],
         expected,
@@ -115,6 +118,18 @@ def text_check(draft: Draft, subject: Subject, test: str) -> None:
             timeout=draft.settings.timeout,
         )
     )
+
+
+def _as_pattern(operand: str) -> str:
+    """Its variables are left for the pattern to fill in, so that no value becomes a wildcard."""
+    from symtest_comparing.patterns import DOLLAR
+
+    def respelled(match: re.Match[str]) -> str:
+        if match.lastindex:
+            return f"${{{match[match.lastindex]}}}"
+        return DOLLAR if operand.startswith(("$", "{"), match.end()) else "$"
+
+    return "".join(re.sub(words.SPELLING.pattern, respelled, operand))  # No longer marked.
 
 
 def _capture(draft: Draft, rest: str) -> None:

@@ -1,16 +1,17 @@
 """What symtest's comparators and checks share: choosing a comparator, and chains of filters.
 
-What only some runs need is in the modules `files`, `diff` and `noise`.
+What only some runs need is in the modules `files`, `diff`, `noise`, `alignment` and `patterns`.
 """
 
 from ._chain import Chain, CommaMinder, FilterSearch, UsersFilter, quote, split_chain
 from ._contents import is_blank, same_bytes
-from ._request import Request, TreeComparator, infer_type, parse_pairs
+from ._request import PatternComparator, Request, TreeComparator, infer_type, parse_pairs
 
 __all__ = [
     "Chain",
     "CommaMinder",
     "FilterSearch",
+    "PatternComparator",
     "Request",
     "TreeComparator",
     "UsersFilter",

@@ -5,7 +5,8 @@ doubled. A backslash is never special, so a regex is written as it is.
 import itertools
 import re
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
@@ -74,6 +75,13 @@ class _Use(NamedTuple):
             raise PluginError(f"filter {self.name!r}: {error}") from None
 
 
+class Stage(NamedTuple):
+    """One thing that is done to lines: most rewrite each of them, or choose among them."""
+
+    apply: Callable[[list[str]], Iterable[str]]
+    sorts: bool = False
+
+
 class Chain(NamedTuple):
     """Filters that apply in order. It is false if there are none."""
 
@@ -111,6 +119,17 @@ class Chain(NamedTuple):
             seen = lines if isinstance(plugin, UsersFilter) else unmarked(lines)
             lines = _guarded(use.name, plugin, seen, context)
         return unmarked(lines)
+
+    def stages(self, context: Context, mark: str = "") -> Iterator[Stage]:
+        """The same as `lines`, one piece at a time."""
+        unmarking = Stage(partial(Chain().lines, context=context, mark=mark))
+        for use in self.uses:
+            if mark and not isinstance(use.build(context), UsersFilter):
+                yield unmarking
+            alone = self._replace(uses=(use,))
+            yield Stage(partial(alone.lines, context=context), sorts=use.name == "sort")
+        if mark:
+            yield unmarking
 
     def text(self, text: str, context: Context) -> str:
         return "\n".join(self.lines(text.split("\n") if text else [], context)) if self else text

@@ -78,14 +78,16 @@ def _trace(path: Path, request: Request, context: Context) -> Sequence[int] | No
     numbers: Sequence[int] = range(1, len(lines) + 1)
     for use in request.filters.uses:
         filtered = list(Chain((use,)).lines(lines, context))
-        if (origins := _origins(lines, filtered)) is None:
+        if (kept := origins(lines, filtered)) is None:
             return None
-        lines, numbers = filtered, [numbers[index] for index in origins]
+        lines, numbers = filtered, [numbers[index] for index in kept]
     return numbers
 
 
-def _origins(before: list[str], after: list[str]) -> Sequence[int] | None:
+def origins(before: list[str], after: list[str]) -> Sequence[int] | None:
     """A filter chooses and orders lines, or rewrites each. One that does both loses them."""
+    if before == after:
+        return range(len(after))
     places: dict[str, list[int]] = {}
     for index in reversed(range(len(before))):
         places.setdefault(before[index], []).append(index)

@@ -67,6 +67,22 @@ class TreeComparator(ABC):
         return False
 
 
+class PatternComparator(ABC):
+    """A comparator whose baseline describes a result, and is not a copy of one.
+
+    It gets both files unfiltered, since it must read its baseline before a filter changes it.
+    """
+
+    @abstractmethod
+    def compare_through(
+        self, baseline: Path, actual: Path, filters: Chain, context: Context
+    ) -> Comparison: ...
+
+    @abstractmethod
+    def updated(self, baseline: Path, actual: Path, filters: Chain, context: Context) -> bytes:
+        """A baseline that the actual file would match. The old one may not exist."""
+
+
 class Request(NamedTuple):
     type: str
     comparator: Comparator
@@ -111,6 +127,8 @@ class Request(NamedTuple):
     def run(self, context: Context) -> Comparison:
         """Filter both files and compare them. Raises SymtestError if that cannot be done."""
         self.require_files()
+        if isinstance(self.comparator, PatternComparator):
+            return self.compare(self.baseline, self.actual, context)
         try:
             baseline = self.filters.file(self.baseline, context, self.encoding)
             actual = self.filters.file(self.actual, context, self.encoding)
@@ -140,7 +158,12 @@ class Request(NamedTuple):
         return Evidence(type=Evidence.of(comparison).type or self.type).onto(comparison)
 
     def new_baseline(self, context: Context) -> Path:
-        return self.filters.stored(context).file(self.actual, context, self.encoding)
+        stored = self.filters.stored(context).file(self.actual, context, self.encoding)
+        if not isinstance(self.comparator, PatternComparator):
+            return stored
+        content = self.comparator.updated(self.baseline, stored, self.filters, context)
+        (path := context.new_path(self.baseline.suffix)).write_bytes(content)
+        return path
 
     @property
     def takes_filters(self) -> bool:
@@ -152,6 +175,10 @@ class Request(NamedTuple):
 
     def _compare(self, baseline: Path, actual: Path, context: Context) -> Comparison:
         """Filtered copies are called by the names of their originals."""
+        if isinstance(self.comparator, PatternComparator):
+            return self.comparator.compare_through(
+                self.baseline, self.actual, self.filters, context
+            )
         if (baseline, actual) == (self.baseline, self.actual):
             return self.comparator.compare(baseline, actual, context)
 

@@ -11,6 +11,7 @@ Operator = Literal[
     "equals",
     "contains",
     "matches",  # The expected side is a regex.
+    "fits pattern",  # The expected side has wildcards, and covers the whole subject.
     "has line",
     "equals json",
     "same lines",  # Like `equals`, for files of any size.
@@ -84,7 +85,7 @@ class Check(NamedTuple):
 
     @property
     def is_of_equality(self) -> bool:
-        whole = self.takes_options or self.operator in ("equals", "equals json")
+        whole = self.takes_options or self.operator in ("equals", "equals json", "fits pattern")
         return whole and not self.negated and not self.run_query
 
 

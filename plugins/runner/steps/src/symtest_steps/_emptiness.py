@@ -10,7 +10,8 @@ from .sides import Side
 def mind_empty_sides(check: Check, expected: Side, actual: Side, context: Context) -> None:
     """For a check of text. Raises Failed where no suite can mean it, and else warns."""
     is_search = check.operator in ("contains", "matches")
-    if check.filters and _is_emptied(expected):
+    # A pattern is read before it is filtered, and then speaks for itself.
+    if check.filters and check.operator != "fits pattern" and _is_emptied(expected):
         if is_search:
             raise Failed("the filters leave nothing of the text that is sought", fault=True)
         if not actual.text().strip():

@@ -14,9 +14,11 @@ def complaint(check: Check, actual: Side, note: str) -> str:
         wanted = f"the file {check.expected.name}"
     elif check.operator == "matches":
         wanted = f"the regex {check.expected.text}"
+    elif check.operator == "fits pattern":
+        wanted = f"the pattern {check.expected.text}"
     else:
         wanted = repr(check.expected.text)
-    verb = _VERBS.get(check.operator, "equal")
+    verb = "match" if check.operator == "fits pattern" else _VERBS.get(check.operator, "equal")
     lines = [f"{actual.name} {'must not' if check.negated else 'does not'} {verb} {wanted}"]
     if note:
         lines.append(note)

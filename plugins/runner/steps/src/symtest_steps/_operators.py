@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from symtest import Comparison, Context, Failed, SymtestError
-from symtest_comparing import Request, same_bytes
+from symtest_comparing import Chain, Request, same_bytes
 
 from ._checks import Check, Operator
 from ._subjects import File, Stream
@@ -15,6 +15,7 @@ from .sides import Side
 
 _ALIGNED_LINES = 1_000_000
 _RECENT_CHARACTERS = 20_000
+_LINE_ENDS = "only the line ends differ: CRLF against LF"
 _MARK = "\ufeff"
 
 
@@ -34,7 +35,7 @@ def _equals(check: Check, expected: Side, actual: Side, context: Context) -> Ver
     from symtest_comparing.diff import diff_lines, diff_texts
 
     only_line_ends = wanted.replace("\r", "") == seen.replace("\r", "")
-    note = "only the line ends differ: CRLF against LF" if only_line_ends else ""
+    note = _LINE_ENDS if only_line_ends else ""
     if check.reading.exact and isinstance(check.expected, File):
         lines = (re.findall(r".*\n|.+", text) for text in (wanted, seen))
         return Verdict(False, diff_lines(*lines).diff, note)
@@ -121,10 +122,29 @@ def _equals_json(check: Check, expected: Side, actual: Side, context: Context) -
     return Verdict(context.comparison.identical)
 
 
+def _fits_pattern(check: Check, expected: Side, actual: Side, context: Context) -> Verdict:
+    from .patterns import pattern_of
+
+    written, text = (side.through(Chain()).text() for side in (expected, actual))
+    pattern = pattern_of(check, written, text, context)
+    pattern.warn_if_idle()
+    if pattern.matches:
+        return Verdict(True)
+    only_line_ends = ("\r" in written or "\r" in text) and pattern_of(
+        check, written.replace("\r", ""), text.replace("\r", ""), context
+    ).matches
+    if not check.negated:
+        return Verdict(False, pattern.compare().diff, _LINE_ENDS if only_line_ends else "")
+    if only_line_ends:
+        context.warn(f"{actual.name} does match that pattern, with other line ends")
+    return Verdict(False)
+
+
 OF_TEXT: dict[Operator, Callable[[Check, Side, Side, Context], Verdict]] = {
     "equals": _equals,
     "contains": _contains,
     "matches": _matches,
+    "fits pattern": _fits_pattern,
     "has line": _has_line,
     "equals json": _equals_json,
 }

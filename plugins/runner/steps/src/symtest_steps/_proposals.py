@@ -30,11 +30,27 @@ def proposals(
     if baseline.is_dir():
         return []
     content: Path | bytes
-    if check.reading.trim == "ends":
+    if check.operator == "fits pattern":
+        content = _updated_pattern(check, baseline, actual.through(stored), context)
+    elif check.reading.trim == "ends":
         content = _between_margins(actual.through(stored).text(), baseline)
+    elif request:
+        content = request._replace(actual=original).new_baseline(context)
     else:
-        content = stored.file(original, context, request.encoding if request else "utf-8")
+        content = stored.file(original, context)
     return [propose(context, Baseline(str(baseline)), label, content)]
+
+
+def _updated_pattern(check: Check, baseline: Path, actual: Side, context: Context) -> bytes:
+    from .patterns import pattern_of
+
+    old = Side(check.expected.written, [baseline], check.reading, Chain(), context)
+    new = pattern_of(
+        check, old.text() if baseline.exists() else "", actual.text(), context
+    ).updated()
+    if check.reading.trim == "ends":
+        return _between_margins(new.strip(SPACE), baseline)
+    return new.encode(errors="surrogateescape")
 
 
 def _is_an_input(name: str, context: Context) -> bool:

@@ -1,0 +1,8 @@
+"""Text with wildcards: the comparator `pattern`, and a script's `matches`."""
+
+from .._chain import Stage
+from ._pattern import Pattern
+from ._sieve import Sieve
+from ._spelling import DOLLAR
+
+__all__ = ["DOLLAR", "Pattern", "Sieve", "Stage"]

@@ -1,0 +1,72 @@
+from symtest import Comparison, Context
+
+from ._meeting import Meeting
+from ._sieve import Sieve
+from ._source import Source
+from ._spelling import Speller
+
+_MARK = "\ufeff"
+
+
+class Pattern:
+    """A pattern against one text, in one test. Raises PluginError for an unknown variable.
+
+    Both come as they were written. `names` are theirs in messages.
+    """
+
+    def __init__(
+        self, written: str, text: str, sieve: Sieve, context: Context, names: tuple[str, str]
+    ) -> None:
+        self._text = text
+        self._sieve = sieve
+        self._context = context
+        self._names = names
+        self._speller = Speller(context)
+        self._mark = _MARK if written.startswith(_MARK) else ""
+        self._meeting = self._meet(written)
+
+    def _meet(self, written: str) -> Meeting:
+        text = self._text
+        if written.startswith(_MARK):  # An editor may have put it there.
+            written, text = written[1:], text.removeprefix(_MARK)
+        source = Source(written.strip(self._sieve.margin), self._names[0], self._speller)
+        return Meeting(source, text.strip(self._sieve.margin), self._sieve)
+
+    @property
+    def matches(self) -> bool:
+        return self._meeting.holds
+
+    def warn_if_idle(self) -> None:
+        """Of a pattern that checks nothing."""
+        meeting = self._meeting
+        if meeting.wanted and all(row.text is None for row in meeting.wanted):
+            self._context.warn(
+                f"{self._names[0]} matches anything, so this checks nothing;"
+                " add the lines that matter beside its `...`"
+            )
+        elif not meeting.wanted and not meeting.seen and self._text.strip():
+            self._context.warn("the filters leave nothing to compare")
+
+    def compare(self) -> Comparison:
+        if self.matches:
+            return Comparison()
+        from ._describing import differences
+
+        return differences(self._meeting, self._speller, self._names)
+
+    def updated(self) -> str:
+        """A pattern that the text matches."""
+        from ._rewriting import literally, rewritten
+
+        if not self._meeting.source.is_plain:
+            for keeps_unseen in (True, False):
+                new = self._mark + rewritten(
+                    self._meeting, self._speller, keeps_unseen=keeps_unseen
+                )
+                if self._meet(new).holds:
+                    return new
+            self._context.warn(
+                f"an update cannot keep the wildcards of {self._names[0]} through these filters;"
+                " put them back afterwards"
+            )
+        return literally(self._text, self._speller)
