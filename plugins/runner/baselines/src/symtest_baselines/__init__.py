@@ -7,21 +7,28 @@ from symtest_documents import on_first_use
 from ._embedded import Embedded, EmbeddedFile
 from ._endings import crash, expect_ending
 from ._proposing import digest, propose, propose_entry
-from ._sharers import Sharers
+from ._sharers import Sharers, disagreement
 
 if TYPE_CHECKING:
     from ._applying import apply
+    from ._objections import kept_objection
+    from ._splices import Splices
 else:
-    __getattr__ = on_first_use(__name__, apply="._applying")
+    __getattr__ = on_first_use(
+        __name__, apply="._applying", kept_objection="._objections", Splices="._splices"
+    )
 
 __all__ = [
     "Embedded",
     "EmbeddedFile",
     "Sharers",
+    "Splices",
     "apply",
     "crash",
     "digest",
+    "disagreement",
     "expect_ending",
+    "kept_objection",
     "propose",
     "propose_entry",
 ]

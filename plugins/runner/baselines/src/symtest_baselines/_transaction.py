@@ -19,6 +19,8 @@ class Change(NamedTuple):
     before: str | None
     after: str | None
     receipt: bytes = b""
+    is_partial: bool = False
+    """Other tests may change other parts of the same file."""
 
 
 def edited(path: Path) -> SymtestError:

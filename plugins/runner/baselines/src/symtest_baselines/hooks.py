@@ -90,14 +90,24 @@ def symtest_settle(session: Session, result: Result) -> Generator[None, Result |
     sharers = Sharers.of(session)
     if any(failure.proposals for failure in result.failures):
         result = _settled(result, sharers, session)
+    elif result.case.trait(Embedded):
+        _mind_matches(result, sharers, session)
     sharers.note(result)
     return result
+
+
+def _mind_matches(result: Result, sharers: Sharers, session: Session) -> None:
+    try:
+        sharers.objection_to_parts(result)
+    except (SymtestError, OSError) as error:
+        session.warn(f"an update that {result.case.name!r} contradicts was not undone: {error}")
 
 
 def _settled(result: Result, sharers: Sharers, session: Session) -> Result:
     proposals, place = result.proposals, result.failures[0].location
     try:
-        if objection := sharers.objection(result):
+        to_parts = sharers.objection_to_parts(result)
+        if objection := sharers.objection(result) or to_parts:
             raise SymtestError(objection)
         refuse_secrets(proposals, session)
         if not session.accepts_baselines or result.case.expected_failure is not None:

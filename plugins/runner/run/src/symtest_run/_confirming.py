@@ -1,8 +1,9 @@
 """Running updated tests again, since an update is right only if its test then passes."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 
 from symtest import Case, Executor, Result, Session
 from symtest_baselines import Embedded
@@ -16,8 +17,14 @@ _LONGEST_SECONDS = 30
 def confirm_updates(results: Sequence[Result], executor: Executor, session: Session) -> None:
     """Of the tests that are quick, and that no other test of the run can have prepared for."""
     per_source = Counter(result.case.source for result in results)
+
+    @cache
+    def reloaded(source: str) -> dict[str, Case]:
+        cases = discover(session, [source], thorough=False).cases
+        return {session.key(case): case for case in cases}
+
     updated = [
-        _as_updated(real(result.case), session)
+        _as_updated(real(result.case), reloaded, session)
         for result in results
         if result.updated
         and result.duration < _LONGEST_SECONDS
@@ -31,14 +38,17 @@ def confirm_updates(results: Sequence[Result], executor: Executor, session: Sess
             session.accepts_baselines = True
 
 
-def _as_updated(case: Case, session: Session) -> Case | None:
+def _as_updated(
+    case: Case, reloaded: Callable[[str], dict[str, Case]], session: Session
+) -> Case | None:
     """A case holds the files in its spec, which have changed since it was loaded."""
     if not case.trait(Embedded):
         return case
-    for reloaded in discover(session, [case.source], thorough=False).cases:
-        if case.whole_source or reloaded.id == case.id:
-            return replace(case, traits=(reloaded.trait(Embedded), *case.traits))
-    return None
+    tests = reloaded(case.source)
+    fresh = tests.get(session.key(case))
+    if not fresh and case.whole_source and len(tests) == 1:
+        (fresh,) = tests.values()  # It was loaded in another workspace, under another id.
+    return fresh and replace(case, traits=(fresh.trait(Embedded), *case.traits))
 
 
 class _Listener:

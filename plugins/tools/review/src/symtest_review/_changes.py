@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from symtest import Result, Session, SymtestError
+from symtest import Result, Session, Status, SymtestError
 from symtest_archive.files import read
 from symtest_archive.reporters import pending_folder
-from symtest_baselines import apply
+from symtest_baselines import Splices, apply, disagreement, kept_objection
 from symtest_secrets import refuse_secrets, shown
 
-from ._declared import check_declared, is_gone, learn_secrets
+from ._declared import check_declared, is_gone, learn_secrets, other_users
 
 _RECEIPTS = ".receipts"
 
@@ -23,13 +24,18 @@ class Change(NamedTuple):
     result: Result
     stored: Path | None
     """Its file among the pending ones; None if it comes from an archive."""
+    objection: str | None = None
+    """From another test of its run, which passed with the embedded file that this would change."""
 
     def accept(self, session: Session) -> None:
+        if self.objection:
+            raise SymtestError(self.objection)
         if not self.stored:
             check_declared(self.result, session)
         refuse_secrets(self.result.proposals, session)
         receipts = self.stored and self.stored.with_suffix(_RECEIPTS)
-        apply(self.result.proposals, session.shared(__name__, dict), receipts)
+        written: dict[Path, str | None] = session.shared(__name__, dict)
+        apply(self.result.proposals, written, receipts, splices=Splices.of(session))
         self.reject()
 
     def reject(self) -> None:
@@ -60,4 +66,25 @@ def changes(session: Session, trouble: list[str]) -> list[Change]:
 
 def _from(path: Path, stored: Path | None, session: Session) -> Iterator[Change]:
     results = read(path, session).report.results
-    return (Change(result, stored) for result in results if result.proposals)
+    passed = {session.key(result.case) for result in results if result.status is Status.PASSED}
+    for result in (_moved(each, session) for each in results if each.proposals):
+        if stored:
+            yield Change(result, stored, kept_objection(result, session))
+        else:
+            yield Change(result, None, _objection(result, passed, session))
+
+
+def _moved(result: Result, session: Session) -> Result:
+    """Other tests of its spec may have been accepted since the run."""
+    moved = Splices.of(session).moved
+    failures = (replace(old, proposals=tuple(map(moved, old.proposals))) for old in result.failures)
+    return replace(result, failures=tuple(failures))
+
+
+def _objection(result: Result, passed: set[str], session: Session) -> str | None:
+    """It also loads the spec, while that is as the proposals take it to be."""
+    for proposal in (each for each in result.proposals if each.baseline.span):
+        for user in other_users(result, session, [proposal]):
+            if session.key(user) in passed:
+                return disagreement(user, proposal.label, passes=True)
+    return None

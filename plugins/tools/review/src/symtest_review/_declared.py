@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from symtest import Baseline, Case, Loader, Proposal, Result, Session, SymtestError
+from symtest_baselines import Splices
 from symtest_documents import display
 from symtest_run import Run
 
@@ -26,7 +27,8 @@ def check_declared(result: Result, session: Session) -> None:
             raise SymtestError(f"{display(path)} is not a baseline of this test{edited}")
         if proposal.baseline.span:
             content = Path(proposal.content or "").read_bytes()
-            session.plugins.get(Loader, case.format).check_update(proposal.baseline, content)
+            baseline = Splices.of(session).moved(proposal).baseline
+            session.plugins.get(Loader, case.format).check_update(baseline, content)
 
 
 def is_gone(result: Result, session: Session) -> bool:
@@ -44,8 +46,8 @@ def learn_secrets(results: Iterable[Result], session: Session) -> None:
             _tests(source, session)
 
 
-def other_users(result: Result, session: Session) -> list[Case]:
-    """The spec's other tests that compare with a baseline that this one changes."""
+def other_users(result: Result, session: Session, proposals: Sequence[Proposal]) -> list[Case]:
+    """The spec's other tests that compare with a baseline that these proposals change."""
 
     def index() -> dict[Baseline, list[Case]]:
         users: dict[Baseline, list[Case]] = {}
@@ -58,7 +60,7 @@ def other_users(result: Result, session: Session) -> list[Case]:
     users = session.shared((__name__, "users", result.case.source), index)
     return [
         case
-        for each in result.proposals
+        for each in proposals
         for case in users.get(_resolved(each.baseline), ())
         if session.key(case) != session.key(result.case)
     ]

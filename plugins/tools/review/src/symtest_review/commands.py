@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.text import Text
 
 from symtest import Command, Failure, Plugins, Proposal, Result, Session, SymtestError, unknown
+from symtest_baselines import Splices
 from symtest_comparing.diff import diff_texts
 from symtest_explain import Line, explain, inert, printable
 from symtest_flags import add_setting_flags
@@ -19,6 +20,7 @@ from symtest_run import add_loading_arguments
 from ._changes import Change, changes
 from ._declared import other_users
 from ._grouping import groups
+from ._rivals import with_rivals_refused
 
 _STYLES = {"removed": "red", "added": "green", "headline": "bold", "faint": "dim", "plain": ""}
 _NAMED = 8
@@ -47,7 +49,7 @@ class _Applying(Command):
 
     def decide(self, chosen: Sequence[Change], session: Session, trouble: list[str]) -> None:
         deciding = {session.key(change.result.case) for change in chosen}
-        for change in chosen:
+        for change in with_rivals_refused(chosen):
             name = change.result.case.name
             try:
                 change.accept(session)
@@ -57,7 +59,7 @@ class _Applying(Command):
                 labels = dict.fromkeys(proposal.label for proposal in change.result.proposals)
                 print(printable(f"accepted {name}: {', '.join(labels)}"))
                 notes = [*map(str, change.result.warnings)]
-                users = other_users(change.result, session)
+                users = other_users(change.result, session, change.result.proposals)
                 notes += [
                     f"{each.name!r} uses that baseline too"
                     for each in users
@@ -100,16 +102,16 @@ class Review(_Applying):
     usage = "symtest review [TEST ...] [--from FILE] [OPTIONS]"
 
     def decide(self, chosen: Sequence[Change], session: Session, trouble: list[str]) -> None:
-        decisions, secrets = groups(chosen), Secrets.of(session)
+        decisions = groups(chosen)
         for number, group in enumerate(decisions, 1):
             names = ", ".join(change.result.case.name for change in group[:_NAMED])
             if len(group) > _NAMED:
                 names += f" and {len(group) - _NAMED} more"
             count = f"{len(group)} tests" if group[1:] else "1 test"
             heading = f"━━ Change {number} of {len(decisions)}, in {count}: {printable(names)}"
-            _show([Line(""), Line(heading, "headline"), *_first_sight(group[0].result, secrets)])
+            _show([Line(""), Line(heading, "headline"), *_first_sight(group[0].result, session)])
             while (answer := _ask()) == "d":
-                _show(line for change in group for line in _file_diffs(change.result, secrets))
+                _show(line for change in group for line in _file_diffs(change.result, session))
             if answer == "q":
                 return
             if answer == "a":
@@ -152,7 +154,7 @@ def _show(lines: Iterable[Line]) -> None:
         console.print(Text(inert(line.text), _STYLES[line.style]))
 
 
-def _first_sight(result: Result, secrets: Secrets) -> Iterator[Line]:
+def _first_sight(result: Result, session: Session) -> Iterator[Line]:
     """The failure without the command's output, and what would go into a new baseline."""
     steps = [
         step._replace(outcomes=tuple(each._replace(output=None) for each in step.outcomes))
@@ -161,13 +163,13 @@ def _first_sight(result: Result, secrets: Secrets) -> Iterator[Line]:
     yield from explain(Result(result.case, result.status, result.failures, tuple(steps)))
     yield from (Line(f"  warning: {printable(str(each))}") for each in result.warnings)
     if any(proposal.digest is None for proposal in result.proposals):
-        yield from _file_diffs(result, secrets)
+        yield from _file_diffs(result, session)
 
 
-def _file_diffs(result: Result, secrets: Secrets) -> Iterator[Line]:
-    failures = [
-        Failure(each.label, diff=secrets.mask(_file_diff(each))) for each in result.proposals
-    ]
+def _file_diffs(result: Result, session: Session) -> Iterator[Line]:
+    proposals = map(Splices.of(session).moved, result.proposals)
+    mask = Secrets.of(session).mask
+    failures = [Failure(each.label, diff=mask(_file_diff(each))) for each in proposals]
     return explain(Result(result.case, result.status, tuple(failures)))
 
 
