@@ -43,6 +43,7 @@ def text(template):
 SAMPLES = {
     "text": text("{}"),
     "binary": text("{}"),
+    "pattern": text("{}"),
     "json": text("[{}]"),
     "csv": text("x\n{}\n"),
     "xml": text("<a>{}</a>"),

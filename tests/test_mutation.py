@@ -51,7 +51,7 @@ def test_significant_changes_are_red_and_free_ones_green(family, tmp_path):
 
 @pytest.mark.parametrize("group", ["symtest.comparators", "symtest.filters"])
 def test_every_standard_plugin_is_a_target_in_every_format(group):
-    points = entry_points(group=group)
+    points = [*entry_points(group=group), *entry_points(group=group.replace(".", ".yielding."))]
     names = {each.name for each in points if each.value.startswith("symtest_")}
     names = {name for name in names if not name.startswith(".")}
     assert names

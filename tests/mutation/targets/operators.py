@@ -8,6 +8,7 @@ from ..content import BOM, other_digit, replaced, text
 from ..model import Sample, target
 from ..specs import printing
 from .json_documents import documents, render
+from .patterns import patterned
 
 SUBJECTS = ("output", "stdout", "stderr", "file", "resp-body", "request-body")
 
@@ -66,6 +67,12 @@ def regex(rng):
     }
     holds, fails = ({name: text([new]) for name, new in each.items()} for each in (holds, fails))
     return Claim(rf"regex ^{word} \d+$$", text([f"{word} {number}"]), holds, fails)
+
+
+def matches(rng):
+    data, written, significant, free = patterned(rng)
+    holds = free | {"the last newline is lost": data[:-1]}
+    return Claim("matches file want", data, holds, significant, operand_file=written)
 
 
 def equals_json(rng):
@@ -139,7 +146,7 @@ def _sample(draw, negated, rng, form):
     return Sample(write, original, forbidden | never, dict(others))
 
 
-for _draw in (equals, contains, regex, equals_json, equals_jq):
+for _draw in (equals, contains, regex, matches, equals_json, equals_jq):
     _forms = tuple(f"txtar:{subject}" for subject in SUBJECTS)
     target(_draw.__name__, _forms, every=2)(partial(_sample, _draw, False))
     target(f"{_draw.__name__}-not", _forms, every=2)(partial(_sample, _draw, True))

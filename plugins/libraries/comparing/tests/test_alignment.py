@@ -127,7 +127,9 @@ def test_repetition_does_not_multiply_the_work(name):
     assert tries[0] < 100 * SIZE
 
 
-@pytest.mark.parametrize("record", [["begin {n}", "status ok", "end"], ["begin", "status ok", "end"]])
+@pytest.mark.parametrize(
+    "record", [["begin {n}", "status ok", "end"], ["begin", "status ok", "end"]]
+)
 def test_a_long_text_changes_only_where_it_differs(record):
     written, lines = [], []
     for n in range(1000):

@@ -41,7 +41,7 @@ def test_the_verdict_is_that_of_a_naive_matcher(context, written, lines):
     assert pattern(written, text, context).matches == bool(re.fullmatch(regex, text))
 
 
-AWKWARD = ("a", "b", " ", "\n", "\n", "\r", "\ufeff", "\ufdd0", "[..]", "...", "$", "{", "}", "${v}")
+AWKWARD = (*"ab \n\n\r\ufeff\ufdd0", "[..]", "...", "$", "{", "}", "${v}")
 
 
 @pytest.mark.parametrize(
@@ -115,6 +115,11 @@ def test_a_changed_line_keeps_the_wildcards_that_the_change_is_not_beside(contex
     assert pattern(old, line, context).updated() == new
 
 
+def test_an_update_never_leaves_only_gaps(context):
+    assert pattern("...\ntotal 3\n", "", context).updated() == ""
+    assert pattern("...\ntotal 3\n", "# a\n", context, "drop #").updated() == "# a\n"
+
+
 def test_the_diff_shows_only_what_differs(context):
     found = pattern("pid [..]\n...\ntotal 3\n", "pid 4\nx\ny\ntotal 4\n", context).compare()
     assert found.diff.splitlines()[3:] == [" pid [..]", " ...", "-total 3", "+total 4"]
@@ -151,7 +156,9 @@ def test_an_update_writes_lines_as_they_were_before_the_filters(context):
     assert new == "# old\npid 1 [..]\n...\npid 2 sold 4\n"
 
 
-@pytest.mark.parametrize(("written", "warned"), [("...\n", 1), ("...\n#\n...", 1), ("...\n[..]", 0)])
+@pytest.mark.parametrize(
+    ("written", "warned"), [("...\n", 1), ("...\n#\n...", 1), ("...\n[..]", 0)]
+)
 def test_a_pattern_that_matches_anything_is_told(context, written, warned):
     pattern(written, "a", context, "drop #").warn_if_idle()
     assert len(context.warnings) == warned

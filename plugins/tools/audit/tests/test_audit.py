@@ -29,6 +29,12 @@ import pytest
         ),
         ("exec echo 1\noutput equals 2\n", "t.txtar:2: t.txtar: it fails"),
         ("exec echo 1\noutput not contains error\nreturn code != 7\nfile x not exists\n", None),
+        ("exec echo a 1\noutput matches [..] [..]\n", "t.txtar:2: t.txtar: the wildcards hide"),
+        (
+            "compare a b type=pattern\n-- a --\nx 1\n-- b --\n[..]\n",
+            "t.txtar:1: t.txtar: the wildcards hide",
+        ),
+        ("exec echo a 1\noutput matches a [..]\noutput not matches ${root}/[..]\n", None),
         ("exec true\noutput equals ''\noutput not regex ^fatal.*error\n", None),
         (
             "exec echo pid 1 of 2\nfilter pids\noutput equals file want\n-- want --\npid 3 of 2\n-- input --\n",

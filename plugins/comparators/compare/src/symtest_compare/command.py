@@ -14,6 +14,7 @@ import symtest
 from symtest import Command, Comparison, Context, Plugins, Session, SymtestError
 from symtest_comparing import Request, infer_type, parse_pairs
 from symtest_explain import inert, printable
+from symtest_flags import Overrides, add_flags
 
 from . import _output
 from ._pipes import saved_if_pipes
@@ -84,6 +85,7 @@ class CompareFiles(Command):
         add(
             "--filter", action="append", metavar="'NAME ARG...'", help="for both sides (repeatable)"
         )
+        add_flags(parser, "--var", help="a variable of a pattern (repeatable)")
         add("--error-analysis", action="store_true", help="statistics over all numbers")
         add("-v", "--verbose", action="store_true", help="say which comparator is used")
         for flag, (_, key, description) in _FLAGS.items():
@@ -96,6 +98,7 @@ class CompareFiles(Command):
         paths = Path(os.path.abspath(given.baseline)), Path(os.path.abspath(given.actual))
         request, comparison, error = None, Comparison(), None
         with Context(session) as context:
+            context.variables.update(Overrides.of(session).variables)
             if sys.stderr.isatty():
                 context.progress = _progress_line(context)
             try:

@@ -63,14 +63,12 @@ class Patterned(PatternComparator, Comparator):
         return Pattern(*texts, sieve, context, (display(baseline), display(actual)))
 
     def _read(self, path: Path) -> str:
-        with open(path, "rb") as file:
-            data = file.read(MAX_BYTES + 1) if path.stat().st_size <= MAX_BYTES else None
-        if data is None or len(data) > MAX_BYTES:
+        if path.stat().st_size > MAX_BYTES:
             raise SymtestError(
                 f"{display(path)} is over {MAX_BYTES >> 20} MiB, the most that a pattern can take"
             )
         try:
-            return data.decode(self.encoding, self._errors)
+            return path.read_bytes().decode(self.encoding, self._errors)
         except UnicodeError:
             raise FileOptions(encoding=self.encoding).undecodable(path) from None
 

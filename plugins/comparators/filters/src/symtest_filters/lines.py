@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from symtest import Context, Filter, SymtestError
+from symtest_comparing import Sorter
 from symtest_deadlines import Regex
 
 _SPACE = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
@@ -20,7 +21,7 @@ class Trim(Filter):
         return (line.strip(_SPACE) for line in lines)
 
 
-class Sort(Filter):
+class Sort(Sorter):
     def apply(self, lines: Iterable[str], context: Context) -> Iterable[str]:
         return sorted(lines)
 

@@ -3,7 +3,7 @@
 What only some runs need is in the modules `files`, `diff`, `noise`, `alignment` and `patterns`.
 """
 
-from ._chain import Chain, CommaMinder, FilterSearch, UsersFilter, quote, split_chain
+from ._chain import Chain, CommaMinder, FilterSearch, Sorter, UsersFilter, quote, split_chain
 from ._contents import is_blank, same_bytes
 from ._request import PatternComparator, Request, TreeComparator, infer_type, parse_pairs
 
@@ -13,6 +13,7 @@ __all__ = [
     "FilterSearch",
     "PatternComparator",
     "Request",
+    "Sorter",
     "TreeComparator",
     "UsersFilter",
     "infer_type",

@@ -37,6 +37,10 @@ class CommaMinder(Filter):
     def for_csv(self) -> Filter: ...
 
 
+class Sorter(Filter):
+    """One after which the order that lines came in no longer counts."""
+
+
 class FilterSearch(NamedTuple):
     """A case's trait: where its users' filters are, and how they run.
 
@@ -124,10 +128,11 @@ class Chain(NamedTuple):
         """The same as `lines`, one piece at a time."""
         unmarking = Stage(partial(Chain().lines, context=context, mark=mark))
         for use in self.uses:
-            if mark and not isinstance(use.build(context), UsersFilter):
+            plugin = use.build(context)
+            if mark and not isinstance(plugin, UsersFilter):
                 yield unmarking
             alone = self._replace(uses=(use,))
-            yield Stage(partial(alone.lines, context=context), sorts=use.name == "sort")
+            yield Stage(partial(alone.lines, context=context), isinstance(plugin, Sorter))
         if mark:
             yield unmarking
 

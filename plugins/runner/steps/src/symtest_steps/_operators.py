@@ -137,6 +137,11 @@ def _fits_pattern(check: Check, expected: Side, actual: Side, context: Context) 
         return Verdict(False, pattern.compare().diff, _LINE_ENDS if only_line_ends else "")
     if only_line_ends:
         context.warn(f"{actual.name} does match that pattern, with other line ends")
+    elif not isinstance(check.expected, File) and pattern.matches_some_lines:
+        context.warn(
+            f"a line of {actual.name} does match that pattern, but a pattern covers the whole text;"
+            " use `not contains` or `not regex`"
+        )
     return Verdict(False)
 
 

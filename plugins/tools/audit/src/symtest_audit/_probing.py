@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from symtest import Action, Call, Case, Context, Failed, Problem, SymtestError, hookimpl, remove
-from symtest_comparing import Request
+from symtest_comparing import PatternComparator, Request
 from symtest_comparing.noise import double_numbers, names_a_tolerance
 from symtest_steps import Check
 from symtest_steps.checking import Checking
@@ -81,12 +81,13 @@ class _Probe:
     def _fault_with_files(self) -> str | None:
         # Another plugin's check says nothing of itself, so only its first argument is known.
         check = check_of(self.call, self.context)
-        if check and check.negated and check.operator == "matches":
+        if check and check.negated and check.operator in ("matches", "fits pattern"):
             return None  # Only a text that matches could fail it, and we cannot make one up.
         changed = self._survives(scrambled(check.reading.notes if check else ""))
-        if changed and check and check.filters and not check.negated:
+        if changed and check and not check.negated and (masks := self._masks(check)):
             return (
-                "the filters hide everything: this check passes when every letter and digit changes"
+                f"the {masks} hide everything:"
+                " this check passes when every letter and digit changes"
             )
         # Its own operand is what fails a check that something is absent.
         texts = ["", "altered\n", *self.call.args[:1]]
@@ -97,6 +98,15 @@ class _Probe:
         ):
             return "this check passes when the output is emptied or changed"
         return self._fault_with_tolerance(check) if check else None
+
+    def _masks(self, check: Check) -> str:
+        """What lets parts of its subject vary."""
+        masks = ["filters"] if check.filters else []
+        request = Checking(check, self.context).request()
+        comparator = request.comparator if request else None
+        if check.operator == "fits pattern" or isinstance(comparator, PatternComparator):
+            masks.append("wildcards")
+        return " and ".join(masks)
 
     def _fault_with_tolerance(self, check: Check) -> str | None:
         checking = Checking(check, self.context)

@@ -28,6 +28,15 @@ class Meeting:
     def holds(self) -> bool:
         return not self.ends_differ and fits(self._items, self.lines)
 
+    @property
+    def holds_for_a_part(self) -> bool:
+        return bool(self._items) and fits([None, *self._items, None], self.lines)
+
+    @property
+    def is_idle(self) -> bool:
+        """Nothing but gaps, which any text matches."""
+        return bool(self._items) and not any(self._items)
+
     @cached_property
     def steps(self) -> list[Step]:
         return align(self._items, self.lines)

@@ -36,10 +36,14 @@ class Pattern:
     def matches(self) -> bool:
         return self._meeting.holds
 
+    @property
+    def matches_some_lines(self) -> bool:
+        return self._meeting.holds_for_a_part
+
     def warn_if_idle(self) -> None:
         """Of a pattern that checks nothing."""
         meeting = self._meeting
-        if meeting.wanted and all(row.text is None for row in meeting.wanted):
+        if meeting.is_idle:
             self._context.warn(
                 f"{self._names[0]} matches anything, so this checks nothing;"
                 " add the lines that matter beside its `...`"
@@ -55,7 +59,7 @@ class Pattern:
         return differences(self._meeting, self._speller, self._names)
 
     def updated(self) -> str:
-        """A pattern that the text matches."""
+        """A pattern that the text matches, and that can fail."""
         from ._rewriting import literally, rewritten
 
         if not self._meeting.source.is_plain:
@@ -63,7 +67,9 @@ class Pattern:
                 new = self._mark + rewritten(
                     self._meeting, self._speller, keeps_unseen=keeps_unseen
                 )
-                if self._meet(new).holds:
+                if (meeting := self._meet(new)).is_idle:
+                    return literally(self._text, self._speller)
+                if meeting.holds:
                     return new
             self._context.warn(
                 f"an update cannot keep the wildcards of {self._names[0]} through these filters;"
