@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from symtest_archive.reporters import pending_folder
 from symtest_baselines import Splices, apply, disagreement, kept_objection
 from symtest_secrets import refuse_secrets, shown
 
-from ._declared import check_declared, is_gone, learn_secrets, other_users
+from ._declared import Users, check_declared, is_gone, learn_secrets
 
 _RECEIPTS = ".receipts"
 
@@ -66,12 +66,10 @@ def changes(session: Session, trouble: list[str]) -> list[Change]:
 
 def _from(path: Path, stored: Path | None, session: Session) -> Iterator[Change]:
     results = read(path, session).report.results
-    passed = {session.key(result.case) for result in results if result.status is Status.PASSED}
-    for result in (_moved(each, session) for each in results if each.proposals):
-        if stored:
-            yield Change(result, stored, kept_objection(result, session))
-        else:
-            yield Change(result, None, _objection(result, passed, session))
+    changed = [_moved(each, session) for each in results if each.proposals]
+    if stored:
+        return (Change(each, stored, kept_objection(each, session)) for each in changed)
+    return _archived(changed, results, session)
 
 
 def _moved(result: Result, session: Session) -> Result:
@@ -81,10 +79,23 @@ def _moved(result: Result, session: Session) -> Result:
     return replace(result, failures=tuple(failures))
 
 
-def _objection(result: Result, passed: set[str], session: Session) -> str | None:
-    """It also loads the spec, while that is as the proposals take it to be."""
-    for proposal in (each for each in result.proposals if each.baseline.span):
-        for user in other_users(result, session, [proposal]):
-            if session.key(user) in passed:
-                return disagreement(user, proposal.label, passes=True)
-    return None
+def _archived(
+    changed: Sequence[Result], results: Sequence[Result], session: Session
+) -> Iterator[Change]:
+    """An archive does not say which tests share an embedded file, so their specs are asked.
+
+    That also loads each of them before any is changed, as the proposals take them to be.
+    """
+    editing = [each.case for each in changed if any(p.baseline.span for p in each.proposals)]
+    formats = {case.format for case in editing}
+    passing = [each.case for each in results if each.status is Status.PASSED]
+    sources = {case.source: None for case in (*editing, *passing) if case.format in formats}
+    users, passed = Users(sources, session), set(map(session.key, passing))
+    for result in changed:
+        objections = (
+            disagreement(user, proposal.label, passes=True)
+            for proposal in result.proposals
+            for user in users.of(proposal)
+            if proposal.baseline.span and session.key(user) in passed
+        )
+        yield Change(result, None, next(objections, None))

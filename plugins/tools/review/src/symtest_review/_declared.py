@@ -46,22 +46,29 @@ def learn_secrets(results: Iterable[Result], session: Session) -> None:
             _tests(source, session)
 
 
-def other_users(result: Result, session: Session, proposals: Sequence[Proposal]) -> list[Case]:
-    """The spec's other tests that compare with a baseline that these proposals change."""
+class Users:
+    """The tests of some specs, by the baselines that they compare with."""
 
-    def index() -> dict[Baseline, list[Case]]:
-        users: dict[Baseline, list[Case]] = {}
-        with contextlib.suppress(SymtestError):
-            for case in _tests(result.case.source, session).values():
-                for baseline in {each for call in case.calls() for each in call.baselines}:
-                    users.setdefault(_resolved(baseline), []).append(case)
-        return users
+    def __init__(self, sources: Iterable[str], session: Session) -> None:
+        self._cases: dict[Baseline, list[Case]] = {}
+        for source in sources:
+            with contextlib.suppress(SymtestError):
+                for case in _tests(source, session).values():
+                    for baseline in {each for call in case.calls() for each in call.baselines}:
+                        self._cases.setdefault(_resolved(baseline), []).append(case)
 
-    users = session.shared((__name__, "users", result.case.source), index)
+    def of(self, proposal: Proposal) -> Sequence[Case]:
+        return self._cases.get(_resolved(proposal.baseline), ())
+
+
+def other_users(result: Result, session: Session) -> list[Case]:
+    """The spec's other tests that compare with a baseline that this one changes."""
+    source = result.case.source
+    users = session.shared((Users, source), lambda: Users([source], session))
     return [
         case
-        for each in proposals
-        for case in users.get(_resolved(each.baseline), ())
+        for each in result.proposals
+        for case in users.of(each)
         if session.key(case) != session.key(result.case)
     ]
 

@@ -59,7 +59,7 @@ class _Applying(Command):
                 labels = dict.fromkeys(proposal.label for proposal in change.result.proposals)
                 print(printable(f"accepted {name}: {', '.join(labels)}"))
                 notes = [*map(str, change.result.warnings)]
-                users = other_users(change.result, session, change.result.proposals)
+                users = other_users(change.result, session)
                 notes += [
                     f"{each.name!r} uses that baseline too"
                     for each in users
