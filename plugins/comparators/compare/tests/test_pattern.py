@@ -151,3 +151,12 @@ def test_on_the_command_line(project):
     project.symtest(*command, "--var=name=shop")
     assert "+pid 7 of shop" in project.symtest(*command, "--var=name=bar", exits=1).stdout
     assert "unknown variable 'name'" in project.symtest(*command, exits=2).stderr
+
+
+def test_quoting_does_not_let_a_secret_into_a_pattern(project):
+    project.environment["TOKEN"] = "Zq7${Kp2[..]Wx9"
+    script = "exec printenv TOKEN\nstdout matches file want\n-- want --\nold [..]\n"
+    spec = project.write("t.txtar", script)
+    done = project.symtest("run", "--secret=TOKEN", *UPDATE, exits=1)
+    assert "Kp2" not in done.stdout + done.stderr
+    assert spec.read_text() == script

@@ -36,6 +36,7 @@ def _escaped(value: str, data: bytes) -> Iterator[str]:
     yield value.replace(",", "\\,")  # `--env`
     yield value.replace('"', '""')
     yield from (each.replace("$", "$$") for each in (value, value.replace('"', '""')))  # A script
+    yield value.replace("${", "$${").replace("[..]", "${[..]}")  # A pattern
     yield html.escape(value)
     yield html.escape(value, quote=False)
 

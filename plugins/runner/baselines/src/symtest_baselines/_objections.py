@@ -8,11 +8,13 @@ from pathlib import Path
 
 from symtest import Result, Session
 from symtest_documents import locked, replacing, state_folder
+from symtest_masking import Secrets
 
 _VERSION = 1
 
 
 def keep_objection(result: Result, message: str, session: Session) -> None:
+    message = Secrets.of(session).mask(message)
     stored = {"version": _VERSION, "started": result.started, "message": message}
     file = _file(result, session)
     try:
