@@ -6,6 +6,7 @@ from ._messages import Request, Response
 from ._mock import MAX_REQUEST, Mock, Received, Refusal, Stub
 from ._orders import Order
 from ._urls import absolute, spelled_like
+from ._visit import latest_response
 
 __all__ = [
     "MAX_REQUEST",
@@ -21,6 +22,7 @@ __all__ = [
     "absolute",
     "in_charset",
     "is_plain",
+    "latest_response",
     "location",
     "send",
     "spelled_like",

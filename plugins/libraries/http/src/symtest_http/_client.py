@@ -1,4 +1,4 @@
-"""Sending a request: its credentials, its redirects and its deadline."""
+"""Sending a request: its credentials, its cookies, its redirects and its deadline."""
 
 import math
 import time
@@ -9,6 +9,7 @@ from symtest import Context, Failed, Status
 from ._headers import framing_fault, values
 from ._messages import Request, Response
 from ._urls import masked, split_credentials
+from ._visit import Visit
 
 METHODS = ("get", "post", "put", "patch", "delete")
 SILENCE_SECONDS = 5
@@ -37,11 +38,18 @@ def send(
     silence = None if timeout and patient else SILENCE_SECONDS
     if fault := framing_fault(request.headers, len(request.body or b"")):
         context.warn(fault)
+    visit = Visit.of(context)
+    visit.response, jar = None, visit.jar(context)
     try:
         for _ in range(MAX_REDIRECTS + 1):
             request = _with_credentials(request, context)
-            response = exchange(request, context, deadline, silence)
+            response = exchange(
+                jar.added_to(request) if jar else request, context, deadline, silence
+            )
+            if jar:
+                request = jar.keep(response, request)
             if not (follow and response.status in _REDIRECTS and response.values("location")):
+                visit.response = response
                 return response
             request = _redirected(request, response)
     except OutOfTime:

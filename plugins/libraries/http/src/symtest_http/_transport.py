@@ -13,11 +13,9 @@ from symtest import Context
 
 from ._headers import is_chunked, values
 from ._messages import MAX_RESPONSE, Request, Response
-from ._urls import absolute, masked, request_target, split_credentials
+from ._urls import LOOPBACK, absolute, masked, request_target, split_credentials
 from ._waiting import Watch
 from .wire import FinalResponse, as_text
-
-_LOOPBACK = r"(.+\.)?localhost|127(\.\d+){3}|::1|0\.0\.0\.0"
 
 
 class _Connection(HTTPConnection):
@@ -124,7 +122,7 @@ def _proxy(scheme: str, host: str, environment: Mapping[str, str]) -> str | None
         for name, value in sorted(environment.items())
         if name.lower().endswith("_proxy")
     }
-    if re.fullmatch(_LOOPBACK, host) or not (proxy := settings.get(scheme)):
+    if re.fullmatch(LOOPBACK, host) or not (proxy := settings.get(scheme)):
         return None
     from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
 

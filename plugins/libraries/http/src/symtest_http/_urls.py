@@ -5,6 +5,8 @@ from urllib.parse import quote, unquote, unquote_to_bytes, urlsplit
 
 from symtest import SymtestError
 
+LOOPBACK = r"(.+\.)?localhost|127(\.\d+){3}|::1|0\.0\.0\.0"
+"""A regex for the names of this machine."""
 _DELIMITERS = "/?:@!$&'()+*,;="
 """In a path or a query, each of these means something other than its escape."""
 _SERVER_FIRST = r"""(?x)                  # Takes u:p@host:80/a. Leaves host/a and /a:80.

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
         run,
         shell_operator_warning,
     )
-    from ._subjects import File, Outputs, Stream, Subject, Text
+    from ._subjects import File, Outputs, Stream, Subject, Text, subject_named
 else:
     __getattr__ = on_first_use(
         __name__,
@@ -53,6 +53,7 @@ else:
         must_exit_with="._codes",
         run="._commands",
         shell_operator_warning="._commands",
+        subject_named="._subjects",
         warn_of_exit_code="._codes",
     )
 
@@ -83,5 +84,6 @@ __all__ = [
     "must_exit_with",
     "run",
     "shell_operator_warning",
+    "subject_named",
     "warn_of_exit_code",
 ]

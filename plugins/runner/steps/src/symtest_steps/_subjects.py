@@ -23,8 +23,14 @@ class Stream(NamedTuple):
     """`stdout` or `stderr` of the latest command, or its `output`, which is the two in turn."""
 
     name: str = "output"
+    namesake: "File | None" = None
+    """If it stands for an actual file, as `@stdout` does: the file that is really called so."""
 
     def files(self, context: Context) -> tuple[Path, ...]:
+        if self.namesake:
+            from ._latest import stream_file
+
+            return (stream_file(self.name, context),)
         output = context.output
         if self.name != "output":
             return (output.stdout if self.name == "stdout" else output.stderr,)
@@ -56,6 +62,29 @@ class File(NamedTuple):
 
 LEFT_OUT = File("", os.devnull)
 """In place of a file that a comparator does not need."""
+
+
+class ResponseBody(NamedTuple):
+    """Of the latest HTTP response, decoded."""
+
+    namesake: File
+    name: str = "the response's body"
+
+    def files(self, context: Context) -> tuple[Path, ...]:
+        from ._latest import body_file
+
+        return (body_file(context),)
+
+
+STAND_INS = ("@stdout", "@stderr", "@output", "@body")
+
+
+def subject_named(name: str, start: str = "") -> Subject:
+    """What a spec means by an actual file: a stream, a response's body, or else that file."""
+    file = File(name, start)
+    if name not in STAND_INS:
+        return file
+    return ResponseBody(file) if name == "@body" else Stream(name.removeprefix("@"), file)
 
 
 class Text(NamedTuple):

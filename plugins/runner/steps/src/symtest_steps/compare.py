@@ -7,7 +7,7 @@ from symtest import Action, Call, Case, Context, PluginError, Session, SymtestEr
 from symtest_comparing import parse_pairs, split_chain
 
 from ._checks import Check
-from ._subjects import LEFT_OUT, File
+from ._subjects import LEFT_OUT, File, subject_named
 from .checking import Checking
 
 
@@ -60,7 +60,7 @@ def as_check(call: Call) -> Check:
     return Check(
         "compare",
         File(baseline) if baseline else LEFT_OUT,
-        File(actual) if actual else LEFT_OUT,
+        subject_named(actual) if actual else LEFT_OUT,
         filters=tuple(split_chain(filters) if isinstance(filters, str) else filters),
         options=options,
         baseline_label=baseline,
