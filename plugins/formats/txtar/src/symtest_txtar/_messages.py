@@ -5,8 +5,8 @@ from typing import NamedTuple
 from urllib.parse import unquote_plus
 
 from symtest import Context, Failed
-from symtest_http import Body, Received, Response, is_plain, location, spelled_like
-from symtest_steps import Check, File, Text
+from symtest_http import Body, Received, is_plain, latest_response, location, spelled_like
+from symtest_steps import Check, File, Subject, Text
 from symtest_steps.expected import expected_path
 from symtest_steps.sides import read
 
@@ -28,9 +28,8 @@ class Message(NamedTuple):
 
 
 class Traffic:
-    """The latest response, and the requests that the latest `received` line found."""
+    """The requests that the latest `received` line found."""
 
-    response: Response
     requests: list[Received]
 
     @classmethod
@@ -43,6 +42,13 @@ class Traffic:
             raise Failed("there is no such request to check")
         return self.requests[-1]
 
+    def mind_earlier_requests(self, context: Context) -> None:
+        """For a check that something is absent."""
+        if (count := len(self.requests)) > 1:
+            context.warn(
+                f"this sees only the last of {count} requests; `reset` the mock between them"
+            )
+
 
 class Part(NamedTuple):
     """`resp body`, `resp redirect`, `request body` or `request query`."""
@@ -51,15 +57,12 @@ class Part(NamedTuple):
 
     def files(self, context: Context) -> tuple[Path, ...]:
         traffic, check = Traffic.of(context), _check(context)
-        if self.name.startswith("request") and traffic.requests[1:] and check and check.negated:
-            count = len(traffic.requests)
-            context.warn(
-                f"this sees only the last of {count} requests; `reset` the mock between them"
-            )
+        if self.name.startswith("request") and check and check.negated:
+            traffic.mind_earlier_requests(context)
         if self.name == "resp body":
-            data = _body(traffic.response.payload, context)
+            data = _body(latest_response(context).payload, context)
         elif self.name == "resp redirect":
-            data = encode(location(traffic.response))
+            data = encode(location(latest_response(context)))
         elif self.name == "request body":
             data = _body(traffic.request.payload, context)
         else:
@@ -78,10 +81,50 @@ class Header(NamedTuple):
         return f"the header {self.field}"
 
     def files(self, context: Context) -> tuple[Path, ...]:
-        traffic = Traffic.of(context)
-        headers = traffic.response.headers if self.message == "resp" else traffic.request.headers
-        lines = (f"{value}\n" for key, value in headers if key.lower() == self.field.lower())
-        return _saved(encode("".join(lines)), context)
+        return _saved(encode("".join(f"{value}\n" for value in self.values(context))), context)
+
+    def values(self, context: Context) -> list[str]:
+        message = (
+            latest_response(context) if self.message == "resp" else Traffic.of(context).request
+        )
+        return [value for key, value in message.headers if key.lower() == self.field.lower()]
+
+    def required_values(self, context: Context) -> list[str]:
+        if values := self.values(context):
+            return values
+        hint = ""
+        if (self.message, self.field.lower()) == ("resp", "location"):
+            hint = " (a redirect is followed, unless `resp code` or `resp redirect` looks at it)"
+        raise Failed(f"{self.name} is absent{hint}")
+
+
+class HeaderValues(NamedTuple):
+    """A header whose values an operator judges one by one."""
+
+    header: Header
+
+    @property
+    def name(self) -> str:
+        return f"{self.header.message} header"
+
+    def files(self, context: Context) -> tuple[Path, ...]:
+        return self.header.files(context)
+
+    def alternatives(self, context: Context) -> list[Subject]:
+        check = _check(context)
+        if self.header.message == "request" and check and check.negated:
+            Traffic.of(context).mind_earlier_requests(context)
+        values = dict.fromkeys(self.header.required_values(context))
+        return [_Value(self.header.name, value) for value in values]
+
+
+class _Value(NamedTuple):
+    name: str
+    text: str
+
+    def files(self, context: Context) -> tuple[Path, ...]:
+        # As a whole line it can equal an embedded file, even where nothing is trimmed.
+        return _saved(encode(self.text and f"{self.text}\n"), context)
 
 
 class Number(NamedTuple):
@@ -90,12 +133,18 @@ class Number(NamedTuple):
     name: str
 
     def read(self, context: Context) -> int:
-        traffic = Traffic.of(context)
-        return traffic.response.status if self.name == "resp code" else len(traffic.requests)
+        if self.name == "resp code":
+            return latest_response(context).status
+        return len(Traffic.of(context).requests)
 
     def explain(self, context: Context) -> None:
-        if self.name == "resp code" and (response := Traffic.of(context).response).body:
-            context.attach("response body", response.payload.glimpse(_SHOWN_BYTES))
+        if self.name == "resp code":
+            attach_response(context)
+
+
+def attach_response(context: Context) -> None:
+    if (response := latest_response(context)).body:
+        context.attach("response body", response.payload.glimpse(_SHOWN_BYTES))
 
 
 def _body(body: Body, context: Context) -> bytes:

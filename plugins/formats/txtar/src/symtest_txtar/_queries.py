@@ -46,15 +46,24 @@ def query(text: str) -> Any:
 
 
 def run_query(text: str, subject: str) -> str:
+    return printed(results(text, subject))
+
+
+def printed(values: list[Any]) -> str:
+    return ",".join(map(_as_go_prints, values))
+
+
+def results(text: str, subject: str) -> list[Any]:
+    """At least one."""
     documents = _documents(subject.removeprefix("\ufeff"))
     whole = documents[0] if len(documents) == 1 else f"[{','.join(documents)}]"
     try:
-        results = query(text).input_value(whole).all()
+        found = query(text).input_value(whole).all()
     except ValueError as error:
         raise Failed(f"the query {text} failed: {error}") from None
-    if not results:
+    if not found:
         raise Failed(f"the query {text} gives no result")
-    return ",".join(_as_go_prints(json.loads(each, parse_float=Decimal)) for each in results)
+    return [json.loads(each, parse_float=Decimal) for each in found]
 
 
 def _documents(text: str) -> list[str]:

@@ -1,13 +1,14 @@
-"""`http` and `server` lines."""
+"""`http` and `server` lines, and those below them that no shared step carries out."""
 
 from dataclasses import replace
 
-from symtest import Action, Call, Context
-from symtest_http import Order, Request, absolute, in_charset, is_plain, send
+from symtest import Action, Call, Context, Failed
+from symtest_http import Order, Request, absolute, in_charset, is_plain, latest_response, send
 from symtest_steps import Text
 from symtest_steps.sides import read
 
-from ._messages import Message, Traffic
+from ._captures import FromResponse
+from ._messages import Header, Message, Traffic, attach_response
 from .archive import decode, encode
 from .words import READING
 
@@ -17,13 +18,45 @@ class Http(Action):
         message: Message = call.request
         method, url, base = call.args
         request = Request(method, absolute(url, base), message.headers, _body(message, context))
-        Traffic.of(context).response = send(
+        send(
             request,
             context,
             call.timeout,
             follow=message.follows_redirects,
             patient=message.is_patient,
         )
+
+
+class CaptureFromResponse(Action):
+    def asserts(self, call: Call) -> bool:
+        return True
+
+    def run(self, context: Context, call: Call) -> None:
+        how: FromResponse = call.request
+        name, source = call.args
+        try:
+            if not (value := how.take(name, source, context)):
+                raise Failed(f"{source} gives an empty text")
+        except Failed as failed:
+            attach_response(context)
+            status = latest_response(context).status
+            raise Failed(f"nothing to capture from the response, a {status}: {failed}") from None
+        context.variables[name] = value
+
+
+class HeaderExists(Action):
+    def run(self, context: Context, call: Call) -> None:
+        header: Header = call.request
+        header.required_values(context)
+
+
+class HeaderAbsent(Action):
+    def run(self, context: Context, call: Call) -> None:
+        header: Header = call.request
+        if values := header.values(context):
+            raise Failed(f"{header.name} is there: {', '.join(values)}")
+        if header.message == "request":
+            Traffic.of(context).mind_earlier_requests(context)
 
 
 class Server(Action):

@@ -27,6 +27,8 @@ class Capture(Action):
         find: Callable[[str, str], str | None] = call.request
         if (value := find(pattern, read(Stream(), READING, context))) is None:
             raise Failed(f"output does not match {pattern}, so there is nothing to capture")
+        if find is _queries.run_query and value == "<nil>":
+            context.warn(f"the query gives null, so ${name} is the text <nil>; correct the query")
         context.variables[name] = value
 
 

@@ -1,0 +1,56 @@
+"""Taking a value from a response. Each function raises Failed rather than give nothing."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from symtest import Context, Failed, SymtestError
+from symtest_http import latest_response
+from symtest_steps.sides import SPACE
+
+from . import _queries
+from ._messages import Header
+from .archive import decode, encode
+
+
+class FromResponse(NamedTuple):
+    take: Callable[[str, str, Context], str]
+    """From the variable's name and the rest of the line."""
+
+
+def by_query(_name: str, query: str, context: Context) -> str:
+    results = _queries.results(query, _body(context))
+    if None in results:
+        raise Failed(f"the query {query} gives null")
+    return _queries.printed(results)
+
+
+def by_regex(name: str, pattern: str, context: Context) -> str:
+    if not (match := _queries.regex(pattern).search(encode(_body(context)))):
+        raise Failed(f"the body does not match {pattern}")
+    return decode(match[group_for(name, pattern)] or b"")
+
+
+def group_for(name: str, pattern: str) -> int:
+    """The group of that name, or else the only one, or else the whole match."""
+    regex = _queries.regex(pattern)
+    if named := regex.groupindex.get(encode(name)):
+        return int(named)
+    if regex.groups > 1:
+        raise SymtestError(
+            f"the regex has {regex.groups} groups; write the one to capture as (?P<{name}>...),"
+            " or the others as (?:...)"
+        )
+    return int(regex.groups)
+
+
+def by_header(_name: str, field: str, context: Context) -> str:
+    values = list(dict.fromkeys(Header("resp", field).required_values(context)))
+    if values[1:]:
+        raise Failed(f"the header {field} has {len(values)} different values")
+    return values[0]
+
+
+def _body(context: Context) -> str:
+    if not (text := decode(latest_response(context).payload.text()).strip(SPACE)):
+        raise Failed("the body is empty")
+    return text
