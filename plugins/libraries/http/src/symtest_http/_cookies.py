@@ -2,7 +2,6 @@
 
 import re
 import urllib.request
-from email.message import Message
 from http.cookiejar import Cookie, CookieJar, DefaultCookiePolicy
 from typing import Any, NamedTuple, cast
 from urllib.parse import urlsplit
@@ -25,13 +24,13 @@ class _Policy(DefaultCookiePolicy):
 class _Answer(NamedTuple):
     """As much of a response as the library reads."""
 
-    set_cookies: list[str]
+    response: Response
 
-    def info(self) -> Message:
-        headers = Message()
-        for value in self.set_cookies:
-            headers["Set-Cookie"] = _as_latin1(value)
-        return headers
+    def info(self) -> "_Answer":
+        return self
+
+    def get_all(self, name: str, _default: object) -> list[str]:
+        return self.response.values(name)
 
 
 class Jar:
@@ -52,7 +51,7 @@ class Jar:
             return _with_cookies(request, [])
         self._cookies.add_cookie_header(asking := _for_the_library(request.url))
         named = set(map(_name, own))
-        stored = _pairs([_from_latin1(asking.get_header("Cookie", ""))])
+        stored = _pairs([asking.get_header("Cookie", "")])
         more = [pair for pair in stored if _name(pair) not in named]
         return _with_cookies(request, own + more) if more else request
 
@@ -60,7 +59,7 @@ class Jar:
         """Returns the request less its own cookies that the server has replaced, for a redirect."""
         if not (offered := response.values("Set-Cookie")):
             return request
-        self._cookies.extract_cookies(cast(Any, _Answer(offered)), _for_the_library(request.url))
+        self._cookies.extract_cookies(cast(Any, _Answer(response)), _for_the_library(request.url))
         replaced = set(map(_name, offered))
         own = _pairs(values(request.headers, "Cookie"))
         return _with_cookies(request, [pair for pair in own if _name(pair) not in replaced])
@@ -88,12 +87,3 @@ def _with_cookies(request: Request, pairs: list[str]) -> Request:
     if pairs:
         headers.append(("Cookie", "; ".join(pairs)))
     return request._replace(headers=tuple(headers))
-
-
-def _as_latin1(text: str) -> str:
-    """One character for each byte, so that a value goes back as it came."""
-    return text.encode(errors="surrogateescape").decode("latin-1")
-
-
-def _from_latin1(text: str) -> str:
-    return text.encode("latin-1").decode(errors="surrogateescape")

@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Iterable
+from pathlib import Path
 
 from symtest import Action, Call, Case, Context, PluginError, Session, SymtestError
-from symtest_comparing import parse_pairs, split_chain
+from symtest_comparing import infer_type, parse_pairs, split_chain
 
 from ._checks import Check
 from ._subjects import LEFT_OUT, File, subject_named
@@ -17,16 +18,24 @@ class Compare(Action):
 
     def validate(self, call: Call, session: Session) -> None:
         check = as_check(call)
-        if not any("$" in arg for arg in call.args):
-            case = Case("", call.location, (), folder=str(session.workspace))
-            try:
-                Checking(check, Context(session, case)).request()
-            except SymtestError:
-                if check.options.get("type") or os.path.splitext(check.subject.name)[1]:
-                    raise
-                # It may be a folder that the test has yet to make.
-                of_folders = check._replace(options={**check.options, "type": "directory"})
-                Checking(of_folders, Context(session, case)).request()
+        if any("$" in arg for arg in call.args):
+            return
+        context = Context(session, Case("", call.location, (), folder=str(session.workspace)))
+        if isinstance(check.subject, File):
+            # It may be a folder that the test has yet to make.
+            other_type = None if os.path.splitext(check.subject.name)[1] else "directory"
+        else:
+            # It has no content yet, so its baseline stands in for it. It may turn out to be text.
+            like = check.expected.written or check.subject.name
+            check = check._replace(subject=File(like))
+            other_type = "text" if infer_type(Path(like), context) == "binary" else None
+        try:
+            Checking(check, context).request()
+        except SymtestError:
+            if check.options.get("type") or not other_type:
+                raise
+            other = check._replace(options={**check.options, "type": other_type})
+            Checking(other, context).request()
 
     def baselines(self, call: Call) -> Iterable[str]:
         return call.args[1:2]
