@@ -43,7 +43,7 @@ def spec(project):
                 f"""
                 fixtures: [api]
                 steps:
-                  one:
+                  - one:
                     - http: get ${{api.url}}/
                     - run: {program}
                     - diff: "{actual} ../{baseline}"
@@ -121,7 +121,7 @@ def test_an_embedded_baseline_takes_json_that_has_no_last_line_end(run, project)
 
 
 def test_a_file_line_takes_one_too(run):
-    lines = "file @stdout equals out\nfile @stderr equals err\nfile @stdout not contains err\n"
+    lines = 'file @stdout equals "out"\nfile @stderr equals err\nfile @stdout not contains err\n'
     assert run(script=f'exec sh -c "echo out; echo err >&2"\n{lines}').status == "passed"
 
 
@@ -140,18 +140,18 @@ def test_a_real_file_of_that_name_wins_with_a_warning(spec, run, kind):
     assert ((result := run()).status, result.warnings) == ("passed", ())
 
 
-@pytest.mark.parametrize(
-    "line", ["compare @stdout w", "file @stderr contains x", "compare @body w"]
-)
+@pytest.mark.parametrize("line", ["compare @stdout w", "file @stderr contains x"])
 def test_a_script_with_nothing_above_it_does_not_load(run, line):
-    with pytest.raises(SymtestError, match=r"t.txtar:1: .* needs (a command|an http line) above"):
+    with pytest.raises(SymtestError, match=r"t.txtar:1: .* needs a command above"):
         run(script=f"{line}\n-- w --\n")
 
 
-def test_a_btest_with_nothing_above_it_does_not_load(run, project):
-    project.write("t.btest/def.yaml", 'steps:\n  one:\n    - diff: "@stdout w"\n    - run: echo\n')
-    with pytest.raises(SymtestError, match=r"def.yaml:3: .*needs a command"):
-        run()
+def test_a_btest_with_nothing_above_it_is_an_error(run, project):
+    project.write(
+        "t.btest/def.yaml", 'steps:\n  - one:\n    - diff: "@stdout w"\n    - run: echo\n'
+    )
+    project.write("t.btest/w", "")
+    assert ((result := run()).status, "needs a command" in result.message) == ("error", True)
 
 
 def test_a_body_with_no_request_is_an_error(run):

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from symtest import NOTHING, Comparator, Comparison, Context, PluginError
+from symtest_comparing import omitted_limits
 from symtest_comparing.files import Window
 from symtest_flags import Settings
 from symtest_options import configure
@@ -35,6 +36,7 @@ def adapt(original: type[ComparatorBase]) -> type[Comparator]:
             for key in options.keys() & {*getattr(original, "path_params", ())}:
                 if options[key]:
                     options[key] = str(Settings.of(context.case).find(options[key], context.folder))
+            options |= omitted_limits(options, _parameters(original), context)
             try:
                 inspect.signature(original).bind(**options)
             except TypeError as error:
@@ -54,3 +56,14 @@ def adapt(original: type[ComparatorBase]) -> type[Comparator]:
 
     Adapter.__name__ = Adapter.__qualname__ = original.__name__
     return Adapter
+
+
+def _parameters(original: type) -> set[str]:
+    """Also those that its constructor passes on to a base's."""
+    names: set[str] = set()
+    for each in original.__mro__[:-1]:
+        own = inspect.signature(each).parameters
+        names |= own.keys()
+        if all(parameter.kind is not parameter.VAR_KEYWORD for parameter in own.values()):
+            break
+    return names

@@ -65,7 +65,7 @@ class Translator:
                 self._suite.error(str(error), action.at((others or [word])[0]))
         if skips := [action["skip"] or "" for action in actions if "skip" in action]:
             self._exit_code, self._timeout = waiting
-        calls.sort(key=lambda call: isinstance(call.request, Check))
+        calls.sort(key=_is_a_diff_of_files)
         return Step(name, tuple(calls), skip=skips[0] if skips else None)
 
     def _calls(self, word: str, value: Any, step: str, place: Location) -> Iterator[Call]:
@@ -132,16 +132,18 @@ class Translator:
             raise SymtestError("a file is compared with itself, which cannot fail")
         Chain.parse(filters)
         options = parse_pairs(words[2:])
-        operator: Operator = "compare" if options else "same lines"
+        subject = steps.subject_named(*self._file(result))
+        is_file = isinstance(subject, File)
+        operator: Operator = "same lines" if is_file and not options else "compare"
         further = options.pop("filters", ())
         further = split_chain(further) if isinstance(further, str) else further
         check = Check(
             operator,
             self._file(reference),
-            self._file(result),
+            subject,
             filters=(*reversed(filters), *further),
             options={name: _marked_option(value) for name, value in options.items()},
-            copies=_COPIES,
+            copies=_COPIES if is_file else None,
             baseline_label=LINE.mark(f"{self._test.name}/{reference}"),
         )
         is_transcript = os.path.basename(result).startswith("transcript.")
@@ -209,6 +211,11 @@ class Translator:
         caller = callers_variables(self._suite.session, self._plan.settings)
         defaults = {name: caller[name] for name in BARE.names(arg) if name in caller}
         return Spelling(_ARGUMENT, defaults=defaults).mark(arg)
+
+
+def _is_a_diff_of_files(call: Call) -> bool:
+    """Those come last in their step. `@stdout` is of the command above it."""
+    return isinstance(call.request, Check) and isinstance(call.request.subject, File)
 
 
 def _marked_option(value: str | list[str]) -> str | list[str]:

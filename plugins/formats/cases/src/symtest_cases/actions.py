@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 from symtest import Action, Call, Context, Failed, Output, SymtestError
+from symtest_steps import add_summary
 
 
 def output_path(workspace: Path, name: str) -> Path:
@@ -57,4 +58,4 @@ class Join(Action):
                     with open(part, "rb") as file:
                         shutil.copyfileobj(file, joined)
         command = " -> ".join(output.command for output in context.outputs)
-        context.outputs.append(Output(command, context.output.exit_code, path))
+        add_summary(Output(command, context.output.exit_code, path), context)

@@ -56,9 +56,12 @@ def _file(draft: Draft, rest: str) -> None:
     )
     name = draft.mark(words.unwrap(name, "'\""))
     if test.split() in (["exists"], ["not", "exists"]):
+        if not isinstance(steps.subject_named(name), File):
+            doubt = f"this looks for a file called {name}; write ./{name} if that is meant"
+            draft.suite.warn(doubt, draft.place)
         draft.add(steps.check_exists(name, draft.place, negated=test != "exists", text=draft.text))
     else:
-        text_check(draft, File(name), test)
+        text_check(draft, draft.actual(name), test)
 
 
 def text_check(draft: Draft, subject: Subject, test: str) -> None:
@@ -68,7 +71,7 @@ def text_check(draft: Draft, subject: Subject, test: str) -> None:
     word = "equals" if word == "euqals" else word
     if word not in OPERATORS:
         raise SymtestError(unknown("operator", word, OPERATORS))
-    of_file = isinstance(subject, File)
+    of_file = first_word(draft.text)[0] == "file"
     query = ""
     expected: File | Text
     if word == "equals_jq":
@@ -83,7 +86,7 @@ def text_check(draft: Draft, subject: Subject, test: str) -> None:
     if isinstance(expected, Text):
         if word == "regex":
             _queries.regex(draft.sample(expected.text))
-    elif of_file and expected.name == subject.name and not draft.has_moved:
+    elif isinstance(subject, File) and expected.name == subject.name and not draft.has_moved:
         raise SymtestError("a file is compared with itself, which cannot fail")
     elif word in ("equals", "matches") and not negated and draft.is_constant(expected.name):
         baseline = draft.baseline(draft.sample(expected.name))

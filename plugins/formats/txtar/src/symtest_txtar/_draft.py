@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 import symtest_steps as steps
 from symtest import Baseline, Call, Location, Suite, SymtestError
-from symtest_steps import File, Text
+from symtest_steps import File, Stream, Subject, Text
 from symtest_steps.expected import baseline_choices
 
 from . import words
@@ -170,6 +170,15 @@ class Draft:
         names = baseline_choices(self.sample(written), exists)
         self.spare_baselines.update(map(os.path.normpath, names[1:]))
         return self.mark(names[0].replace("$", "$$"))
+
+    def actual(self, name: str) -> Subject:
+        """A file, or what `@stdout` and its kin stand for."""
+        subject = steps.subject_named(name)
+        if isinstance(subject, Stream) and name not in self.sections:
+            self.require("command")
+            if subject.name != "output":
+                self.amend("command", one_stream=False)
+        return subject
 
     def baseline(self, name: str) -> Baseline | None:
         if section := self.sections.get(name := os.path.normpath(name)):

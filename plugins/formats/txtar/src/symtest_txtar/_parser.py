@@ -60,6 +60,8 @@ def _plugin(draft: Draft, word: str, rest: str) -> None:
     # An action leaves a `$` for the run to judge.
     known = tuple(draft.sample(arg) if draft.is_constant(arg) else arg for arg in args)
     action.validate(so_far := Call(word, draft.place, known, text=draft.text), draft.suite.session)
+    if word == "compare" and known:
+        draft.actual(known[0])
     baselines = tuple(filter(None, map(draft.baseline, action.baselines(so_far))))
     call = replace(draft.call(word, *args, check=action.check), baselines=baselines)
     if exits:

@@ -5,7 +5,15 @@ What only some runs need is in the modules `files`, `diff`, `noise`, `alignment`
 
 from ._chain import Chain, CommaMinder, FilterSearch, Sorter, UsersFilter, quote, split_chain
 from ._contents import is_blank, same_bytes
-from ._request import PatternComparator, Request, TreeComparator, infer_type, parse_pairs
+from ._request import (
+    PatternComparator,
+    Request,
+    TreeComparator,
+    infer_type,
+    looks_like_text,
+    parse_pairs,
+)
+from ._tolerances import omitted_limits
 
 __all__ = [
     "Chain",
@@ -18,6 +26,8 @@ __all__ = [
     "UsersFilter",
     "infer_type",
     "is_blank",
+    "looks_like_text",
+    "omitted_limits",
     "parse_pairs",
     "quote",
     "same_bytes",

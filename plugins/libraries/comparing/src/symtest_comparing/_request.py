@@ -20,6 +20,7 @@ from symtest_flags import Flags
 
 from ._chain import Chain
 from ._contents import is_blank, true_to_size
+from ._tolerances import omitted_limits
 
 _RANGE = ("start_line", "end_line", "start_column", "end_column")
 
@@ -109,7 +110,7 @@ class Request(NamedTuple):
             is_guessed = kind == "binary"
             ranged = any(rest.get(key) is not None for key in _RANGE)
             if kind == "binary" and (
-                filters or (ranged and all(map(_looks_like_text, (baseline, actual))))
+                filters or (ranged and all(map(looks_like_text, (baseline, actual))))
             ):
                 kind = "text"
         plugin = context.session.plugins.find(Comparator, kind, context)
@@ -119,6 +120,8 @@ class Request(NamedTuple):
             raise SymtestError(f"the {kind} comparator needs both 'actual' and 'baseline'")
         if Flags.of(context.session).analyses_errors and "error_analysis" in parameters(plugin):
             rest["error_analysis"] = True
+        if not issubclass(plugin, TreeComparator):  # Each of its files is a comparison of its own.
+            rest |= omitted_limits(rest, parameters(plugin), context)
         try:
             return cls(kind, configure(plugin, rest), baseline, actual, filters, is_guessed)
         except SymtestError as error:
@@ -210,7 +213,7 @@ class Request(NamedTuple):
         return replace(found, diff=renamed(found.diff), summary=renamed(found.summary))
 
 
-def _looks_like_text(path: Path) -> bool:
+def looks_like_text(path: Path) -> bool:
     if not path.is_file():
         return False
     try:

@@ -14,6 +14,8 @@ from typing import Any
 from symtest import Context, SymtestError
 from symtest_numbers import is_number, to_float
 
+from ._tolerances import omitted_limits
+
 ALARMING = "errors?|fail(ed|ure)?|panic|fatal|exception|warning"
 """A regex for words that are never noise."""
 DOUBLED = "every number is doubled"
@@ -124,6 +126,8 @@ def cure_by_position(
     ignored: list[str] = []
     for _ in range(_ROUNDS):
         trying = replace(comparator, **limits, ignore=(*comparator.ignore, *ignored))
+        given = {"rtol": trying.rtol, "atol": trying.atol}
+        trying = replace(trying, **omitted_limits(given, given, context))
         seen: defaultdict[str, list[Any]] = defaultdict(list)
         for path in samples[1:]:
             for each in trying.compare(samples[0], path, context).differences:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
         run,
         shell_operator_warning,
     )
+    from ._latest import add_summary
     from ._subjects import File, Outputs, Stream, Subject, Text, subject_named
 else:
     __getattr__ = on_first_use(
@@ -47,6 +48,7 @@ else:
         Subject="._subjects",
         Text="._subjects",
         Transcript="._commands",
+        add_summary="._latest",
         check="._checks",
         check_code="._codes",
         check_exists="._checks",
@@ -78,6 +80,7 @@ __all__ = [
     "Subject",
     "Text",
     "Transcript",
+    "add_summary",
     "check",
     "check_code",
     "check_exists",

@@ -8,6 +8,12 @@ from symtest import NOTHING, Context, Failed, Output, Status
 from ._commands import Command
 
 
+def add_summary(output: Output, context: Context) -> None:
+    """Offer checks an output that sums up several commands. `@stdout` stays the latest one's."""
+    context.outputs.append(output)
+    context.state(__name__, set[Output]).add(output)
+
+
 def stream_file(name: str, context: Context) -> Path:
     """That stream of the latest command, as one real file even if it is empty."""
     output = _latest_output(name, context)
@@ -32,13 +38,10 @@ def body_file(context: Context) -> Path:
 
 
 def _latest_output(stream: str, context: Context) -> Output:
-    makers = [outcome.call for outcome in context.outcomes if outcome.output]
-    outputs = list(context.outputs)
-    # A call that no line wrote is no command: a format may sum up its steps' outputs in one.
-    while makers and not makers[-1].text and not makers[-1].args:
-        del makers[-1], outputs[-1:]
-    if not outputs:
+    summaries: set[Output] = context.state(__name__, set)
+    if not (outputs := [each for each in context.outputs if each not in summaries]):
         raise _unjudged(f"@{stream} needs a command before it")
+    makers = [outcome.call for outcome in context.outcomes if outcome.output]
     command = makers[-1].request if makers else None
     if stream != "output" and isinstance(command, Command) and command.one_stream:
         raise _unjudged(

@@ -2,27 +2,33 @@
 
 import os
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from symtest import Comparison, Context, Failed, SymtestError
-from symtest_baselines import Embedded
-from symtest_comparing import Request, infer_type
+from symtest_comparing import Request, infer_type, looks_like_text
 from symtest_documents import display, nearest
 
 from ._checks import Check
-from ._subjects import STAND_INS, File, Outputs
+from ._subjects import STAND_INS, File, Outputs, Subject, namesake_of
+
+
+def mind_spelling(subject: Subject, paths: Sequence[Path]) -> None:
+    name = subject.name
+    if not isinstance(subject, File) or not name.startswith("@") or os.path.lexists(paths[0]):
+        return
+    if (meant := nearest(name, STAND_INS)) and meant != name:
+        raise Failed(f"{name} does not exist; did you mean {meant}?", fault=True)
 
 
 def settled(check: Check, context: Context) -> Check:
     """The check as it is meant: a file that really has such a name wins."""
-    here = context.cwd or context.folder
-    if isinstance(file := check.subject, File):
-        if not os.path.lexists(file.path(here)) and (meant := nearest(file.name, STAND_INS)):
-            raise Failed(f"{file.name} does not exist; did you mean {meant}?", fault=True)
+    if not (namesake := namesake_of(check.subject)):
         return check
-    namesake: File = getattr(check.subject, "namesake")  # noqa: B009
-    path, listed = os.path.normpath(namesake.path(here)), context.case.trait(Outputs)
+    path = os.path.normpath(namesake.path(context.cwd or context.folder))
+    listed = context.case.trait(Outputs)
     if not os.path.lexists(path) and not (listed and path in listed.listed_at):
         return check
     context.warn(
@@ -32,17 +38,14 @@ def settled(check: Check, context: Context) -> Check:
     return check._replace(subject=namesake)
 
 
-def is_text_of_no_known_type(baseline: Path, actual: Path, context: Context) -> bool:
+def guessed_type(
+    options: Mapping[str, Any], baseline: Path, actual: Path, context: Context
+) -> dict[str, str]:
+    """A stream is mostly text, which deserves a diff even if its baseline is `want.golden`."""
+    if options.get("type") or infer_type(baseline, context) != "binary":
+        return {}
     sides = (path for path in (baseline, actual) if path.exists())
-    return infer_type(baseline, context) == "binary" and all(map(_is_text, sides))
-
-
-def _is_text(path: Path) -> bool:
-    try:
-        with open(path, encoding="utf-8") as file:
-            return not any("\0" in chunk for chunk in iter(lambda: file.read(1 << 20), ""))
-    except (OSError, UnicodeError):
-        return False
+    return {"type": "text"} if all(map(looks_like_text, sides)) else {}
 
 
 def compared(name: str, request: Request, sides: tuple[Path, Path], context: Context) -> Comparison:
@@ -63,6 +66,8 @@ def embeddable(request: Request, context: Context) -> Path:
 
     A JSON body seldom has one.
     """
+    from symtest_baselines import Embedded
+
     embedded = context.case.trait(Embedded)
     name = os.path.relpath(request.baseline, context.folder)
     if not embedded or name not in embedded.files:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from symtest import NOTHING, Context, Failed, Location
 
@@ -85,6 +85,18 @@ def subject_named(name: str, start: str = "") -> Subject:
     if name not in STAND_INS:
         return file
     return ResponseBody(file) if name == "@body" else Stream(name.removeprefix("@"), file)
+
+
+def namesake_of(subject: Subject) -> File | None:
+    """For `@stdout` and its kin, the file that is really called so; for any other subject, None."""
+    return subject.namesake if isinstance(subject, Stream | ResponseBody) else None
+
+
+@runtime_checkable
+class Repeated(Protocol):
+    """A subject that may have several values, which an operator judges one by one."""
+
+    def alternatives(self, context: Context) -> list[Subject]: ...
 
 
 class Text(NamedTuple):

@@ -21,10 +21,10 @@ from symtest_comparing import Chain, Request, TreeComparator, is_blank
 from symtest_explain import Evidence
 from symtest_secrets import scrub_at_the_end
 
-from . import _operators
+from . import _operators, _stand_ins
 from ._checks import Check
 from ._emptiness import mind_empty_sides
-from ._subjects import File, Text
+from ._subjects import File, Repeated, Text, namesake_of
 from .expected import expected_path
 from .sides import Side
 
@@ -36,14 +36,23 @@ _LEAST_TO_COMPARE = 10
 
 class CheckSubject(Action):
     def run(self, context: Context, call: Call) -> None:
-        Checking(call.request, context, call.timeout).judge()
+        def judge(check: Check) -> None:
+            Checking(check, context, call.timeout).judge()
+
+        if isinstance(call.request.subject, Repeated):
+            from ._alternatives import judge_alternatives
+
+            values = call.request.subject.alternatives(context)
+            judge_alternatives(call.request, values, judge, context)
+        else:
+            judge(call.request)
 
 
 class Checking:
     """One check in one test."""
 
     def __init__(self, check: Check, context: Context, timeout: float | None = None) -> None:
-        self.check = check
+        self.check = check = _stand_ins.settled(check, context)
         self.timeout = timeout
         self.context = context
         self.filters = Chain.parse(check.filters)
@@ -78,6 +87,8 @@ class Checking:
         name = actual if isinstance(self.check.subject, File) else baseline
         if baseline.is_dir() and not actual.exists():
             name = baseline
+        if namesake_of(self.check.subject):
+            options |= _stand_ins.guessed_type(options, baseline, actual, self.context)
         return Request.of(baseline, actual, options, self.context, name)
 
     def proposals(self) -> list[Proposal]:
@@ -87,13 +98,16 @@ class Checking:
         from ._proposals import proposals
 
         stored = self.filters.stored(self.context)
-        return proposals(
-            self.check, _normal(self.baseline), self.actual(), stored, self.request(), self.context
-        )
+        actual, request = self.actual(), self.request()
+        if request and namesake_of(self.check.subject):
+            whole = [_stand_ins.embeddable(request, self.context)]
+            actual = Side(actual.name, whole, self.check.reading, self.filters, self.context)
+        return proposals(self.check, _normal(self.baseline), actual, stored, request, self.context)
 
     def judge(self) -> None:
         """Raises Failed unless the check holds."""
         self._require_own_files()
+        _stand_ins.mind_spelling(self.check.subject, self.subject)
         try:
             with self._time_limit():
                 if self.check.takes_options:
@@ -214,7 +228,12 @@ class Checking:
             if request:
                 request = request._replace(actual=self.actual().original())
                 request.require_files()
-                return request.compare(*self._filtered(request.encoding), self.context)
+                sides = self._filtered(request.encoding)
+                if namesake_of(self.check.subject):
+                    return _stand_ins.compared(
+                        self.check.subject.name, request, sides, self.context
+                    )
+                return request.compare(*sides, self.context)
             if not self._has_subject():
                 raise Failed(f"{self.check.subject.name} does not exist", kind=self._kind)
             names = self.check.expected.written, self.check.subject.name

@@ -94,10 +94,11 @@ class Sampler:
             return subjects[0] if subjects else None
         if any(file.is_dir() or not file.exists() for file in files):
             return None
-        copy = self._keeper.new_path(files[0].suffix)
         if check is None:
-            return Path(shutil.copyfile(files[0], copy))
+            return Path(shutil.copyfile(files[0], self._keeper.new_path(files[0].suffix)))
         checking = Checking(check, context)
+        # A stream has no extension of its own, and a comparator may go by that.
+        copy = self._keeper.new_path(files[0].suffix or checking.baseline.suffix)
         if request := checking.request():
             watched.comparator = request.comparator
             watched.takes_filters = request.takes_filters

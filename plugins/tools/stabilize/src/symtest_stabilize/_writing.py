@@ -18,6 +18,7 @@ from symtest_run import Run
 
 from ._neighbours import sources_by_file
 from ._sampling import Watched, all_calls
+from ._variants import family
 
 CheckId = tuple[str, int]
 """A test's key, and the number of a call in it."""
@@ -54,10 +55,12 @@ class _Specs:
         self._invalid: set[str] = set()
         """Sources that had errors before any edit."""
         self._cured: set[CheckId] = set()
-        self._alike: defaultdict[object, set[CheckId]] = defaultdict(set)
-        """The checks that come from one line and need one cure."""
+        self._alike: defaultdict[object, set[tuple[object, int]]] = defaultdict(set)
+        """The checks that come from one line and need one cure, each for all its variants."""
         for watched, cure in cures:
-            self._alike[watched.call.location, str(cure)].add(self._id(watched))
+            self._alike[watched.call.location, str(cure)].add(
+                (family(watched.case), watched.number)
+            )
 
     def _id(self, watched: Watched) -> CheckId:
         return self._run.session.key(watched.case), watched.number
@@ -100,9 +103,10 @@ class _Specs:
             changed = set(_changed_checks(before, _joined(loaded.values()), cure))
             if (key, number) not in changed:
                 return False
-            for other, its_number in sorted(
-                changed - self._alike[watched.call.location, str(cure)]
-            ):
+            alike = self._alike[watched.call.location, str(cure)]
+            for other, its_number in sorted(changed):
+                if (family(before[other]), its_number) in alike:
+                    continue
                 if other == key or its_number != number or not _is_twin(before[other], case):
                     whose = "another check of this test" if other == key else other
                     raise _Shared(

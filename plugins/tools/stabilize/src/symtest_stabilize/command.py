@@ -19,12 +19,13 @@ from symtest import (
 )
 from symtest_edit import Cure
 from symtest_explain import printable
-from symtest_flags import add_flags, add_setting_flags, positive
+from symtest_flags import Variant, add_flags, add_setting_flags, positive
 from symtest_masking import Secrets
 from symtest_run import Run, add_selecting_arguments
 
 from ._diagnosis import diagnose
 from ._sampling import Sampler, Watched
+from ._variants import by_line, joined
 from ._writing import write_cures
 
 _ATTEMPTS = 3
@@ -68,7 +69,9 @@ class Stabilize(Command):
             if not survey.cures or not (survey := _written(survey, cases, run)).cures:
                 break
         for watched, cure in survey.cures:
-            print(printable(f"{watched.call.location}: {watched.case.name}: proposed: {cure}"))
+            print(
+                printable(f"{watched.call.location}: {_whole_name(watched.case)}: proposed: {cure}")
+            )
         for mystery in survey.mysteries:
             print(printable(Secrets.of(session).mask(str(mystery))))
         if stable := not survey.cures and not survey.mysteries:
@@ -104,7 +107,13 @@ def _survey(cases: Sequence[Case], run: Run) -> _Survey:
                     cures.append((watched, cure))
                 except SymtestError as why:
                     mysteries.append(_mystery(watched.case, why, watched.call.location))
-    return _Survey(cures, list(dict.fromkeys(mysteries)), frozenset(left_out))
+    shared = []
+    for watched, needed in by_line(cures):
+        try:
+            shared.append((watched, joined(needed)))
+        except SymtestError as why:
+            mysteries.append(_mystery(watched.case, why, watched.call.location))
+    return _Survey(shared, list(dict.fromkeys(mysteries)), frozenset(left_out))
 
 
 def _reports(cases: Sequence[Case], run: Run, sampler: Sampler) -> Iterator[Report]:
@@ -130,12 +139,17 @@ def _written(survey: _Survey, cases: Sequence[Case], run: Run) -> _Survey:
         if refusal:
             unwritten.append(_mystery(case, refusal, place))
         else:
-            print(printable(f"{place}: {case.name}: added: {cure}"))
+            print(printable(f"{place}: {_whole_name(case)}: added: {cure}"))
     if len(unwritten) == len(survey.cures):
         return _Survey([], survey.mysteries + unwritten)
     chosen = set(map(session.key, cases))
     after = _survey([case for case in run.load().cases if session.key(case) in chosen], run)
     return _Survey([], after.mysteries + unwritten) if unwritten else after
+
+
+def _whole_name(case: Case) -> str:
+    variant = case.trait(Variant)
+    return f"{variant.name}, in all its variants" if variant else case.name
 
 
 def _mystery(case: Case, why: object, place: Location | None) -> Problem:
