@@ -6,7 +6,7 @@ import pytest
 from symtest.testing import need_program
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
-NAMES = ["quickstart", "solver", "archiver", "btest", "notes", "compressors", "dialogues"]
+NAMES = ["quickstart", "solver", "archiver", "btest", "notes", "compressors", "dialogues", "login"]
 
 
 @pytest.mark.parametrize("name", NAMES)

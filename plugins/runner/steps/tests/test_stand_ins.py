@@ -154,6 +154,12 @@ def test_a_btest_with_nothing_above_it_is_an_error(run, project):
     assert ((result := run()).status, "needs a command" in result.message) == ("error", True)
 
 
+def test_yaml_wants_it_in_quotes(run, project):
+    project.write("t.btest/def.yaml", "steps:\n  - one:\n    - diff: @stdout w\n")
+    with pytest.raises(SymtestError, match=r"def.yaml:3: .*starts with @ in quotes"):
+        run()
+
+
 def test_a_body_with_no_request_is_an_error(run):
     result = run(script="exec true\ncompare @body w\n-- w --\n")
     assert (result.status, "no response" in result.message) == ("error", True)
@@ -167,5 +173,5 @@ def test_streams_that_were_not_split_never_pass_for_an_empty_stderr(run):
 def test_validate_judges_the_options_by_the_baseline(run):
     script = "exec echo 1.01\ncompare @stdout {0} {1}\n-- {0} --\n1\n"
     assert run(script=script.format("w.golden", "atol=0.1")).status == "passed"
-    with pytest.raises(SymtestError, match="t.txtar:2: json comparator"):
+    with pytest.raises(SymtestError, match=r"t.txtar:2: json comparator"):
         run(script=script.format("w.json", "delimiter=;"))

@@ -44,6 +44,8 @@ def parse_yaml(
             cause = "indent with spaces, not tabs"
         elif "\xa0" in near:
             cause = "a no-break space stands where a plain one should"
+        elif mark and "".join(lines[mark.line : mark.line + 1]).startswith("@", mark.column):
+            cause = "put a text that starts with @ in quotes"
         elif cause.startswith("mapping values"):
             cause += "; check the indent, and put a text that holds ': ' in quotes"
         raise SymtestError(f"invalid YAML: {cause}", place) from None

@@ -58,6 +58,12 @@ class Variant(NamedTuple):
     label: str
     """What follows them, such as `[n=1]`."""
 
+    @classmethod
+    def family(cls, case: Case) -> tuple[str, str]:
+        """What the variants of one test have in common, and no other test has."""
+        variant = case.trait(cls)
+        return case.source, variant.id if variant else case.id
+
 
 class OwnVariables(NamedTuple):
     """A case's trait: the variables that its loader has already filled into its calls."""

@@ -1,11 +1,12 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser
+from collections import defaultdict
 from collections.abc import Iterator
 
-from symtest import Command, Location, Plugins, Problem, Report, Session, Status
+from symtest import Case, Command, Location, Plugins, Problem, Report, Session, Status
 from symtest_explain import printable
-from symtest_flags import add_flags, add_setting_flags
+from symtest_flags import Variant, add_flags, add_setting_flags
 from symtest_run import Run, add_selecting_arguments
 from symtest_secrets import shown
 
@@ -37,11 +38,7 @@ class Audit(Command):
         session.plugins.register(prober := Prober())
         report = run.execute(cases, {})
         findings = [
-            *(
-                Problem(f"{case.name}: {found.message}", found.location)
-                for case, found in prober.findings
-            ),
-            *_unchecked(report, prober, session),
+            *_named([*prober.findings, *_unchecked(report, prober, session)]),
             *orphans(cases, run),
             *report.errors,
         ]
@@ -55,13 +52,23 @@ class Audit(Command):
         return int(bool(findings))
 
 
-def _unchecked(report: Report, prober: Prober, session: Session) -> Iterator[Problem]:
+def _named(findings: list[tuple[Case, Problem]]) -> Iterator[Problem]:
+    """The variants of a test share their lines, so what they have in common is one finding."""
+    alike: defaultdict[tuple[object, Problem], set[str]] = defaultdict(set)
+    for case, found in findings:
+        alike[Variant.family(case), found].add(case.name)
+    for (_, found), names in alike.items():
+        more = f" and {len(names) - 1} more" if len(names) > 1 else ""
+        yield Problem(f"{min(names)}{more}: {found.message}", found.location)
+
+
+def _unchecked(report: Report, prober: Prober, session: Session) -> Iterator[tuple[Case, Problem]]:
     for result in report.results:
         case = result.case
         start = case.location._replace(line=case.location.line or 1)
         if result.status.fails_run:
             place = result.failures[0].location if result.failures else start
             cause = result.message.partition("\n")[0]
-            yield Problem(f"{case.name}: it fails, so it cannot be audited: {cause}", place)
+            yield case, Problem(f"it fails, so it cannot be audited: {cause}", place)
         elif result.status is Status.PASSED and session.key(case) not in prober.checking:
-            yield Problem(f"{case.name}: this test has no check", start)
+            yield case, Problem("this test has no check", start)

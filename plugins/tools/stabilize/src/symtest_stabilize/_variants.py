@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 from typing import Any
 
-from symtest import Case, SymtestError
+from symtest import SymtestError
 from symtest_edit import Cure
 from symtest_flags import Variant
 
@@ -14,17 +14,13 @@ from ._sampling import Watched
 from ._text import MAX_FILTERS
 
 
-def family(case: Case) -> object:
-    """What the variants of one test have in common, and no other test has."""
-    variant = case.trait(Variant)
-    return case.source, variant.id if variant else case.id
-
-
 def by_line(cures: Sequence[tuple[Watched, Cure]]) -> Iterator[tuple[Watched, list[Cure]]]:
     """For each check: its first variant that needs a cure, and what they all need."""
     found: dict[object, tuple[Watched, list[Cure]]] = {}
     for watched, cure in cures:
-        found.setdefault((family(watched.case), watched.number), (watched, []))[1].append(cure)
+        check = Variant.family(watched.case), watched.number
+        _, needed = found.setdefault(check, (watched, []))
+        needed.append(cure)
     return iter(found.values())
 
 

@@ -14,11 +14,11 @@ from pathlib import Path
 from symtest import Call, Case, SymtestError
 from symtest_documents import save
 from symtest_edit import Cure, editor_for
+from symtest_flags import Variant
 from symtest_run import Run
 
 from ._neighbours import sources_by_file
 from ._sampling import Watched, all_calls
-from ._variants import family
 
 CheckId = tuple[str, int]
 """A test's key, and the number of a call in it."""
@@ -59,7 +59,7 @@ class _Specs:
         """The checks that come from one line and need one cure, each for all its variants."""
         for watched, cure in cures:
             self._alike[watched.call.location, str(cure)].add(
-                (family(watched.case), watched.number)
+                (Variant.family(watched.case), watched.number)
             )
 
     def _id(self, watched: Watched) -> CheckId:
@@ -105,7 +105,7 @@ class _Specs:
                 return False
             alike = self._alike[watched.call.location, str(cure)]
             for other, its_number in sorted(changed):
-                if (family(before[other]), its_number) in alike:
+                if (Variant.family(before[other]), its_number) in alike:
                     continue
                 if other == key or its_number != number or not _is_twin(before[other], case):
                     whose = "another check of this test" if other == key else other
