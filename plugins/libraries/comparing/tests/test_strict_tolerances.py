@@ -43,8 +43,9 @@ def passes(project):
             file.update({name: [value] for name, value in values.items()})
 
     def verdicts(*comparisons, strict=True):
+        write = "touch -c new.h5 new/a.csv new/b.txt"
         cases = [
-            {"name": f"t{number}", "command": "true", "expected": {"compare_files": [each]}}
+            {"name": f"t{number}", "command": write, "expected": {"compare_files": [each]}}
             for number, each in enumerate(comparisons)
         ]
         cases = [case | {"strict": strict} for case in cases]
@@ -64,7 +65,7 @@ def test_any_tolerance_turns_the_defaults_off(passes, kind):
         {"atol": 1e-9},
         {parts: {"big": {"rtol": 1e-3}}},
         {parts: json.dumps({"tiny": {"atol": 1e-9}})},
-    ][: None if kind in ("csv", "h5", "channels") else -1]
+    ]
     enough = [{}, {"rtol": 1e-3, "atol": 1e-9}, {"rtol": 1e-3, parts: {"tiny": {"atol": 1e-9}}}]
     assert not any(passes(*(files | each for each in wanting)))
     assert all(passes(*(files | each for each in wanting), strict=False))
@@ -80,3 +81,10 @@ def test_each_file_of_a_folder_is_a_comparison_of_its_own(passes, project):
     project.write("old/b.txt", "1.0\n")
     project.write("new/b.txt", "1.00\n")
     assert passes(folders | wide) == [False]
+
+
+def test_the_hint_for_a_failure_says_so(project):
+    lines = "compare a.csv b.csv\n-- a.csv --\nx\n1.5\n-- b.csv --\nx\n2.5\n"
+    project.write("t.txtar", f"with strict: true\n{lines}")
+    (result,) = run_suite(project.folder).results
+    assert "turns the defaults off" in result.steps[0].outcomes[-1].comparison.summary

@@ -115,8 +115,13 @@ def test_a_comparators_complaint_names_the_stream(spec, run):
     assert "cannot compare: stdout" in run().message
 
 
-def test_an_embedded_baseline_takes_json_that_has_no_last_line_end(run, project):
-    run(*UPDATE, script="exec printf [1]\ncompare @stdout a.json\n-- a.json --\n[]\n-- b --\n")
+@pytest.mark.parametrize("flags", [[], ["--strict"]])
+def test_an_embedded_baseline_takes_json_that_has_no_last_line_end(run, project, flags):
+    run(
+        *UPDATE,
+        *flags,
+        script="exec printf [1]\ncompare @stdout a.json\n-- a.json --\n[]\n-- b --\n",
+    )
     assert (project / "t.txtar").read_text().endswith("-- a.json --\n[1]\n-- b --\n")
 
 

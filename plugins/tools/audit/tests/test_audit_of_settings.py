@@ -112,7 +112,7 @@ def test_an_included_script_is_reported_at_its_own_lines(project):
     project.write("b.txtar", "include common.inc\noutput equals 1\n")
     hollow = "this check passes when the output is emptied or changed"
     assert findings(project) == [
-        f"common.inc:2: a.txtar: {hollow}",
-        f"common.inc:2: b.txtar: {hollow}",
+        f"common.inc:2 (included from a.txtar:1): a.txtar: {hollow}",
+        f"common.inc:2 (included from b.txtar:1): b.txtar: {hollow}",
         "common.inc:5: no line uses the baseline want-c",
     ]

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import uuid
 
 import pytest
 
@@ -32,7 +33,8 @@ def test_each_shared_line_is_cured_once_and_a_real_change_still_fails(project, t
         "variants.txtar",
         "with matrix: {what: [calm, pid, id]}\n"
         f"exec {tool} $what\noutput equals file want-$what\n"
-        "-- want-calm --\nold\n-- want-pid --\nold\n-- want-id --\nold\n",
+        "-- want-calm --\ncalm total 42\n-- want-pid --\npid 1 total 42\n"
+        f"-- want-id --\n{uuid.uuid4()} total 42\n",
     )
     included = project.write("common.inc", f"exec {tool} pid\noutput equals pid 1 total 42\n")
     for name in "ab":
@@ -52,9 +54,9 @@ def test_each_shared_line_is_cured_once_and_a_real_change_still_fails(project, t
     case = {"name": "c{n}", "matrix": {"n": [1, 2]}, "isolate": True, "command": f"{tool} json at"}
     case["expected"] = {"compare_files": [comparison]}
     cases = project.write("test_cases.json", json.dumps({"test_cases": [case]}, indent=1))
-    project.symtest("run", "--update-baseline", "-y", exits=None)
+    project.symtest("run", "home.txtar", "t.btest", "test_cases.json", "--update-baseline", "-y")
 
-    said = project.symtest("stabilize", "--write", "--runs=4").stdout
+    said = project.symtest("stabilize", ".", "--write", "--runs=3").stdout
     assert "variants.txtar:3: variants.txtar, in all its variants: added: " in said
     assert sorted(line for line in script.read_text().splitlines() if "filter" in line) == [
         "filter off",
@@ -66,7 +68,7 @@ def test_each_shared_line_is_cured_once_and_a_real_change_still_fails(project, t
     (entry,) = json.loads(cases.read_text())["test_cases"][0]["expected"]["compare_files"]
     assert entry == comparison | {"ignore": ["at"]}
     project.write("total", "43")
-    assert set(project.verdicts(exits=1).values()) == {"failed"}
+    assert set(project.verdicts(".", exits=1).values()) == {"failed"}
 
 
 def test_an_included_line_is_left_alone_if_another_script_needs_no_cure(project, tool):

@@ -17,7 +17,7 @@ from symtest_documents import Table, plain
 from symtest_flags import Overrides
 from symtest_settings import Plan
 from symtest_steps import Check, Command, Copies, File, Operator, Reading
-from symtest_steps.expected import choose_baseline
+from symtest_steps.expected import Choices, choose_baseline
 from symtest_steps.lines import shape_of
 
 from ._commands import LINE, Background, Line, split
@@ -187,11 +187,12 @@ class Translator:
             raise SymtestError(unknown("action", word, [*ACTIONS, *names]))
         action = session.plugins.get(Action, word)
         args: tuple[str, ...] = ()
-        options = {}
+        options, choices = {}, None
         if isinstance(value, Table):
             options = plain(value)
             if word == "compare" and (written := options.get("baseline")):
-                options["baseline"] = choose_baseline(written, self._test / "result")
+                choices = Choices(written, str(self._test / "result"))
+                options["baseline"] = choose_baseline(*choices)
         elif value is not None:
             args = tuple(map(str, value)) if isinstance(value, list) else _arguments(value, action)
         text = " ".join((word, *args))

@@ -92,7 +92,9 @@ def _spells(entry: Table, call: Call) -> bool:
     options = plain(entry)
     options = (options.pop("options", None) or {}) | options
     return options.keys() == call.options.keys() and all(
-        value == call.options[key] or re.search(r"\{\w+\}", str(value))
+        value == call.options[key]
+        or re.search(r"\{\w+\}", str(value))
+        or (key == "baseline" and isinstance(value, list))
         for key, value in options.items()
     )
 

@@ -269,16 +269,20 @@ class Translator:
         options = as_options(entry)
         options = (options.pop("options", None) or {}) | options
         baselines: tuple[Baseline, ...] = ()
+        choices = None
         if (written := entry.get("baseline")) is not None:
             if isinstance(written, list) or "{" in written:
-                from symtest_steps.expected import choose_baseline
+                from symtest_steps.expected import Choices, choose_baseline
 
+                choices = Choices(written, self.workspace)
                 try:
                     options["baseline"] = choose_baseline(written, self.workspace)
                 except SymtestError as error:
                     raise SymtestError(str(error), entry.at("baseline")) from None
             baselines = self.baselines(options["baseline"])
-        return Call("compare", entry.location, (), options, "", "compare_files", timeout, baselines)
+        return Call(
+            "compare", entry.location, (), options, "", "compare_files", timeout, baselines, choices
+        )
 
 
 def _require_a_regex(pattern: str, place: Location) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 
 from symtest import Comparison, Context, Difference
 from symtest_explain import ErrorStatistics, Evidence, Series
+from symtest_flags import Settings
 
 from ._digits import exact_values
 from ._digits import is_too_fine as is_too_fine
@@ -249,6 +250,8 @@ class Tally:
             context.warn("the data filter skipped every number, so none was compared")
         if self._default_decided and not (self.total or self.is_part):
             context.warn(self._default_decided)
+        if self.mismatched and self._default_rtol and Settings.of(context.case).strict:
+            self.notes.append("under strict, a tolerance that you give turns the defaults off")
         evidence = Evidence(
             error_stats=self.statistics() if self.analyse or self.mismatched else None,
             series=self._series[1],

@@ -69,8 +69,7 @@ def embeddable(request: Request, context: Context) -> Path:
     from symtest_baselines import Embedded
 
     embedded = context.case.trait(Embedded)
-    name = os.path.relpath(request.baseline, context.folder)
-    if not embedded or name not in embedded.files:
+    if not embedded or embedded.name_of(request.baseline, context) not in embedded.files:
         return request.actual
     if (content := request.actual.read_bytes())[-1:] in (b"", b"\n"):
         return request.actual

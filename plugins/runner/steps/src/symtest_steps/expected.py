@@ -5,6 +5,7 @@ import platform
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from symtest import Context, SymtestError
 from symtest_baselines import Embedded
@@ -13,6 +14,22 @@ from symtest_flags import Settings
 from ._subjects import File
 
 _MACHINE = re.compile(r"(?<!\$)\{(platform|arch)\}")
+
+
+class Choices(NamedTuple):
+    """The request of a `compare` call whose baseline `choose_baseline` chose, for tools to read."""
+
+    written: str | Sequence[str]
+    folder: str
+
+    def regexes(self) -> list[str]:
+        """For the absolute paths that it could choose, on any machine."""
+        names = [self.written] if isinstance(self.written, str) else self.written
+        paths = (re.escape(os.path.normpath(os.path.join(self.folder, name))) for name in names)
+        return [
+            path.replace(r"\{platform\}", "(linux|darwin|windows)").replace(r"\{arch\}", r"\w+")
+            for path in paths
+        ]
 
 
 def expected_path(file: File, context: Context) -> Path:
