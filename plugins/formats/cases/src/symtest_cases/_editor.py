@@ -25,8 +25,9 @@ class CaseFileEditor(Editor):
     def amend(self, case: Case, call: Call, cure: Cure) -> None:
         entries, index = _as_written(case, call, cure)
         spec = SpecFile(Path(call.location.path))
+        known_by = "actual" if isinstance(entries[index]["baseline"], list) else "baseline"
         for key, value in _changes(entries[index], cure).items():
-            entry, _ = spec.holder(call.location.line, "baseline", entries[index]["baseline"])
+            entry, _ = spec.holder(call.location.line, known_by, entries[index].get(known_by, ""))
             nested = entry.get("options")
             spec.set(nested if nested and nested.get(key) else entry, key, value)
         spec.save()

@@ -19,7 +19,7 @@ from symtest import (
 )
 from symtest_edit import Cure
 from symtest_explain import printable
-from symtest_flags import Variant, add_flags, add_setting_flags, positive
+from symtest_flags import Settings, Variant, add_flags, add_setting_flags, positive
 from symtest_masking import Secrets
 from symtest_run import Run, add_selecting_arguments
 
@@ -96,17 +96,20 @@ def _survey(cases: Sequence[Case], run: Run) -> _Survey:
             elif result.failures:
                 message = result.failures[0].message.partition("\n")[0]
                 mysteries.append(_mystery(result.case, message, result.failures[0].location))
-    with Context(run.session) as context:
-        for watched in sampler.watched.values():
-            has_failed = any(sample.failure for sample in watched.samples)
-            if has_failed and watched.case.expected_failure is None:
-                try:
+    for watched in sampler.watched.values():
+        has_failed = any(sample.failure for sample in watched.samples)
+        if has_failed and watched.case.expected_failure is None:
+            # A cure is tried under the test's settings, since `strict` changes what it allows.
+            traits, folder = (Settings.of(watched.case),), str(run.session.workspace)
+            bare = Case("", watched.case.location, (), folder=folder, traits=traits)
+            try:
+                with Context(run.session, bare) as context:
                     cure = diagnose(watched, context)
-                    if Secrets.of(run.session).spans(str(cure)):
-                        raise SymtestError("its cure would spell out a secret")
-                    cures.append((watched, cure))
-                except SymtestError as why:
-                    mysteries.append(_mystery(watched.case, why, watched.call.location))
+                if Secrets.of(run.session).spans(str(cure)):
+                    raise SymtestError("its cure would spell out a secret")
+                cures.append((watched, cure))
+            except SymtestError as why:
+                mysteries.append(_mystery(watched.case, why, watched.call.location))
     shared = []
     for watched, needed in by_line(cures):
         try:
