@@ -98,6 +98,19 @@ def test_inputs_and_other_platforms_baselines_are_no_orphans(project):
     assert findings(project) == ["golden/gone.txt:1: no test uses this baseline"]
 
 
+def test_a_line_may_list_baselines_too(project):
+    lines = "exec echo 1\noutput equals file [want.{platform}, want]\n"
+    project.write("t.txtar", f"{lines}-- want --\n1\n-- want.windows --\n2\n-- want.old --\n")
+    diff = "@stdout [reference/{arch},reference/any]"
+    project.write("b.btest/def.yaml", f"steps:\n- s:\n  - run: echo 1\n  - diff: '{diff}'\n")
+    for name in ("any", "sparc", "any.old"):
+        project.write(f"b.btest/reference/{name}", "1\n")
+    assert findings(project) == [
+        "b.btest/reference/any.old:1: no test uses this baseline",
+        "t.txtar:7: no line uses the baseline want.old",
+    ]
+
+
 def test_the_files_of_each_are_no_orphans(project):
     for name in ("a.in", "a.out", "b.in", "b.out", "c.out"):
         project.write(f"expected/{name}", "1\n")

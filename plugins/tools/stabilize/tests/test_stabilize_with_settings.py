@@ -42,7 +42,7 @@ SPECS = {
         steps:
           - s:
             - run: TOOL json
-            - diff: "@stdout ../want.json"
+            - diff: "@stdout [{platform}.json,../want.json]"
     """,
     "test_cases.yaml": """
         test_cases:

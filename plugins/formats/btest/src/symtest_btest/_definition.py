@@ -69,6 +69,7 @@ def _case(
             Programs(Words()),
             _filter_search(test, settings),
             Outputs({str(test / "result"): place}, not session.option("noclean")),
+            *translator.choices,
         ),
     )
     if suite.thorough:

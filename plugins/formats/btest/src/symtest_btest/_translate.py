@@ -39,6 +39,7 @@ class Translator:
         self._suite = suite
         self._plan = plan
         self._known = {**plan.variables, **Overrides.of(suite.session).variables}
+        self.choices: list[Choices] = []
         self._exit_code = 0
         self._timeout = self._usual_timeout = plan.timeout or DEFAULT_TIMEOUT
         self._unmet_code_at: Location | None = None
@@ -164,7 +165,11 @@ class Translator:
     def _chosen(self, reference: str) -> str:
         if not re.search(r"^\[|(?<!\$)\{", reference):
             return reference
-        return choose_baseline(LINE.fill(reference, self._known), self._test)
+        return self._choose(Choices(LINE.fill(reference, self._known), str(self._test)))
+
+    def _choose(self, choices: Choices) -> str:
+        self.choices.append(choices)
+        return choose_baseline(*choices)
 
     def _file(self, name: str) -> File:
         if self._is_isolated(name):
@@ -187,12 +192,11 @@ class Translator:
             raise SymtestError(unknown("action", word, [*ACTIONS, *names]))
         action = session.plugins.get(Action, word)
         args: tuple[str, ...] = ()
-        options, choices = {}, None
+        options = {}
         if isinstance(value, Table):
             options = plain(value)
             if word == "compare" and (written := options.get("baseline")):
-                choices = Choices(written, str(self._test / "result"))
-                options["baseline"] = choose_baseline(*choices)
+                options["baseline"] = self._choose(Choices(written, str(self._test / "result")))
         elif value is not None:
             args = tuple(map(str, value)) if isinstance(value, list) else _arguments(value, action)
         text = " ".join((word, *args))

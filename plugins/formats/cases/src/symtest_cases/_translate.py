@@ -110,9 +110,12 @@ class Translator:
         self.suite = suite
         self.overrides = Overrides.of(suite.session)
         self.workspace = str(suite.session.workspace)
+        self.choices: list[object] = []
+        """Traits of the case in hand."""
 
     def case(self, entry: Table, plan: Plan, traits: tuple[object, ...]) -> Case:
         """Raises SymtestError if the case cannot run."""
+        self.choices.clear()
         execution = entry.table("execution")
         stepped = bool(execution.get("steps"))
         if stepped:
@@ -152,7 +155,14 @@ class Translator:
             expected_failure=(entry.get("xfail_reason") or "")
             if switch(entry, "expected_failure")
             else None,
-            traits=(written, self.overrides, _calls.PROGRAMS, *self.outputs(execution), *traits),
+            traits=(
+                written,
+                self.overrides,
+                _calls.PROGRAMS,
+                *self.outputs(execution),
+                *self.choices,
+                *traits,
+            ),
         )
 
     def mind_a_command_beside_steps(self, execution: Table) -> None:
@@ -269,20 +279,17 @@ class Translator:
         options = as_options(entry)
         options = (options.pop("options", None) or {}) | options
         baselines: tuple[Baseline, ...] = ()
-        choices = None
         if (written := entry.get("baseline")) is not None:
             if isinstance(written, list) or "{" in written:
                 from symtest_steps.expected import Choices, choose_baseline
 
-                choices = Choices(written, self.workspace)
+                self.choices.append(Choices(written, self.workspace))
                 try:
                     options["baseline"] = choose_baseline(written, self.workspace)
                 except SymtestError as error:
                     raise SymtestError(str(error), entry.at("baseline")) from None
             baselines = self.baselines(options["baseline"])
-        return Call(
-            "compare", entry.location, (), options, "", "compare_files", timeout, baselines, choices
-        )
+        return Call("compare", entry.location, (), options, "", "compare_files", timeout, baselines)
 
 
 def _require_a_regex(pattern: str, place: Location) -> None:

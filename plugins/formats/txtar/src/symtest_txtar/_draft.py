@@ -11,7 +11,7 @@ from typing import Any, Literal
 import symtest_steps as steps
 from symtest import Baseline, Call, Location, Suite, SymtestError
 from symtest_steps import File, Stream, Subject, Text
-from symtest_steps.expected import baseline_choices
+from symtest_steps.expected import Choices, baseline_choices
 
 from . import words
 from ._settings import Settings
@@ -41,6 +41,7 @@ class Draft:
         """The variables whose values the parse has depended on."""
         self.spare_baselines: set[str] = set()
         """Those that a list names for other machines."""
+        self.choices: list[Choices] = []
         self.named_filters: list[tuple[str, Location]] = []
         self.filters: list[str] = []
         self.has_moved = False
@@ -168,6 +169,7 @@ class Draft:
             return any(f"{each}/".startswith(f"{name}/") for each in self.sections)
 
         names = baseline_choices(self.sample(written), exists)
+        self.choices.append(Choices(self.sample(written)))
         self.spare_baselines.update(map(os.path.normpath, names[1:]))
         return self.mark(names[0].replace("$", "$$"))
 

@@ -61,7 +61,7 @@ def load_script(path: Path, name: str, suite: Suite) -> list[Case]:
             prepare=prepare,
             fixtures=parsed.fixtures,
             constants={**project.constants, **plan.variables},
-            traits=(hiding if parsed.uses else embedded, *traits),
+            traits=(hiding if parsed.uses else embedded, *traits, *parsed.draft.choices),
         )
         if parsed.draft.named_filters:
             _check_filters(parsed.draft, case, suite)

@@ -13,18 +13,20 @@ from symtest_flags import Settings
 
 from ._subjects import File
 
+_LIST = re.compile(r"\[(.*,.*)\]")
 _MACHINE = re.compile(r"(?<!\$)\{(platform|arch)\}")
 
 
 class Choices(NamedTuple):
-    """The request of a `compare` call whose baseline `choose_baseline` chose, for tools to read."""
+    """A case has this trait for each baseline that was chosen for this machine."""
 
     written: str | Sequence[str]
-    folder: str
+    folder: str = ""
+    """Empty if the paths are those of embedded files."""
 
     def regexes(self) -> list[str]:
-        """For the absolute paths that it could choose, on any machine."""
-        names = [self.written] if isinstance(self.written, str) else self.written
+        """For the paths that any machine could choose."""
+        names = _listed(self.written)
         paths = (re.escape(os.path.normpath(os.path.join(self.folder, name))) for name in names)
         return [
             path.replace(r"\{platform\}", "(linux|darwin|windows)").replace(r"\{arch\}", r"\w+")
@@ -45,10 +47,9 @@ def baseline_choices(written: str | Sequence[str], exists: Callable[[str], bool]
     The one to use comes first: the first that exists, and else the last.
     """
     if isinstance(written, str):
-        listed = re.fullmatch(r"\[(.*,.*)\]", written)
-        if not (listed or _MACHINE.search(written)) or exists(written):
+        if not (_LIST.fullmatch(written) or _MACHINE.search(written)) or exists(written):
             return [written]
-        written = [name.strip() for name in listed[1].split(",")] if listed else [written]
+        written = _listed(written)
     if not written or not all(isinstance(name, str) and name for name in written):
         raise SymtestError("a baseline must be a path, or a list of paths")
     machine = {"platform": platform.system().lower(), "arch": platform.machine().lower()}
@@ -59,6 +60,13 @@ def baseline_choices(written: str | Sequence[str], exists: Callable[[str], bool]
             raise SymtestError(f"baseline {name}: {unfilled[0]} has no value when tests are loaded")
     chosen = next(filter(exists, names), names[-1])
     return [chosen, *(name for name in names if name != chosen)]
+
+
+def _listed(written: str | Sequence[str]) -> Sequence[str]:
+    if not isinstance(written, str):
+        return written
+    listed = _LIST.fullmatch(written)
+    return [name.strip() for name in listed[1].split(",")] if listed else [written]
 
 
 def choose_baseline(written: str | Sequence[str], folder: str | Path) -> str:

@@ -87,8 +87,8 @@ def orphans(chosen: Sequence[Case], run: Run) -> Iterator[Problem]:
 
 def _used_elsewhere(cases: Sequence[Case]) -> re.Pattern[str]:
     """For the baselines that another machine would choose, and the files within them."""
-    requests = (call.request for case in cases for call in _all_calls(case))
-    paths = {path for each in requests if isinstance(each, Choices) for path in each.regexes()}
+    traits = (trait for case in cases for trait in case.traits)
+    paths = {path for each in traits if isinstance(each, Choices) for path in each.regexes()}
     return re.compile("|".join(f"{path}(/.*)?" for path in paths))
 
 
@@ -109,8 +109,6 @@ def _text_of(call: Call, case: Case) -> str:
             if isinstance(value, Template):
                 with contextlib.suppress(SymtestError):  # Only a run can fill in some.
                     yield value.spelling.fill(value, case.constants)
-        elif isinstance(value, Choices):
-            return
         elif isinstance(value, list | tuple | dict):
             for item in value.values() if isinstance(value, dict) else value:
                 yield from texts(item)
@@ -141,9 +139,10 @@ def _embedded(chosen: Sequence[Case], cases: Sequence[Case]) -> Iterator[Problem
         lines = {_text_of(call, case) for case in variants for call in _all_calls(case)}
         contents = (each.content.decode(errors="replace") for each in files.values())
         text = "\n".join([*(line.replace("$$", "$") for line in lines), *contents])
+        elsewhere = _used_elsewhere(variants)
         for name in names:
             place = Location(display(files[name].spec), files[name].line)
-            if _is_named(name, text):
+            if _is_named(name, text) or elsewhere.fullmatch(name):
                 used.add(place)
             elif source in sources:
                 unused[place] = name
