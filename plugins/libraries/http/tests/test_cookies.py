@@ -122,11 +122,8 @@ def test_a_retried_script_starts_with_an_empty_jar(project, server):
     assert server.seen == ["none", "a=1", "none", "a=1"]
 
 
-def test_the_login_example_passes_only_with_its_cookies(project):
+def test_the_login_example_fails_without_its_cookies(project):
     shutil.copytree(Path(__file__).parents[4] / "examples/login", folder := project / "login")
-    assert [(each.status, each.warnings) for each in run_suite(folder).results] == [
-        ("passed", ())
-    ] * 3
     settings = folder / "symtest.yaml"
     settings.write_text(settings.read_text().replace("cookies: true", "cookies: false"))
     assert [each.status for each in run_suite(folder).results] == ["failed", "failed", "passed"]

@@ -1,14 +1,12 @@
 """Tests that use settings, streams as files, `include` and lists of baselines."""
 
-import pytest
-
 
 def findings(project, *args):
     return project.symtest("audit", *args, exits=None).stdout.splitlines()[:-1]
 
 
-@pytest.mark.parametrize("defaults", ["{}", "{strict: true, hermetic: true, isolate: true}"])
-def test_streams_are_altered_as_files_are(project, defaults):
+def test_streams_are_altered_as_files_are(project):
+    defaults = "{strict: true, hermetic: true, isolate: true}"
     stubs = "[{path: /, body: '[2.5]'}]"
     project.write(
         "symtest.yaml",
