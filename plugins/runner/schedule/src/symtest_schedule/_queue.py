@@ -6,6 +6,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from heapq import heappop, heappush
+from typing import NamedTuple
 
 from symtest import Case
 from symtest_run import dependencies
@@ -13,6 +14,13 @@ from symtest_run import dependencies
 from ._capacity import Capacity, share_cores
 
 _Ticket = tuple[float, float, int, int]
+
+
+class _Gate(NamedTuple):
+    """Tests that wait for the same others, as the variants of one test do."""
+
+    waits_for: set[int]
+    dependants: list[int]
 
 
 class Queue:
@@ -39,13 +47,16 @@ class Queue:
         self._parked: defaultdict[str, list[_Ticket]] = defaultdict(list)
         self._ready: list[_Ticket] = []
         self._arrivals = itertools.count()
-        self._dependants: defaultdict[int, list[int]] = defaultdict(list)
-        self._waiting_for = {index: set(needed) for index, needed in dependencies(cases).items()}
-        for index, needed in self._waiting_for.items():
-            for other in needed:
-                self._dependants[other].append(index)
+        self._gates: defaultdict[int, list[_Gate]] = defaultdict(list)
+        graph, gates = dependencies(cases), dict[int, _Gate]()
+        for index, needed in graph.items():
+            if id(needed) not in gates:
+                gates[id(needed)] = gate = _Gate(set(needed), [])
+                for other in gate.waits_for:
+                    self._gates[other].append(gate)
+            gates[id(needed)].dependants.append(index)
         for index in range(len(cases)):
-            if not self._waiting_for.get(index):
+            if not graph.get(index):
                 self._admit(index)
 
     def take(self) -> int | None:
@@ -74,18 +85,22 @@ class Queue:
         self._held.difference_update(locks)
         self._wake(locks)
         if satisfied:
-            for dependant in self._dependants.get(index, ()):
-                self._waiting_for[dependant].remove(index)
-                if not self._waiting_for[dependant]:
-                    self._admit(dependant)
+            gates = self._gates.get(index, ())
+            for gate in gates:
+                gate.waits_for.remove(index)
+            opened = (gate for gate in gates if not gate.waits_for)
+            for dependant in sorted(each for gate in opened for each in gate.dependants):
+                self._admit(dependant)
             return []
         doomed, causes = [], [index]
         for cause in causes:
-            for dependant in self._dependants.get(cause, ()):
-                if dependant in self.unstarted:
-                    self.unstarted.remove(dependant)
-                    doomed.append((dependant, cause))
-                    causes.append(dependant)
+            gates = self._gates.get(cause, ())
+            for dependant in sorted(each for gate in gates for each in gate.dependants):
+                self.unstarted.remove(dependant)
+                doomed.append((dependant, cause))
+                causes.append(dependant)
+            for gate in gates:
+                gate.dependants.clear()
         return doomed
 
     def _admit(self, index: int) -> None:
