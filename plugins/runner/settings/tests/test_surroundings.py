@@ -121,7 +121,7 @@ def test_an_input_is_not_taken_for_a_result(project):
         """,
     )
     found = project.verdicts()
-    assert "still the copy that 'inputs' made" in found["lazy"]["message"]
+    assert "still the copy from 'inputs'" in found["lazy"]["message"]
     assert "out.txt" in found["removed"]["message"] and "copy" not in found["removed"]["message"]
     assert found["writes"]["status"] == "passed"
 

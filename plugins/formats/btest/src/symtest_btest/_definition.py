@@ -12,7 +12,7 @@ from symtest_documents import Table, display, nearest, read_document
 from symtest_explain import Written
 from symtest_project import find_project
 from symtest_settings import Plan, Spec
-from symtest_settings.schema import GENERAL
+from symtest_settings.schema import GENERAL, KEYS
 from symtest_steps import Check, Outputs, Programs
 
 from ._commands import Words
@@ -100,7 +100,7 @@ def _mind_other_keys(document: Table, suite: Suite) -> None:
     for key in document.keys() - DEFINITION["properties"]:
         if key in ACTIONS:
             suite.warn(f"{key!r} is outside every step, so it has no effect", document.at(key))
-        elif key in GENERAL:
+        elif key in KEYS:
             suite.warn(f"{key!r} has no effect unless it is under 'with'", document.at(key))
         elif nearest(key, AS_TEXT["properties"]) or _is_meant_as_with(key, document):
             suite.warn(unknown("key", key, DEFINITION["properties"]), document.at(key))

@@ -125,7 +125,9 @@ class Translator:
 
     def _diff(self, line: str, place: Location) -> Call:
         files, *filters = split_chain(line)
-        words = files.split()
+        # As in a command, a variant's variable may be spelt without braces.
+        braced = {name: f"${{{name}}}" for name in self._plan.variables}
+        words = BARE.fill(files, braced).split()
         if len(words) < 2 or not all("=" in word for word in words[2:]):
             raise SymtestError("usage: diff: RESULT REFERENCE [KEY=VALUE...] [| FILTER]...")
         result, reference = words[0], self._chosen(words[1])
@@ -133,14 +135,14 @@ class Translator:
             raise SymtestError("a file is compared with itself, which cannot fail")
         Chain.parse(filters)
         options = parse_pairs(words[2:])
-        subject = steps.subject_named(*self._file(result))
+        subject = steps.subject_named(*self._result(result))
         is_file = isinstance(subject, File)
         operator: Operator = "same lines" if is_file and not options else "compare"
         further = options.pop("filters", ())
         further = split_chain(further) if isinstance(further, str) else further
         check = Check(
             operator,
-            self._file(reference),
+            self._reference(reference),
             subject,
             filters=(*reversed(filters), *further),
             options={name: _marked_option(value) for name, value in options.items()},
@@ -171,11 +173,14 @@ class Translator:
         self.choices.append(choices)
         return choose_baseline(*choices)
 
-    def _file(self, name: str) -> File:
+    def _result(self, name: str) -> File:
         if self._is_isolated(name):
-            below = os.path.relpath(self._path(name), self._test / "result")
-            return File(LINE.mark(f"${{work}}/{below}"))
+            return File(LINE.mark(os.path.relpath(self._path(name), self._test / "result")))
         return File(LINE.mark(name), str(self._test))
+
+    def _reference(self, name: str) -> File:
+        file = self._result(name)
+        return file if file.start else File(LINE.mark(f"${{work}}/{file.name}"))
 
     def _is_isolated(self, name: str) -> bool:
         """Whether it is in `result/`, for which a fresh folder stands."""

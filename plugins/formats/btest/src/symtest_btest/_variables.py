@@ -18,6 +18,7 @@ class Variables:
         self._published = {**self._surroundings.made, **Settings.of(context.case).passed_in}
         self._added: dict[str, str] = {}
         self._constants = context.constants
+        """With `work`, which yields to a variable of that name."""
 
     @classmethod
     def of(cls, context: Context) -> "Variables":
@@ -47,4 +48,4 @@ class Variables:
                 )
         self._published = self.values(str(context.folder), {})
         context.environment = dict(self._published)
-        context.constants = {**self._published, **self._constants}
+        context.constants = {**self._constants, **self._published, **context.case.constants}

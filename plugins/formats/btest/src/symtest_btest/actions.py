@@ -8,6 +8,7 @@ from pathlib import Path
 
 from symtest import Action, Call, Context, Output, SymtestError, remove
 from symtest_flags import Settings
+from symtest_steps.copied import note_copy
 
 from . import _transcripts
 from ._variables import Variables
@@ -25,9 +26,14 @@ class Prepare(Action):
                 remove(usual)
         elif not keep:
             remove(result)
+
+        def copy(original: str, target: str) -> None:
+            _copy_over(original, target)
+            note_copy(target, "source/", context)
+
         try:
             if source.is_dir():
-                shutil.copytree(source, result, copy_function=_copy_over, dirs_exist_ok=True)
+                shutil.copytree(source, result, copy_function=copy, dirs_exist_ok=True)
         except shutil.Error as error:
             raise SymtestError(f"cannot copy source/: {error.args[0][0][2]}") from None
         result.mkdir(exist_ok=True)

@@ -10,6 +10,7 @@ from symtest import Location, Suite, SymtestError
 from symtest_documents import Table, Violation, as_written, display, read_document, violations
 from symtest_settings.schema import GENERAL
 
+from ._slips import Slips
 from .schema import CASE, CHECKS, SCHEMA
 
 MAX_DEPTH = 100
@@ -90,9 +91,9 @@ class Tree:
         except SymtestError as error:
             self._suite.errors += error.problems
             return None
-        usable = True
+        usable, slips = True, Slips(document)
         for found in violations(document, SCHEMA, Location(display(path), 1), text_matters=False):
-            mistake = _as_a_setting(found, document)
+            mistake = found.unknown_key and slips.in_key(found)
             harmless = not mistake and _is_harmless(found, document)
             usable = usable and (harmless or found.unknown_key is not None)
             report = self._suite.warn if harmless else self._suite.error
@@ -106,29 +107,6 @@ def _copy(entry: Table) -> Table:
     copy.update(entry)
     copy.places = entry.places
     return copy
-
-
-def _as_a_setting(found: Violation, document: Any) -> str | None:
-    """Other unknown keys may be notes, but a lost setting would change what a test means."""
-    if (key := found.unknown_key) is None or "expected" in found.path:
-        return None
-    is_of_a_case = len(found.path) == 2 and found.path[0] == "test_cases"
-    if key in GENERAL:
-        return f"{key!r} belongs directly under a case, or under 'defaults' in symtest.yaml"
-    if not is_of_a_case:
-        return None
-    entry = document["test_cases"][found.path[1]]
-    if key == "with":
-        return "'with' has no effect in a case file; write its keys directly under the case"
-    if key == "exclude" and "matrix" in entry:
-        return "'exclude' has no effect here; put it under 'matrix'"
-    from symtest_settings import misspelt_setting
-
-    # Without `isolate`, `input` is a common note.
-    if key == "input" and "isolate" not in entry:
-        return None
-    meant = misspelt_setting(key)
-    return meant and f"unknown key {key!r}; did you mean {meant!r}?"
 
 
 def _is_harmless(found: Violation, document: Table) -> bool:

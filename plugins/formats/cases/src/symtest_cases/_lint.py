@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from symtest import Action, Call, Case, Location, PluginError, Suite, SymtestError
-from symtest_documents import Table
-from symtest_flags import Settings
-from symtest_steps import Command, Outputs
+from symtest_documents import Table, nearest
+from symtest_flags import Overrides, Settings
+from symtest_settings import Plan
+from symtest_steps import Check, Command, Outputs
 
 from ._lookup import locate
 from .actions import output_path
@@ -31,6 +33,19 @@ def empty_checks(entry: Table, suite: Suite) -> None:
             if value in (None, []) and (key in expected.blanks or entry.get("extends") is None):
                 cure = "give it a value, or leave the key out"
                 suite.warn(f"{key!r} is empty, so it checks nothing; {cure}", expected.at(key))
+
+
+def unfilled_negatives(case: Case, variables: Collection[str], plan: Plan, suite: Suite) -> None:
+    """Text that forbids a misspelt variable cannot fail."""
+    later = [*Overrides.of(suite.session).variables, *(["work"] if plan.offers_work else [])]
+    known = [*variables, "root", "work"]
+    for call in case.calls():
+        if isinstance(call.request, Check) and call.request.negated:
+            for dollar, name in re.findall(r"(\$?)\{([A-Za-z_]\w*)\}", call.args[0]):
+                is_filled_later = dollar and name in later
+                if not is_filled_later and nearest(name, known):
+                    message = f"{dollar}{{{name}}} has no value here, so it is sought as plain text"
+                    suite.warn(message, call.location)
 
 
 def repeated_names(cases: Sequence[Case], suite: Suite) -> None:

@@ -50,10 +50,12 @@ def load_file(path: Path, suite: Suite) -> list[Case]:
 def _case(
     entry: Table, variables: Variables, translator: Translator, plan: Plan, *traits: object
 ) -> Case:
-    if not variables.values:
-        return translator.case(entry, plan, traits)
-    filled = variables.in_value(entry)
-    return translator.case(filled, plan, (*traits, OwnVariables(variables.values)))
+    if variables.values:
+        entry, traits = variables.in_value(entry), (*traits, OwnVariables(variables.values))
+    case = translator.case(entry, plan, traits)
+    if translator.has_negatives:
+        _lint.unfilled_negatives(case, variables.values, plan, translator.suite)
+    return case
 
 
 def _variants(
@@ -87,7 +89,13 @@ def _apart(entry: Table) -> tuple[Table, Table]:
             settings.put(key, value, entry.at(key))
         if key not in GENERAL:
             rest.put(key, value, entry.at(key))
-    scheduling = entry.table("scheduling")
+    execution, scheduling = entry.table("execution"), entry.table("scheduling")
+    if "env" in execution:  # Its values are a case file's own affair, but null drops a default.
+        nulls = Table(execution.at("env"))
+        nulls.update(
+            (name, None) for name, value in execution.table("env").items() if value is None
+        )
+        settings.put("env", None if execution["env"] is None else nulls, nulls.location)
     for key in scheduling.keys() & {"locks", "resources"}:
         settings.put(key, scheduling[key], scheduling.at(key))
     return settings, rest

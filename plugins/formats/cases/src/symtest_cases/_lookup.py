@@ -9,6 +9,7 @@ from symtest import Context
 from symtest_flags import Settings
 from symtest_processes import Launch, find_program
 from symtest_steps import Invocation
+from symtest_steps.copied import mind_the_suites_file
 
 _SHELL_BUILTINS = ("echo", "cd", "pwd", "export", "source")
 
@@ -31,7 +32,12 @@ class InWorkspace(NamedTuple):
         here = context.cwd or context.folder
         words = [name, *(_anchored(arg, here) for arg in args)]
         workspace = Settings.of(context.case).baseline_folder(context.folder)
-        program = locate(name, (launch.environment or {}).get("PATH"), here, workspace)
+        search_path = (launch.environment or {}).get("PATH")
+        program = locate(name, search_path, here)
+        if not program and here != workspace:
+            program = locate(name, search_path, workspace)
+            if program and workspace != context.folder:
+                mind_the_suites_file(name, context)
         if name in _SHELL_BUILTINS:
             line = shlex.join(words)
             return Invocation(launch._replace(argv=["sh", "-c", line], program=program), line)

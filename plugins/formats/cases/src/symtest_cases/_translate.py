@@ -112,6 +112,8 @@ class Translator:
         self.workspace = str(suite.session.workspace)
         self.choices: list[object] = []
         """Traits of the case in hand."""
+        self.has_negatives = False
+        """Whether any case so far has forbidden something."""
 
     def case(self, entry: Table, plan: Plan, traits: tuple[object, ...]) -> Case:
         """Raises SymtestError if the case cannot run."""
@@ -147,7 +149,11 @@ class Translator:
             tags=tuple(texts(entry.get("tags"))),
             folder=self.workspace,
             default_environment=self.setup,
-            environment={key: value_text(value) for key, value in execution.table("env").items()},
+            environment={
+                name: value_text(value)
+                for name, value in execution.table("env").items()
+                if name not in plan.dropped_variables
+            },
             prepare=tuple(self.removal(execution)) if stepped else (),
             fixtures=self.fixtures(entry),
             leftovers="run",
@@ -258,6 +264,7 @@ class Translator:
             yield Call("cases.remove_outputs", how.at("outputs"), tuple(outputs))
 
     def checks(self, expected: Table, timeout: float | None) -> Iterator[Call]:
+        self.has_negatives |= "output_not_contains" in expected or "output_not_matches" in expected
         if (code := number(expected, "return_code", whole=True)) is not None:
             yield _calls.return_code(str(code), expected.at("return_code"))
         for key, negated in (("output_contains", False), ("output_not_contains", True)):

@@ -7,7 +7,7 @@ its sign and whether it is whole or below 1: validation looks only at a document
 from typing import Any
 
 from symtest_documents import or_variable
-from symtest_settings.schema import GENERAL, RESOURCES
+from symtest_settings.schema import GENERAL, KEYS, RESOURCES
 
 _Schema = dict[str, Any]
 
@@ -95,7 +95,7 @@ EXECUTION = {
 }
 SCHEDULING = {
     "depends_on": _list(_WORD, "Names of cases that must pass first."),
-    "locks": _list(_WORD, "Tests that share a lock never run at once."),
+    "locks": KEYS["locks"] | {"items": _WORD},
     "resources": _table(RESOURCES),
 }
 CASE = {

@@ -136,7 +136,10 @@ def _skip(draft: Draft, rest: str) -> None:
 
 
 def _tags(draft: Draft, rest: str) -> None:
-    draft.tags += parts("(.+)", rest, "tags NAME...")[0].replace(",", " ").split()
+    names = parts("(.+)", rest, "tags NAME...")[0]
+    if draft.of_variant:
+        names = draft.as_far_as_known(names)
+    draft.tags += names.replace(",", " ").split()
 
 
 def _fixtures(draft: Draft, rest: str) -> None:

@@ -1,7 +1,7 @@
 """Legal lines that a reader who thinks of a shell, or of SQL, would take for something else."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from symtest_steps import File, Text, shell_operator_warning
 
@@ -21,6 +21,15 @@ def about_arguments(line: str) -> str | None:
     if any(word.startswith("'") and word.count("'") % 2 for word in bare):
         return "single quotes are plain characters, so they do not join words; use double quotes"
     return shell_operator_warning(bare, '"')
+
+
+def about_braces(line: str, variables: Collection[str]) -> str | None:
+    """A line that forbids `{n}`, as a case file would spell it, cannot fail."""
+    if re.search(r"(^|\s)not\s", line):
+        for name in re.findall(r"(?<!\$)\{(\w+)\}", line):
+            if name in variables:
+                return f"{{{name}}} is plain text in a script; the variable is ${{{name}}}"
+    return None
 
 
 def about_operand(written: str, operand: File | Text) -> str:

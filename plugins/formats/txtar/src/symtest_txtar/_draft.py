@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -39,6 +39,8 @@ class Draft:
         """The variables that only a run can give."""
         self.sampled: set[str] = set()
         """The variables whose values the parse has depended on."""
+        self.of_variant: Collection[str] = ()
+        """The variables of `matrix` and `each`."""
         self.spare_baselines: set[str] = set()
         """Those that a list names for other machines."""
         self.choices: list[Choices] = []

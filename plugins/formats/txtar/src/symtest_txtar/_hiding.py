@@ -13,14 +13,13 @@ from ._draft import Draft
 
 
 class Uses(NamedTuple):
-    """Of a script's embedded files and their folders, by their paths."""
+    """The paths that one variant's checks expect, and the text of all else that it says."""
 
     as_baselines: frozenset[str]
     otherwise: frozenset[str]
 
     @classmethod
     def of(cls, draft: Draft) -> "Uses":
-        known = {each for name in draft.sections for each in _upwards(name)}
         expected = set(draft.spare_baselines)
         texts: list[str] = []
         for call in draft.calls():
@@ -33,19 +32,19 @@ class Uses(NamedTuple):
             if isinstance(check.subject, File):
                 texts.append(check.subject.name)
             texts += map(str, check.options.values())
-        text = "\n".join(map(draft.as_far_as_known, texts))
-        return cls(frozenset(expected & known), frozenset(_mentioned(known, text)))
+        return cls(frozenset(expected), frozenset(map(draft.as_far_as_known, texts)))
 
 
-def only_baselines(uses: Collection[Uses]) -> frozenset[str]:
-    """For all the variants of a script, since none needs the baseline of another."""
-    baselines = {name for each in uses for name in each.as_baselines}
-    others = {name for each in uses for name in each.otherwise}
+def only_baselines(files: Collection[str], uses: Collection[Uses]) -> frozenset[str]:
+    """With their folders. For all variants at once, since none needs the baseline of another."""
+    known = {each for name in files for each in _upwards(name)}
+    others = _mentioned(known, "\n".join({text for each in uses for text in each.otherwise}))
     around_others = {each for name in others for each in _upwards(name)}
+    baselines = {name for each in uses for name in each.as_baselines} - around_others
     return frozenset(
         name
-        for name in baselines
-        if name not in around_others and others.isdisjoint(_upwards(name))
+        for name in known
+        if not baselines.isdisjoint(above := _upwards(name)) and others.isdisjoint(above)
     )
 
 

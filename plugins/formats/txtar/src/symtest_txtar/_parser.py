@@ -23,6 +23,8 @@ def parse_line(draft: Draft, text: str, place: Location) -> None:
     is_command = word == "exec" or word in draft.settings.commands
     if is_command and (doubt := _doubts.about_arguments(rest)):
         draft.suite.warn(doubt, place)
+    if draft.of_variant and (doubt := _doubts.about_braces(rest, draft.of_variant)):
+        draft.suite.warn(doubt, place)
     if draft.exit_place:
         draft.suite.warn("the lines below this one never run", draft.exit_place)
         draft.exit_place = None

@@ -39,7 +39,9 @@ def load_script(path: Path, name: str, suite: Suite) -> list[Case]:
     parses = script.parse_all(plans)
     project, settings = script.settings.project, script.settings
     embedded = Embedded(script.source.sections)
-    hiding = embedded._replace(hidden=only_baselines({each.uses for each in parses if each.uses}))
+    hiding = embedded
+    if uses := {each.uses for each in parses if each.uses}:
+        hiding = embedded._replace(hidden=only_baselines(embedded.files, uses))
     traits = (
         Overrides.of(session),
         FixtureSettings(settings.for_services),
@@ -110,6 +112,7 @@ class _Script:
 
     def _parse(self, plan: Plan) -> _Parsed:
         draft = Draft(self._settings_for(plan), self.source.sections, self._suite)
+        draft.of_variant = plan.variables.keys()
         for line in self._lines:
             parse_line(draft, line.text, line.place)
         if not (calls := tuple(draft.calls())) and not self._suite.errors:

@@ -29,6 +29,9 @@ def settings_in(lines: Sequence[Line]) -> Table:
     settings = Table(given[0].place)
     for line in sorted(given, key=lambda line: -line.depth):
         own = _parsed(line)
+        if line.depth and own.get("expected_failure"):
+            message = "this would excuse every script that includes it; move it to the test itself"
+            raise SymtestError(f"expected_failure: {message}", line.place)
         for key in own.keys() & settings.keys():
             own[key] = _combined(key, settings, own)
         settings = merged(settings, own)

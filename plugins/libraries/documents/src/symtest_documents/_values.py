@@ -38,6 +38,8 @@ def merged(base: Table, child: Table, *, deep: bool = True) -> Table:
     both = Table(child.location)
     both.update(base)
     both.places = base.places | child.places
+    if base.blanks or child.blanks:
+        both.blanks = base.blanks.difference(child) | child.blanks
     for key, value in child.items():
         nested = deep and isinstance(value, Table) and isinstance(both.get(key), Table)
         both[key] = merged(both[key], value) if nested else value

@@ -47,7 +47,9 @@ def _secret_flags(case: Case, session: Session) -> Iterator[str]:
     for name in Secrets.of(session).names:
         # To a hermetic test, the flag would also pass the variable.
         is_inherited = not settings.hermetic and name not in settings.secrets
-        if name in Flags.of(session).secret or (is_inherited and session.environment.get(name)):
+        if name in Flags.of(session).secret_variables or (
+            is_inherited and session.environment.get(name)
+        ):
             yield f"--secret={name}"
 
 

@@ -1,5 +1,6 @@
 """Flags that belong to no one plugin. Commands offer them, and plugins read them, through here."""
 
+import contextlib
 from argparse import ArgumentError, ArgumentParser, ArgumentTypeError, BooleanOptionalAction
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -34,9 +35,10 @@ _DEFINITIONS: dict[str, dict[str, Any]] = {
         "help": "set environment variables of every test (repeatable)",
     },
     "--keep-work": {"action": "store_true", "help": "keep each test's fresh working folder"},
-    "--strict": {"action": "store_true", "help": "make every test strict"},
+    "--strict": {"action": "store_true", "dest": "strict_tests", "help": "make every test strict"},
     "--secret": {
         "action": "append",
+        "dest": "secret_variables",
         "metavar": "NAME",
         "help": "mask this environment variable's value everywhere (repeatable)",
     },
@@ -74,11 +76,9 @@ def add_flags(parser: ArgumentParser, *names: str, **settings: Any) -> None:
 
 def add_setting_flags(parser: ArgumentParser) -> None:
     """Offer `--strict` and `--secret`. Call it last, since a plugin's flag of that name wins."""
-    for name in ("strict", "secret"):
-        try:
-            add_flags(parser, f"--{name}")
-        except ArgumentError:
-            parser.set_defaults(foreign_flags=[*(parser.get_default("foreign_flags") or ()), name])
+    for name in ("--strict", "--secret"):
+        with contextlib.suppress(ArgumentError):
+            add_flags(parser, name)
 
 
 class Flags(NamedTuple):
@@ -90,8 +90,9 @@ class Flags(NamedTuple):
     var: Sequence[str] = ()
     env: Sequence[str] = ()
     keep_work: bool = False
-    strict: bool = False
-    secret: Sequence[str] = ()
+    strict_tests: bool = False
+    secret_variables: Sequence[str] = ()
+    """These two have long names, since a plugin may have options called `strict` and `secret`."""
     history_dir: str | None = None
     allow_empty: bool = False
     parallel: bool = False
@@ -115,8 +116,6 @@ class Flags(NamedTuple):
     def of(cls, session: Session) -> "Flags":
         given = vars(session.options)
         values = {name: given[name] for name in cls._fields if given.get(name) is not None}
-        for name in given.get("foreign_flags", ()):
-            values.pop(name, None)
         return cls(**values)
 
     @property

@@ -53,6 +53,7 @@ def _anchored(document: Table, root: Path) -> Table:
 def _with_root(value: Any, root: str) -> Any:
     if isinstance(value, Table):
         table = Table(value.location)
+        table.blanks = value.blanks
         for key, item in value.items():
             table.put(key, _with_root(item, root), value.at(key))
         return table

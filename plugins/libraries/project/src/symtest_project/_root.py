@@ -1,6 +1,7 @@
 from pathlib import Path
 
-from symtest import Session
+from symtest import Location, Session
+from symtest_documents import display
 
 FILE = "symtest.yaml"
 
@@ -11,6 +12,8 @@ def find_root(session: Session, folder: Path) -> Path | None:
     def search() -> Path | None:
         if (folder / FILE).is_file():
             return folder
+        if (other := folder / "symtest.yml").is_file():
+            session.warn(f"this is not read; name it {FILE}", Location(display(other)))
         return None if folder.parent == folder else find_root(session, folder.parent)
 
     return session.shared((__name__, folder), search)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from symtest import Baseline, Context, Failure, Proposal, SymtestError
@@ -43,17 +43,27 @@ class Embedded(NamedTuple):
 
     files: Mapping[str, EmbeddedFile]
     hidden: frozenset[str] = frozenset()
-    """Files and folders that are only baselines, and so are kept out of the working folder."""
+    """Files that are only baselines, and folders of them. They stay out of the working folder."""
 
     def extract(self, context: Context) -> None:
-        for name, file in self.files.items():
-            (path := self._path(name, context)).parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(file.content)
+        for name in sorted(self.files.keys() - self.hidden):
+            self._write(name, context)
+
+    def _write(self, name: str, context: Context) -> None:
+        (path := self._path(name, context)).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(self.files[name].content)
 
     def as_expected(self, path: Path, context: Context) -> Path:
         """Where a check finds the baseline that it names by this path."""
-        name = self.name_of(path, context)
-        return self._path(name, context) if name and self.hidden else path
+        if (name := self.name_of(path, context)) is None or name not in self.hidden:
+            return path
+        for each in [name] if name in self.files else self._below(name):
+            if not self._path(each, context).exists():
+                self._write(each, context)
+        return self._path(name, context)
+
+    def _below(self, folder: str) -> list[str]:
+        return [name for name in self.files if name.startswith(f"{folder}/")]
 
     def name_of(self, path: Path, context: Context) -> str | None:
         """None unless the path is where files are extracted to."""
@@ -64,9 +74,7 @@ class Embedded(NamedTuple):
         return None
 
     def _path(self, name: str, context: Context) -> Path:
-        if self.hidden and not self.hidden.isdisjoint([name, *map(str, PurePath(name).parents)]):
-            return _private_folder(context) / name
-        return context.folder / name
+        return (_private_folder(context) if name in self.hidden else context.folder) / name
 
     def changes(self, path: Path, context: Context) -> list[str] | None:
         """How an extracted file or folder now differs, as paths. None if it is not one of ours."""
@@ -75,7 +83,7 @@ class Embedded(NamedTuple):
             return None
         if name in self.files:
             return [] if self._is_intact(name, context) else [name]
-        if not (names := [each for each in self.files if each.startswith(f"{name}/")]):
+        if not (names := self._below(name)):
             return None
         files = (each for each in self._path(name, context).rglob("*") if not each.is_dir())
         added = {self.name_of(each, context) or "" for each in files}.difference(names)

@@ -8,6 +8,7 @@ from functools import cache
 from symtest import Case, Executor, Result, Session
 from symtest_baselines import Embedded
 from symtest_secrets import real
+from symtest_steps.watching import without_the_start
 
 from ._discovery import discover
 
@@ -30,7 +31,7 @@ def confirm_updates(results: Sequence[Result], executor: Executor, session: Sess
         and result.duration < _LONGEST_SECONDS
         and (per_source[result.case.source] == 1 or result.case.folder is None)
     ]
-    if cases := [case for case in updated if case]:
+    if cases := [without_the_start(case) for case in updated if case]:
         session.accepts_baselines = False
         try:
             executor.execute(session, cases, _Listener(session))

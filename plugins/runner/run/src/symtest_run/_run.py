@@ -78,10 +78,10 @@ class Run:
         if overrides.variables and not all(_loaded_with(overrides, case) for case in adopted):
             session.warn("variables take effect when tests are loaded, and these had other values")
         flags = Flags.of(session)
-        if flags.strict and not all(Settings.of(case).strict for case in adopted):
+        if flags.strict_tests and not all(Settings.of(case).strict for case in adopted):
             raise SymtestError("strict takes effect when tests are loaded, so give it there")
-        if flags.secret:
-            adopted = [_with_secrets(case, flags.secret) for case in adopted]
+        if flags.secret_variables:
+            adopted = [_with_secrets(case, flags.secret_variables) for case in adopted]
         for source in dict.fromkeys(case.source for case in adopted):
             session.plugins.hook.symtest_search(session=session, path=session.workspace / source)
         return adopted

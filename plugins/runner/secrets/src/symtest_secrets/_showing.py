@@ -25,7 +25,7 @@ class Original:
 def declare(cases: Sequence[Case], session: Session) -> None:
     """Take in the names that these tests declare, and the values that are known so far."""
     names = [name for case in cases for name in Settings.of(case).secrets]
-    (secrets := Secrets.of(session)).declare([*Flags.of(session).secret, *names])
+    (secrets := Secrets.of(session)).declare([*Flags.of(session).secret_variables, *names])
     if secrets.names:
         from ._learning import learn_before_running
 

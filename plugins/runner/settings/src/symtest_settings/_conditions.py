@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from pathlib import Path
 from typing import NamedTuple
 
 from symtest import Context, Location, Skipped, SymtestError
@@ -17,13 +18,20 @@ class Condition(NamedTuple):
     """`if` or `unless`."""
     kind: str
     name: str = ""
+    start: str | None = None
+    """Where the paths of settings start. A program counts if it is there, too."""
 
     @classmethod
-    def parse(cls, mode: str, text: str, place: Location) -> "Condition":
-        if not re.fullmatch(r"linux|darwin|windows|(exec|env)\s+\S+", text.strip()):
+    def parse(cls, mode: str, text: str, start: Path, place: Location) -> "Condition":
+        if not re.fullmatch(r"""linux|darwin|windows|exec\s+[^\s"']+|env\s+\w+""", text.strip()):
             usage = "linux, darwin, windows, exec PROGRAM or env NAME"
             raise SymtestError(f"skip_{mode} takes {usage}, not {text!r}", place)
-        return cls(mode, *text.split())
+        kind, *name = text.split()
+        return cls(mode, kind, "".join(name), str(start))
+
+    @property
+    def is_of_platform(self) -> bool:
+        return self.kind in _PLATFORMS
 
     def __str__(self) -> str:
         return f"skip {self.mode} {self.kind} {self.name}".rstrip()
@@ -34,7 +42,7 @@ class Condition(NamedTuple):
             raise Skipped(reason or str(self))
 
     def _holds(self, context: Context) -> bool:
-        if self.kind in _PLATFORMS:
+        if self.is_of_platform:
             return sys.platform == _PLATFORMS[self.kind]
         settings, environment = Settings.of(context.case), context.environment
         callers = context.session.environment
@@ -47,5 +55,6 @@ class Condition(NamedTuple):
             paths.append(callers.get("PATH"))
         here = context.cwd or context.folder
         folders = {here, settings.baseline_folder(here)}
-        found = (find_program(self.name, path, folder) for path in paths for folder in folders)
+        found = [find_program(self.name, path, folder) for path in paths for folder in folders]
+        found.append(self.start and os.path.join(self.start, self.name))
         return any(each and os.path.isfile(each) and os.access(each, os.X_OK) for each in found)

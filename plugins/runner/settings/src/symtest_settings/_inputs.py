@@ -7,7 +7,7 @@ import stat
 
 from symtest import Context, SymtestError
 from symtest_documents import display
-from symtest_steps.copied import note_copy
+from symtest_steps.copied import INPUTS, note_copy
 
 from ._plan import Inputs
 from ._variants import matches
@@ -27,7 +27,7 @@ def copy_inputs(inputs: Inputs, context: Context) -> None:
 
     def copy(source: str, target: str) -> None:
         _copy(source, target)
-        note_copy(target, context)
+        note_copy(target, INPUTS, context)
 
     for name, source in _by_name(inputs).items():
         if folder.is_relative_to(os.path.realpath(source)):

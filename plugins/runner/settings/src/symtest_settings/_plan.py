@@ -30,6 +30,8 @@ class Plan(NamedTuple):
     inputs: Inputs | None = None
     environment: Mapping[str, str] = {}
     default_environment: Mapping[str, str] = {}
+    dropped_variables: tuple[str, ...] = ()
+    """Those of the project's `env` that the test switches off with null."""
     needs: Needs | None = None
     expected_failure: bool | None = None
     skips: "tuple[Condition, ...]" = ()

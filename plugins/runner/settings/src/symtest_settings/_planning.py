@@ -54,7 +54,9 @@ class _Written:
         both = self._filled(("matrix", "each"), {})
         matrix, each = [ONLY], [ONLY]
         if both.get("matrix") is not None:
-            given = Overrides.of(self._spec.suite.session).variables
+            own = (self._variables or {}).items()
+            given = {name: value for name, value in own if name not in self._own.table("matrix")}
+            given |= Overrides.of(self._spec.suite.session).variables
             matrix = _variants.of_matrix(both["matrix"], given, both.at("matrix"))
         if both.get("each") is not None:
             each = _variants.of_each(both["each"], self._spec.start, both.at("each"))

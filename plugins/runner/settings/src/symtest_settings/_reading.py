@@ -24,6 +24,10 @@ def read_plan(own: Table, defaults: Table, start: Path) -> Plan:
         cookies=bool(switch(both, "cookies")),
     )
     inputs = words(both, "inputs")
+    usual, own_values = _environment(defaults), own.get("env", {})
+    dropped = tuple(
+        name for name in usual if own_values is None or own_values.get(name, "") is None
+    )
     has_needs = "locks" in both or "resources" in both
     return Plan(
         settings,
@@ -32,10 +36,11 @@ def read_plan(own: Table, defaults: Table, start: Path) -> Plan:
         isolate=bool(switch(both, "isolate")),
         inputs=Inputs(inputs, str(start), both.at("inputs")) if inputs else None,
         environment=_environment(own),
-        default_environment={} if own.get("env", ()) is None else _environment(defaults),
+        default_environment={name: usual[name] for name in usual if name not in dropped},
+        dropped_variables=dropped,
         needs=needs(both) if has_needs else None,
         expected_failure=switch(both, "expected_failure"),
-        skips=_skips(both) if "skip_if" in both or "skip_unless" in both else (),
+        skips=_skips(both, start) if "skip_if" in both or "skip_unless" in both else (),
     )
 
 
@@ -64,11 +69,11 @@ def _environment(table: Table) -> dict[str, str]:
     for name in (given := table.table("env")):
         if not name or "=" in name:
             raise SymtestError(f"env: {name!r} cannot be the name of a variable", given.at(name))
-    return {name: as_written(value) for name, value in given.items()}
+    return {name: as_written(value) for name, value in given.items() if value is not None}
 
 
 def _timeout(table: Table) -> float | None:
-    if isinstance(text := table.get("timeout"), str) and text.strip().endswith(("s", "m", "h")):
+    if isinstance(text := table.get("timeout"), str) and re.fullmatch(r"\s*[\d.].*[a-z]\s*", text):
         try:
             seconds = duration(text.strip())
         except SymtestError as error:
@@ -80,9 +85,13 @@ def _timeout(table: Table) -> float | None:
     return found
 
 
-def _skips(table: Table) -> tuple[Condition, ...]:
-    return tuple(
-        Condition.parse(mode, text, table.at(f"skip_{mode}"))
+def _skips(table: Table, start: Path) -> tuple[Condition, ...]:
+    skips = tuple(
+        Condition.parse(mode, text, start, table.at(f"skip_{mode}"))
         for mode in ("if", "unless")
         for text in words(table, f"skip_{mode}")
     )
+    if len({each.kind for each in skips if each.mode == "unless" and each.is_of_platform}) > 1:
+        message = "skip_unless needs all its conditions, so this never runs; use skip_if"
+        raise SymtestError(message, table.at("skip_unless"))
+    return skips

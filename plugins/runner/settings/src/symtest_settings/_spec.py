@@ -1,11 +1,12 @@
 """The settings that reach the tests of one spec."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from symtest import Case, Location, Needs, Session, Suite
-from symtest_documents import Table, read_text
+from symtest_documents import Table, display, read_text
 from symtest_flags import Facts, Flags, Overrides, Settings
 from symtest_masking import Secrets
 from symtest_project import FILE, find_root
@@ -57,10 +58,10 @@ def declare_secrets(session: Session, folder: Path) -> None:
 
 def _from_flags(session: Session) -> Settings:
     flags, rerun = Flags.of(session), Facts.of(session).rerun_flags
-    if flags.strict:
+    if flags.strict_tests:
         rerun.add("--strict")
-    rerun.update(f"--secret={name}" for name in flags.secret)
-    return Settings(strict=flags.strict, secrets=tuple(flags.secret))
+    rerun.update(f"--secret={name}" for name in flags.secret_variables)
+    return Settings(strict=flags.strict_tests, secrets=tuple(flags.secret_variables))
 
 
 def _defaults(session: Session, folder: Path) -> Table | None:
@@ -73,6 +74,7 @@ def _read_defaults(session: Session, root: Path) -> Table | None:
     # Opening a project activates its plugins, which a test that has no use for it must not cause.
     text = read_text(root / FILE)
     if "defaults" not in text and "extends" not in text:
+        _mind_hidden_defaults(session, root)
         return None
     from symtest_project import find_project
 
@@ -86,6 +88,16 @@ def _read_defaults(session: Session, root: Path) -> Table | None:
     # At once, since the error of a spec that yields no test may quote one.
     Secrets.of(session).declare(words(defaults, "secrets"))
     return defaults
+
+
+def _mind_hidden_defaults(session: Session, root: Path) -> None:
+    above = find_root(session, root.parent)
+    if above and above != root and re.search(r"(?m)^defaults:", read_text(above / FILE)):
+        session.warn(
+            f"this hides the defaults of {display(above / FILE)}; add `extends` with that file's"
+            " path to keep them, or `defaults: {}` to drop them",
+            Location(display(root / FILE)),
+        )
 
 
 def apply_defaults(cases: list[Case], path: Path, suite: Suite) -> list[Case]:

@@ -1,5 +1,7 @@
 """Refusing a setting that is misspelt or of the wrong type."""
 
+from collections.abc import Iterable
+
 from symtest import Invalid, Problem
 from symtest_documents import Table, violations
 
@@ -22,12 +24,12 @@ def refuse_blanks(written: Table) -> None:
         raise Invalid(Problem(f"{key!r} is empty; {cure}", written.at(key)) for key in blanks)
 
 
-def misspelt_setting(key: str) -> str | None:
+def misspelt_setting(key: str, names: Iterable[str]) -> str | None:
     """The setting that a key is only a slip away from, where other unknown keys are allowed."""
     from rapidfuzz.distance import OSA
 
     word = key.strip().lower().replace("-", "_")
-    for name in GENERAL:
+    for name in names:
         if OSA.distance(word, name) <= (1 if len(name) < _LONG_WORD else 2):
             return name
     return None

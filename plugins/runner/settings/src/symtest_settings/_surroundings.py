@@ -85,6 +85,15 @@ class Surroundings:
         if "PATH" not in case.environment and "PATH" not in case.default_environment:
             self.made["PATH"] = environment["PATH"]
 
+    def mind_missing_folders(self) -> None:
+        """At the test's end, since it may build them. A program from elsewhere may have run."""
+        context = self._context
+        for folder in map(
+            context.expand, Settings.of(context.case).path if context.outputs else ()
+        ):
+            if not os.path.isdir(folder):
+                context.warn(f"path: there is no folder {folder}, so no program was found there")
+
     def with_path(self, search_path: str) -> str:
         return self._path + search_path.removeprefix(self._path)
 

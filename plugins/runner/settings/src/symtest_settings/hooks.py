@@ -41,6 +41,8 @@ def _set_up(start: Start, settings: Settings, context: Context) -> None:
         from ._doubts import fail_on_warnings
 
         context.defer(lambda: fail_on_warnings(context))
+    if settings.path:
+        context.defer(Surroundings.of(context).mind_missing_folders)
 
 
 @hookimpl

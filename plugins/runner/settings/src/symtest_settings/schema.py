@@ -63,7 +63,10 @@ RESOURCES = {
     "priority": _number("number", description="Higher starts first."),
 }
 KEYS: dict[str, _Schema] = GENERAL | {
-    "env": {"type": ["object", "null"], "additionalProperties": _SCALAR},
+    "env": {
+        "type": ["object", "null"],
+        "additionalProperties": {"type": [*_SCALAR["type"], "null"]},
+    },
     "timeout": {
         "type": ["number", "string", "null"],
         "exclusiveMinimum": 0,

@@ -11,6 +11,8 @@ from ._subjects import File, Text
 
 NOT_FOUND = -127
 """The exit code of a program that a lookup does not find."""
+CANNOT_RUN = (126, 127)
+"""Those of a shell that cannot start a program."""
 
 
 class Dialogue(NamedTuple):

@@ -1,7 +1,6 @@
 """An actual file is this attempt's own."""
 
 import os
-import time
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -11,13 +10,23 @@ from symtest_documents import display
 from ._snapshots import Stamp
 
 Stamps = dict[str, Stamp | None]
-_SETTLING_SECONDS = 0.1
+_NUDGE_NS = 1000
 
 
 def settled_stamps(paths: Iterable[str]) -> Stamps:
-    """Of those files in which another write would show."""
-    stamps = {path: Stamp.of(path) for path in paths}
-    return {path: stamp for path, stamp in stamps.items() if stamp and stamp.is_settled}
+    """Stamps in which another write will show."""
+    return {path: stamp for path in paths if (stamp := _settled(path))}
+
+
+def _settled(path: str) -> Stamp | None:
+    """A write within the same tick of the clock would leave the same time, so that is put back."""
+    if not (stamp := Stamp.of(path)) or stamp.is_settled or not stamp.is_file:
+        return stamp
+    try:
+        os.utime(path, ns=(os.stat(path).st_atime_ns, stamp.modified - _NUDGE_NS))
+    except OSError:
+        return None
+    return Stamp.of(path)
 
 
 class Leftovers:
@@ -36,11 +45,7 @@ class Leftovers:
         """What an earlier attempt at the same call wrote is stale now."""
         now = {path: Stamp.of(path) for path in self._paths}
         first = self._at_first_try.setdefault(id(self._context.call), now)
-        left = {path: stamp for path, stamp in now.items() if stamp and stamp != first[path]}
-        self._stale |= left
-        due = time.monotonic() + _SETTLING_SECONDS
-        while time.monotonic() < due and not all(stamp.is_settled for stamp in left.values()):
-            self._context.session.sleep(0.005)
+        self._stale |= settled_stamps(path for path, stamp in now.items() if stamp != first[path])
 
     def before_check(self, actual: Path) -> None:
         stamp = self._stale.get(path := os.path.normpath(actual))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from symtest import Comparison, Context, Failed, SymtestError
+from symtest import Comparison, Context, Failed, Spelling, SymtestError
 from symtest_comparing import Chain, Request, same_bytes
 
 from ._checks import Check, Operator
@@ -59,9 +59,15 @@ def _contains(check: Check, expected: Side, actual: Side, context: Context) -> V
     is_about_text = check.negated and not re.search(r"\0|\r(?!\n.)", needle)
     if is_about_text and _loosely(needle) in _loosely(actual.text()):
         context.warn(f"{actual.name} does hold that text, with other line ends or as UTF-16")
+    elif check.negated and _is_a_files_line(check, needle) and needle[:-1] in actual.text():
+        context.warn(f"{actual.name} does hold that text, but without the file's last line end")
     if check.negated or not isinstance(check.subject, Stream):
         return Verdict(False)
     return Verdict(False, _nearest(needle, recent))
+
+
+def _is_a_files_line(check: Check, needle: str) -> bool:
+    return isinstance(check.expected, File) and needle.endswith("\n") and bool(needle.strip())
 
 
 def _loosely(text: str) -> str:
@@ -88,13 +94,28 @@ def _matches(check: Check, expected: Side, actual: Side, context: Context) -> Ve
     text = actual.text().removeprefix(_MARK) if check.negated else actual.text()
     if check.reading.exact and isinstance(check.expected, File):
         pattern = pattern.removesuffix("\n").removesuffix("\r")  # A regex is a line, not a text.
+    if not check.search and "${" in pattern:
+        # As a regex that could never match, so it is free to mean a variable.
+        values = {**context.constants, **context.variables}
+        pattern = Spelling().fill(pattern, {name: re.escape(each) for name, each in values.items()})
+    found = _is_found(pattern, text, check, context)
+    may_miss_a_line = check.negated and not found and re.search(r"(?<!\[)\^|\$", pattern)
+    if may_miss_a_line and _is_found(f"(?m){pattern}", text, check, context):
+        context.warn(
+            f"a line of {actual.name} does match, but ^ and $ are the ends of the whole text;"
+            r" start the regex with (?m), or write \A for ^"
+        )
+    return Verdict(found)
+
+
+def _is_found(pattern: str, text: str, check: Check, context: Context) -> bool:
     if search := check.search:
         # Unlike Python's, its `$` may not match before the last line end.
         texts = {text, text.removesuffix("\n")} if check.reading.exact else {text}
-        return Verdict(any(search(pattern, each) is not None for each in texts))
+        return any(search(pattern, each) is not None for each in texts)
     from symtest_deadlines import Regex
 
-    return Verdict(Regex(pattern).found_in(text, context))
+    return Regex(pattern).found_in(text, context)
 
 
 def _sought(check: Check, expected: Side) -> str:

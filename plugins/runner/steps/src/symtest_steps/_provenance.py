@@ -1,5 +1,6 @@
 """Whether the two files of a check are what they should be, before either is read."""
 
+import os
 import re
 import stat
 from collections.abc import Callable
@@ -11,7 +12,7 @@ from symtest_baselines import Embedded
 from ._checks import Check
 from ._snapshots import Stamp
 from ._subjects import File
-from .copied import mind_copy
+from .copied import changed_copy, mind_copies
 from .watching import Watch
 
 _PLACEHOLDER = r"\$?\{[A-Za-z_][\w.-]*\}|(?<![^/])\$[A-Za-z_]\w*"
@@ -29,11 +30,15 @@ def require_own_files(
     if watch := Watch.of(context):
         watch.before_check(actual, baseline, ignores)
     if isinstance(check.subject, File) and check.baseline_label is not None:
-        mind_copy(check.subject.name, actual, context)
+        mind_copies(check.subject.name, actual, context)
     if embedded := context.case.trait(Embedded):
         _require_intact(embedded, actual, baseline, context)
+    if changed := changed_copy(baseline, context):
+        raise _tampering(os.path.relpath(changed, context.folder))
     if not stamp:
         _require_a_true_name(check.expected.written, baseline)
+        if embedded and check.is_of_equality and check.baseline_label is None:
+            _advise_embedding(embedded.name_of(baseline, context))
 
 
 def _is_special(path: Path, stamp: Stamp | None) -> bool:
@@ -43,9 +48,22 @@ def _is_special(path: Path, stamp: Stamp | None) -> bool:
 def _require_intact(embedded: Embedded, actual: Path, baseline: Path, context: Context) -> None:
     # If the subject is embedded and intact, the script only names the sides the other way round.
     if (changed := embedded.changes(baseline, context)) and embedded.changes(actual, context) != []:
+        raise _tampering(changed[0])
+
+
+def _tampering(name: str) -> Failed:
+    return Failed(
+        f"the test has changed {name}, which is what this check expects;"
+        " keep the program away from it, or have it write another name",
+        fault=True,
+    )
+
+
+def _advise_embedding(name: str | None) -> None:
+    if name:
         raise Failed(
-            f"the test has changed {changed[0]}, which is what this check expects;"
-            " keep the program away from it, or have it write another name",
+            f"cannot read {name}: there is no such file; if it is a baseline, embed an empty"
+            " file of that name, which --update-baseline then fills",
             fault=True,
         )
 

@@ -56,7 +56,7 @@ def baseline_choices(written: str | Sequence[str], exists: Callable[[str], bool]
     names = [_MACHINE.sub(lambda match: machine[match[1]], name) for name in written]
     for name in names[:-1]:
         # It would never be found, and another baseline would be used in silence.
-        if unfilled := re.search(r"\$?\{[A-Za-z_][\w.-]*\}", name):
+        if unfilled := re.search(r"\$?\{[A-Za-z_][\w.-]*\}|\$[A-Za-z_]\w*", name):
             raise SymtestError(f"baseline {name}: {unfilled[0]} has no value when tests are loaded")
     chosen = next(filter(exists, names), names[-1])
     return [chosen, *(name for name in names if name != chosen)]

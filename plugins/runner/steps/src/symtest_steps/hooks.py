@@ -3,7 +3,10 @@
 Every command imports this module, so the rest of the package is imported only where it is needed.
 """
 
+from dataclasses import replace
+
 from symtest import Case, Context, Session, hookimpl
+from symtest_flags import Settings
 
 
 @hookimpl(trylast=True)
@@ -31,11 +34,14 @@ def symtest_plan(session: Session, cases: list[Case]) -> None:
 def symtest_begin(context: Context) -> None:
     from ._files import Files, outputs
 
-    files = Files.of(context.case)
-    if written := [*outputs(context.case), *files.actual]:
+    files = Files.of(case := context.case)
+    if written := [*outputs(case), *files.actual]:
         from ._turns import hold
 
         hold(written, context)
+    if Settings.of(case).isolated_from and any(step.retries for step in case.steps):
+        # The folder is fresh for the first attempt alone.
+        files = Files.of(replace(case, folder=str(context.folder)))
     if files.actual or files.expected:
         from .watching import Watch
 

@@ -1,14 +1,18 @@
 """Running a command, for every format."""
 
+import os
 import time
 from pathlib import Path
 
 from symtest import NOTHING, Action, Call, Context, Failed, Output, Spelling
+from symtest_documents import display
 from symtest_flags import Settings
 from symtest_processes import Launch, Process, cannot_start, run
 
 from ._commands import NOT_FOUND, Command, Dialogue, Invocation, Recording
 from ._subjects import Text
+from .copied import mind_the_suites_file
+from .shell import InShell, mind_the_shells_failure
 
 
 class Run(Action):
@@ -30,6 +34,7 @@ def run_command(
     invocation = Invocation(launch)
     if command.lookup is not None:
         invocation = command.lookup.resolve(launch, context)
+    _mind_a_passed_over_program(invocation.launch.argv[0], context)
     recording = None
     if command.transcript is not None:
         recording = command.transcript.open(invocation, context)
@@ -44,7 +49,18 @@ def run_command(
     finally:
         if invocation.shown and len(context.outputs) > known:
             context.outputs[-1] = context.output._replace(command=invocation.shown)
+    if isinstance(command.lookup, InShell):
+        mind_the_shells_failure(invocation.launch, context)
     return context.output
+
+
+def _mind_a_passed_over_program(name: str, context: Context) -> None:
+    """The system's program of that name would be tested in its place."""
+    for folder in Settings.of(context.case).path if "/" not in name else ():
+        if os.path.isfile(path := os.path.join(context.expand(folder), name)):
+            if not os.access(path, os.X_OK):
+                context.warn(f"{display(path)} is passed over, since it is not executable")
+            return
 
 
 def environment_of(context: Context) -> dict[str, str]:
@@ -67,6 +83,8 @@ def _input(command: Command, context: Context) -> Path:
         return path
     if not (path := Settings.of(context.case).find(given.path(Path()), context.folder)).is_file():
         raise Failed(f"there is no file {given.name} for stdin", fault=True)
+    if not os.path.isabs(given.name) and not path.is_relative_to(context.folder):
+        mind_the_suites_file(given.name, context)
     return path
 
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from symtest import Action, Call, Context, Session, SymtestError
 from symtest_processes import Launch, cannot_start, find_program, run
 
-from ._commands import Command, Invocation
-from .running import run_command
+from ._commands import CANNOT_RUN, Command, Invocation
 
 _SH = "/bin/sh"
 _PROBE_SECONDS = 60
+_BAD_SYNTAX = 2
 
 
 class Shell(Action):
@@ -21,6 +21,8 @@ class Shell(Action):
             raise SymtestError("usage: shell LINE, with the whole line as one argument")
 
     def run(self, context: Context, call: Call) -> None:
+        from .running import run_command
+
         run_command(call.args, Command(lookup=InShell()), call.timeout, context)
 
 
@@ -34,6 +36,21 @@ class InShell(NamedTuple):
             raise cannot_start(line, f"{_SH} has no pipefail, and there is no bash")
         argv = [os.path.basename(program), "-o", "pipefail", "-c", "--", line]
         return Invocation(launch._replace(argv=argv, program=program), line)
+
+
+def mind_the_shells_failure(launch: Launch, context: Context) -> None:
+    """A line that never ran its program must not pass for a program that failed."""
+    output = context.output
+    if output.exit_code in CANNOT_RUN and context.case.expected_failure is not None:
+        raise cannot_start(
+            output.command, f"the shell exited {output.exit_code}, as for a missing program"
+        )
+    if output.exit_code == _BAD_SYNTAX:
+        shell, *args = launch.argv
+        with Context(context.session) as apart:
+            parse = Launch([shell, "-n", *args], program=launch.program)
+            if (parsed := run(apart, parse, _PROBE_SECONDS)).exit_code:
+                raise cannot_start(output.command, parsed.excerpt().stderr.strip())
 
 
 def _with_pipefail(session: Session) -> str | None:

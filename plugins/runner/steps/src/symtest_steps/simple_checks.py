@@ -1,11 +1,13 @@
 """Checking a number, or that a file is there, for every format."""
 
 import os
+import re
 
 from symtest import Action, Call, Context, Failed
 from symtest_baselines import crash, expect_ending
 
 from ._codes import CodeCheck, ExitCode
+from ._commands import CANNOT_RUN
 from ._subjects import File
 
 
@@ -40,6 +42,11 @@ def _note_ending(code: int, how: CodeCheck, context: Context) -> None:
         context.warn(
             f"this passes although the command died of {cause}; name the code that is meant"
         )
+    elif how.negated and code in CANNOT_RUN:
+        context.warn(
+            f"this passes on {code}, a shell's code for a missing program;"
+            " name the code that is meant"
+        )
     else:
         expect_ending(context, code)
 
@@ -59,6 +66,8 @@ class Absent(Action):
     def run(self, context: Context, call: Call) -> None:
         if _is_there(call.args[0], context):
             raise Failed(f"{call.args[0]} exists")
+        if re.search(r"[*?]", call.args[0]):
+            context.warn(f"{call.args[0]} is taken as one name, not as a glob, so this cannot fail")
 
 
 def _is_there(name: str, context: Context) -> bool:

@@ -39,6 +39,11 @@ def noting_the_start(case: Case, files: Files, *, updating: bool) -> Case:
     return replace(case, traits=(start, *case.traits))
 
 
+def without_the_start(case: Case) -> Case:
+    """For running it again after the run itself has updated its baselines."""
+    return replace(case, traits=tuple(t for t in case.traits if not isinstance(t, _AtTheStart)))
+
+
 class Watch:
     def __init__(self, files: Files, context: Context) -> None:
         self._context = context

@@ -109,7 +109,7 @@ def _case(path: Path, script: Writer, session: Session) -> Case:
     defaults = spec.defaults or Table(place)
     if globs := session.options.pass_env:
         wanted["pass_env"] = [*words(defaults, "pass_env"), *globs]
-    if names := Flags.of(session).secret:
+    if names := Flags.of(session).secret_variables:
         wanted["secrets"] = list(names)
     # One run of the command makes one test, which holds all its inputs.
     wanted |= {key: None for key in ("matrix", "each", "inputs") if defaults.get(key)}
