@@ -71,7 +71,8 @@ def test_at_most_three_characters_show_at_a_cut(tmp_path):
     for cut in range(1, len(TOKEN)):
         head, tail = TOKEN[:cut], TOKEN[cut:]
         left = [part if len(part) < 4 else "***" for part in (head, tail)]
-        for mark in ("\n", " [...] ", "...", "\n-[column 301] "):
+        assert secrets.mask(f"={head}\n{tail}=") == "=***\n***="
+        for mark in ("\n=\n", " [...] ", "...", "\n-[column 301] ", ">\n=\n<", " │ = │ "):
             assert secrets.mask(f"={head}{mark}{tail}=") == f"={left[0]}{mark}{left[1]}="
     (path := tmp_path / "output").write_text(TOKEN * 50)
     for limit in range(90, 150):
@@ -127,3 +128,50 @@ def test_only_declared_names_are_learnt_and_another_process_can_be_told():
     assert TOKEN not in repr(here.known())
     (there := Secrets()).take(pickle.loads(pickle.dumps(here.known())))
     assert there.mask(f"plain-user {TOKEN}") == "plain-user ***"
+
+
+def table(value, width, row):
+    cells = [value[at : at + width] for at in range(0, len(value), width)]
+    return "".join(row.format(cell.ljust(width), number) for number, cell in enumerate(cells))
+
+
+@pytest.mark.parametrize("row", ["│ {} │\n", "+|    | {} |\r\n", "  {}  \n", "| {} |\\n"])
+def test_a_value_that_a_table_wraps_is_masked_and_held(row):
+    secrets = knowing(TOKEN)
+    for width in range(1, len(TOKEN)):
+        text = table(TOKEN, width, row)
+        assert secrets.held_in(text) == "TOKEN"
+        assert {*secrets.mask(text)} <= {*row, "*", " "}
+
+
+@pytest.mark.parametrize("row", ["│ {1} │ {0} │ more │\n", "{1}  {0}  more\n---\n", "+{0} {1}\n"])
+def test_other_columns_make_no_difference(row):
+    secrets = knowing(TOKEN)
+    for width in range(4, len(TOKEN)):
+        text = table(TOKEN, width, row)
+        assert secrets.held_in(text) == "TOKEN"
+        assert not any(TOKEN[at : at + 4] in secrets.mask(text) for at in range(len(TOKEN) - 3))
+
+
+def test_pieces_count_together_and_each_of_them_once():
+    secrets = knowing(TOKEN)
+    assert secrets.held_in(f"({TOKEN[11:19]}) and ({TOKEN[1:9]})") == "TOKEN"
+    assert secrets.held_in(f"({TOKEN[1:9]})\n" * 3) is None
+    assert knowing("0" * 20 + "x7").held_in("1.0000\n2.0000\n") is None
+
+
+def test_a_table_of_numbers_does_not_spell_a_secret():
+    text = "".join(f"| {n} | {n * 7 % 10_000} |\n" for n in range(1000, 10_000, 3))
+    assert knowing("bot-592837461029-8473625109384-Zk4Qw").held_in(text) is None
+
+
+@pytest.mark.parametrize("paint", ["\x1b[01;31m\x1b[K{}\x1b[m", "\x1b(B{}", "{0}\b{0}", "_\b{}"])
+def test_colours_within_a_value_make_no_difference(paint):
+    secrets = knowing(TOKEN)
+    text = "z" + "".join(map(paint.format, TOKEN[1:-1])) + "b"
+    assert secrets.mask(f"<{text}>") == "<***>"
+    assert secrets.held_in(text) == "TOKEN"
+
+
+def test_a_message_may_spell_the_colours_out():
+    assert knowing(TOKEN).mask(repr("\x1b[1m".join(TOKEN))) == "'***'"

@@ -204,3 +204,15 @@ def test_a_secret_that_a_worker_learns_is_masked_and_kept_out_of_baselines(proje
     done = project.symtest("run", *dask, "--update-baseline", "--yes", exits=1)
     assert "would hold the secret TOKEN" in done.stdout and "7721468" not in done.stdout
     assert (project / "t.txtar").read_text() == script
+
+
+def test_the_runner_learns_a_secret_while_its_test_still_runs(project, dask):
+    given, log = project.write("given", "zq7Kx2-Vw9_pLm4Rt8Yb"), project / "log"
+    over, wait = project / "over", "shell until {}; do sleep 0.02; done\n".format
+    # `b` ends first, on the other worker: `a` waits until the runner has started `c` in its place.
+    writes = f"exec cat {given}\ncapture_re SID .+\nexec cp {given} {log}\n"
+    project.write("a.txtar", writes + wait(f"test -e {over}"))
+    project.write("b.txtar", f"{wait(f'grep -s . {log}')}return code == 1\n")
+    project.write("c.txtar", f"exec touch {over}\n")
+    text = project.symtest("run", "-j2", "--secret=SID", *dask, exits=1).stdout
+    assert "| ***" in text and "zq7K" not in text

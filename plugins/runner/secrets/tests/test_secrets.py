@@ -115,6 +115,66 @@ def test_a_value_that_a_test_sets_is_secret_too(suite, mode):
     assert "2 failed" in said(suite, "run", *flags, exits=1, but=["given"])
 
 
+def test_the_runner_learns_a_value_while_its_test_still_runs(suite):
+    del suite.environment["TOKEN"]
+    given, log = suite.write("given", TOKEN), suite / "log"
+    wait = "shell until {}; do sleep 0.02; done\n".format
+    # `b` ends first: `a` waits until the runner has started `c` in its place.
+    writes = f"exec cat {given}\ncapture_re TOKEN .+\nexec cp {given} {log}\n"
+    suite.write("a.txtar", writes + wait(f"test -e {suite / 'over'}"))
+    suite.write("b.txtar", f"{wait(f'grep -s . {log}')}return code == 1\n")
+    suite.write("c.txtar", f"exec touch {suite / 'over'}\n")
+    flags = ("-j2", "--execution-mode=process", *REPORTS)
+    assert "| ***" in said(suite, "run", *flags, exits=1, but=["given", "log"])
+
+
+def test_a_capture_that_fails_or_is_not_reached_lets_nothing_through(suite):
+    del suite.environment["TOKEN"]
+    suite.write("symtest.yaml", "defaults: {secrets: [TOKEN]}\nfixtures: {m: {type: http-mock}}\n")
+    answer = "fixtures m\nserver m stub get /\nbody file {}\nhttp get ${{m.url}}/\n".format
+    prints = "exec cat {}\n".format
+    want = "want.json\n{}\n-- want.json --\n{{}}\n".format
+    scripts = [
+        (answer, "resp code == 201\nresp capture_jq TOKEN .token"),
+        (answer, "resp capture_jq TOKEN .tokn"),
+        (answer, f"compare @body {want('resp capture_jq TOKEN .token')}"),
+        (answer, f"compare @body {want('resp capture_header TOKEN X-None')}"),
+        (prints, f"output equals file {want('capture_jq TOKEN .token')}"),
+        (prints, "capture_jq TOKEN .tokn\nexec true\nreturn code == 1"),
+    ]
+    for number, (start, rest) in enumerate(scripts):
+        # No two are alike, or one test would give away the value for all.
+        value = f"{number}y{number}Q" * 4
+        body = suite.write(f"{number}.given", json.dumps({"token": value, "user": "bob"}))
+        suite.write(f"{number}.txtar", f"{start(body)}{rest}\n")
+    text = suite.symtest("run", *REPORTS, exits=1).stdout
+    assert '{"token": "***", "user": "bob"}' in text and "resp code is 200, expected 201" in text
+    assert "6 failed" in text and text.count("finds no value for the secret TOKEN") == 3
+    assert text.count("no baseline is proposed") == 3
+    stored = (contents(suite / name) for name in ("r.html", "r.zip", ".symtest/last_run.json"))
+    assert not re.search(rb"\dy\dQ", b"".join([text.encode(), *stored]))
+    assert not [*suite.folder.glob(".symtest/pending/*.zip")]
+
+
+def test_a_capture_from_a_later_command_hides_nothing(suite):
+    suite.write("t.txtar", "exec echo broken\nreturn code == 1\nexec true\ncapture_re TOKEN .+\n")
+    assert "| broken" in said(suite, "run", exits=1)
+
+
+def test_a_table_or_colours_hide_no_value_and_a_small_piece_is_told_of(suite):
+    scripts = {
+        "table": "fold -w 3 | sed 's/.*/| & |/'",
+        "colours": "grep --color=always '[0-9]'",
+        "piece": "cut -c-5",
+    }
+    for name, line in scripts.items():
+        script = f"shell printenv TOKEN | {line}\noutput equals file want\n-- want --\nold\n"
+        suite.write(f"{name}.txtar", script)
+    text = said(suite, "run", "--update-baseline", "--yes", *REPORTS, exits=1, but=["piece.txtar"])
+    assert text.count(REFUSAL) == 2 and "would share a few characters with a secret" in text
+    assert not re.search(rb"Kx|Vw|Rt", text.encode() + contents(suite / ".symtest/last_run.json"))
+
+
 def test_a_baseline_that_would_hold_one_is_refused(suite):
     script = f"exec echo new\noutput equals file a\n{PRINTS}output equals file b\n"
     script += "-- a --\nold\n-- b --\nold\n"
@@ -211,7 +271,8 @@ def test_a_rerun_command_holds_no_value_and_runs_as_printed(suite):
     suite.environment["TOKEN"] = value = f"{TOKEN},a=b"
     suite.write("t.txtar", f'exec sh -c "echo $auth $$COPY >{suite / "seen"}"\nreturn code == 1\n')
     flags = ("--secret", "TOKEN", f"--var=auth=Bearer {value}", f"--env=COPY={TOKEN}\\,a=b")
-    [command] = rerun_commands(said(suite, "run", *flags, exits=1, but=["seen"]))
+    [command] = rerun_commands(said(suite, "run", *flags, "--archive=r.zip", exits=1, but=["seen"]))
+    assert rerun_commands(suite.symtest("merge", "r.zip", exits=1).stdout) == [command]
     (suite / "seen").unlink()
     assert rerun_commands(shell(suite, command).stdout) == [command]
     assert (suite / "seen").read_text() == f"Bearer {value} {value}\n"
@@ -297,3 +358,11 @@ def test_pytest_shows_none(suite):
     assert "***" in text and "--strict" in text and TOKEN not in text
     text = shell(suite, "pytest -p symtest_pytest test_it.py").stdout
     assert "log ***" in text and TOKEN not in text
+
+
+def test_a_run_without_secrets_imports_none_of_the_search(project):
+    project.write("t.txtar", "exec true\nreturn code == 0\n")
+    project.environment["PYTHONPROFILEIMPORTTIME"] = "1"
+    imports = project.symtest("run").stderr
+    private = re.findall(r"symtest_(?:masking|secrets)\.(_\w+)", imports)
+    assert sorted(private) == ["_secrets", "_showing"]

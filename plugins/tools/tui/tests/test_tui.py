@@ -99,3 +99,12 @@ def test_a_secret_is_masked_in_both_panes(project, monkeypatch):
             assert "echo ***" in text and "zq7" not in text
 
     drive(project, script, json.dumps({"test_cases": [case | {"expected": {"return_code": 1}}]}))
+
+
+def test_a_secret_in_a_tag_is_masked(project, monkeypatch):
+    monkeypatch.setenv("TOKEN", "zq7Kx2Vw9")
+
+    async def script(app, _pilot):
+        assert "***" in app.table.render_line(1).text
+
+    drive(project, script, MORE.replace("{}", '{}, "secrets": ["TOKEN"], "tags": ["zq7Kx2Vw9"]'))

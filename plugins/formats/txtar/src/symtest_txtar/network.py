@@ -7,7 +7,7 @@ from symtest_http import Order, Request, absolute, in_charset, is_plain, latest_
 from symtest_steps import Text
 from symtest_steps.sides import read
 
-from ._captures import FromResponse
+from ._captures import FromResponse, by_header
 from ._messages import Header, Message, Traffic, attach_response
 from .archive import decode, encode
 from .words import READING
@@ -32,16 +32,29 @@ class CaptureFromResponse(Action):
         return True
 
     def run(self, context: Context, call: Call) -> None:
-        how: FromResponse = call.request
-        name, source = call.args
         try:
-            if not (value := how.take(name, source, context)):
-                raise Failed(f"{source} gives an empty text")
+            value = self.peek(context, call)
         except Failed as failed:
             attach_response(context)
             status = latest_response(context).status
             raise Failed(f"nothing to capture from the response, a {status}: {failed}") from None
-        context.variables[name] = value
+        context.variables[call.args[0]] = value
+
+    # These three keep a secret out of a test that stops above its capture.
+    def peek(self, context: Context, call: Call) -> str:
+        how: FromResponse = call.request
+        name, source = call.args
+        if not (value := how.take(name, source, context)):
+            raise Failed(f"{source} gives an empty text")
+        return value
+
+    def searched(self, context: Context, call: Call) -> str:
+        response = latest_response(context)
+        headers = response.headers if call.request.take is by_header else ()
+        return "\n".join([decode(response.payload.text()), *(value for _, value in headers)])
+
+    def is_renewed_by(self, call: Call) -> bool:
+        return call.action == "txtar.http"
 
 
 class HeaderExists(Action):

@@ -31,6 +31,19 @@ class Capture(Action):
             context.warn(f"the query gives null, so ${name} is the text <nil>; correct the query")
         context.variables[name] = value
 
+    # These three keep a secret out of a test that stops above its capture.
+    def peek(self, context: Context, call: Call) -> str:
+        find: Callable[[str, str], str | None] = call.request
+        if (value := find(call.args[1], self.searched(context, call))) in (None, "", "<nil>"):
+            raise Failed("there is nothing to capture")
+        return str(value)
+
+    def searched(self, context: Context, call: Call) -> str:
+        return read(Stream(), READING, context)
+
+    def is_renewed_by(self, call: Call) -> bool:
+        return isinstance(call.request, Command | Noun)
+
 
 class Wait(Action):
     def asserts(self, call: Call) -> bool:

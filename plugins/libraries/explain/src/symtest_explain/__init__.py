@@ -3,7 +3,7 @@
 from ._evidence import ErrorStatistics, Evidence, Series
 from ._failures import Line, Style, difference_lines, explain, explain_text
 from ._reports import report_path, strict, summary, write_report
-from ._rerun import rerun_command
+from ._rerun import RerunFlags, rerun_command
 from ._visible import inert, printable, visible
 from ._written import Written
 
@@ -11,6 +11,7 @@ __all__ = [
     "ErrorStatistics",
     "Evidence",
     "Line",
+    "RerunFlags",
     "Series",
     "Style",
     "Written",

@@ -6,7 +6,8 @@ import os
 import re
 import shlex
 import string
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import starmap
 
 from symtest import Case, Session
 from symtest_documents import display
@@ -17,6 +18,40 @@ from ._visible import inert, printable
 
 _PLAIN = f"{string.ascii_letters}{string.digits} ./:=_"
 _SHELL_NAME = r"[A-Za-z_][A-Za-z0-9_]*"
+_Part = tuple[str, str]
+
+
+class RerunFlags:
+    """What a rerun needs of its run's flags. As a case's trait, it outlasts that run.
+
+    Each word is a list of parts, `[KIND, TEXT]`. The kind `text` is what it says. In place of a
+    secret, `variable` names a shell's variable, and `escaped` one whose commas need a backslash.
+    """
+
+    def __init__(self, words: Iterable[Iterable[Sequence[str]]]) -> None:
+        self.words = [[(kind, text) for kind, text in word] for word in words]
+        if not all(_is_part(*part) for word in self.words for part in word):
+            raise ValueError("the flags of a rerun are malformed")
+
+    @classmethod
+    def of(cls, case: Case, session: Session) -> RerunFlags:
+        if stored := case.trait(cls):
+            return stored
+        flags = sorted({*Facts.of(session).rerun_flags, *_secret_flags(case, session)})
+        return cls([*_overrides(session), *([("text", flag)] for flag in flags)])
+
+
+def _is_part(kind: str, text: object) -> bool:
+    return isinstance(text, str) and (kind == "text" or bool(re.fullmatch(_SHELL_NAME, text)))
+
+
+def _spelt(kind: str, text: str) -> str:
+    if kind == "text":
+        return _quoted(text)
+    variable = f'"${{{text}:?}}"'
+    if kind == "escaped":
+        return f"\"$(printf %s {variable} | sed 's/,/\\\\,/g')\""
+    return variable
 
 
 def rerun_command(case: Case, session: Session) -> str:
@@ -28,8 +63,8 @@ def rerun_command(case: Case, session: Session) -> str:
         words += [f"-t{name}"] if name.startswith("-") else ["-t", name]
     if Flags.of(session).workspace:
         words += ["-w", _not_a_flag(display(session.workspace))]
-    flags = sorted({*Facts.of(session).rerun_flags, *_secret_flags(case, session)})
-    return " ".join([*map(_quoted, words), *_overrides(session), *map(_quoted, flags)])
+    flags = ("".join(starmap(_spelt, word)) for word in RerunFlags.of(case, session).words)
+    return " ".join([*map(_quoted, words), *flags])
 
 
 def _name(case: Case, session: Session) -> str:
@@ -53,12 +88,12 @@ def _secret_flags(case: Case, session: Session) -> Iterator[str]:
             yield f"--secret={name}"
 
 
-def _overrides(session: Session) -> Iterator[str]:
-    """`--var` and `--env`, quoted, with a shell's variable in place of each secret."""
+def _overrides(session: Session) -> Iterator[list[_Part]]:
+    """`--var` and `--env`, with a shell's variable in place of each secret."""
     flags, secrets = Flags.of(session), Secrets.of(session)
     for flag, given in (("var", flags.var), ("env", flags.env)):
         if not any(map(secrets.held_in, given)):
-            yield from (_quoted(f"--{flag}={text}") for text in given)
+            yield from ([("text", f"--{flag}={text}")] for text in given)
             continue
         overrides = Overrides.of(session)
         for name, value in (
@@ -67,27 +102,28 @@ def _overrides(session: Session) -> Iterator[str]:
             yield _assignment(f"--{flag}={name}=", name, value, secrets)
 
 
-def _assignment(start: str, name: str, value: str, secrets: Secrets) -> str:
+def _assignment(start: str, name: str, value: str, secrets: Secrets) -> list[_Part]:
     def literal(text: str) -> str:
         return text.replace(",", "\\,") if is_env else text
 
-    def variable(name: str, value: str) -> str:
-        if is_env and re.search(r",[^,]*=", value, re.DOTALL):
-            return f"\"$(printf %s {_variable(name, value)} | sed 's/,/\\\\,/g')\""
-        return _variable(name, value)
+    def variable(name: str, value: str) -> _Part:
+        has_commas = is_env and re.search(r",[^,]*=", value, re.DOTALL)
+        return "escaped" if has_commas else "variable", _variable(name, value)
 
     is_env = start.startswith("--env")
     if not secrets.held_in(value):
-        return _quoted(start + literal(value))
+        return [("text", start + literal(value))]
     names = {secret: its_name for its_name, secret in secrets.known().values if secret in value}
     parts = [value]
     if names:
         parts = re.split(f"({'|'.join(map(re.escape, sorted(names, key=len)[::-1]))})", value)
     if any(map(secrets.held_in, parts[::2])):
-        return _quoted(start) + variable(name, value)  # It holds one in another spelling.
-    word = _quoted(start + literal(parts[0]))
+        return [("text", start), variable(name, value)]  # It holds one in another spelling.
+    word = [("text", start + literal(parts[0]))]
     for secret, after in zip(parts[1::2], parts[2::2], strict=True):
-        word += variable(names[secret], secret) + (after and _quoted(literal(after)))
+        word.append(variable(names[secret], secret))
+        if after:
+            word.append(("text", literal(after)))
     return word
 
 
@@ -99,11 +135,11 @@ def _variable(name: str, value: str) -> str:
         if its.strip() == value and re.fullmatch(_SHELL_NAME, each)
     ]
     if holders:
-        return f'"${{{name if name in holders else min(holders)}:?}}"'
+        return name if name in holders else min(holders)
     name = re.sub(r"\W", "_", name, flags=re.ASCII)
     while name in os.environ or not re.fullmatch(_SHELL_NAME, name):
         name = f"SECRET_{name}"
-    return f'"${{{name}:?}}"'
+    return name
 
 
 def _not_a_flag(path: str) -> str:

@@ -35,6 +35,8 @@ class Secrets:
 
     def __init__(self, *, masks_tracebacks: bool = False) -> None:
         self.names: tuple[str, ...] = ()
+        self.on_new_value: Callable[[Known], object] | None = None
+        """A worker tells its runner through this. It is not called for what `take` brings."""
         self._masks_tracebacks = masks_tracebacks
         self._values: list[tuple[str, str]] = []
         self._seen: set[str] = set()
@@ -68,14 +70,20 @@ class Secrets:
 
     def add(self, name: str, value: str) -> None:
         """White space at its ends is no part of a value, and an empty one masks nothing."""
-        if not (value := value.strip()) or value in self._seen:
-            return
+        if self._add(name, value := value.strip()) and self.on_new_value:
+            self.on_new_value(Known(self.names, ((name, value),)))
+
+    def _add(self, name: str, value: str) -> bool:
+        """Whether it is new."""
+        if not value or value in self._seen:
+            return False
         with self._lock:
-            if value not in self._seen:
+            if is_new := value not in self._seen:
                 self._finder = self._finder or self._begin()
                 self._finder.add(name, value)
                 self._values.append((name, value))
                 self._seen.add(value)
+        return is_new
 
     def _begin(self) -> Finder:
         from ._finder import Finder
@@ -92,7 +100,7 @@ class Secrets:
     def take(self, known: Known) -> None:
         self.declare(known.names)
         for name, value in known.values:
-            self.add(name, value)
+            self._add(name, value)
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Where the text shows a secret or a piece of one: in order, apart, and within lines."""

@@ -12,7 +12,7 @@ from types import NoneType, UnionType
 from typing import Any
 
 from symtest import Case
-from symtest_explain import Written, strict
+from symtest_explain import RerunFlags, Written, strict
 
 # The rest of a case is its spec, which may hold secrets and which no report needs.
 _OF_A_CASE = ("name", "location", "id", "source", "whole_source", "format", "description", "tags")
@@ -28,11 +28,14 @@ def _fields(kind: type) -> dict[str, Any]:
 
 def encode(value: Any) -> Any:
     if isinstance(value, Case):
+        details = {name: getattr(Written.of(value), name) for name in _WRITTEN}
+        if flags := value.trait(RerunFlags):
+            details["rerun"] = flags.words
         return {name: encode(getattr(value, name)) for name in _OF_A_CASE} | {
             "steps": [],
             "expected_failure": value.expected_failure,
             "namesake": value.namesake,
-            "details": strict({name: getattr(Written.of(value), name) for name in _WRITTEN}),
+            "details": strict(details),
         }
     if fields := _fields(type(value)):  # type: ignore[arg-type]
         return {
@@ -62,6 +65,8 @@ def decode(data: Any, hint: Any) -> Any:
             values["traits"] = (
                 Written(**{name: stored[name] for name in _WRITTEN if name in stored}),
             )
+            if "rerun" in stored:
+                values["traits"] += (RerunFlags(stored["rerun"]),)
         return kind(**values)
     if kind is bytes:
         return base64.b64decode(data)

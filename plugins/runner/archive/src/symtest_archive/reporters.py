@@ -5,12 +5,13 @@ import hashlib
 import os
 from argparse import ArgumentParser
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from symtest import Case, Location, Report, Reporter, Result, Session, Status, hookimpl
 from symtest_documents import display, locked, replacing, state_folder
-from symtest_explain import report_path
+from symtest_explain import RerunFlags, report_path
 from symtest_flags import Facts, Flags
 from symtest_run import key_parts
 
@@ -36,7 +37,7 @@ class ArchiveReport(Reporter):
         parser.add_argument("--archive", metavar="FILE", help="pack the run, to review or merge")
 
     def start(self, session: Session, cases: Sequence[Case]) -> None:
-        self._writer = None
+        self._session, self._writer = session, None
         if path := report_path(session, "archive"):
             from .files import Writer
 
@@ -46,7 +47,8 @@ class ArchiveReport(Reporter):
 
     def case_finished(self, result: Result) -> None:
         if self._writer:
-            self._writer.add(result)
+            traits = (RerunFlags.of(result.case, self._session), *result.case.traits)
+            self._writer.add(replace(result, case=replace(result.case, traits=traits)))
 
     def finish(self, session: Session, report: Report) -> None:
         if self._writer:

@@ -10,15 +10,18 @@ import uuid
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from symtest import Cancelled, Problem, Session, SymtestError
 from symtest_documents import display
+from symtest_masking import Secrets
 from symtest_workers import Blueprint
 
 from . import remote
 
 _POLL_SECONDS = 0.25
+_ASK_SECONDS = 10
 
 
 @dataclass
@@ -30,6 +33,7 @@ class Worker:
     """The future that keeps this run's session open there."""
     busy: int = 0
     lost: bool = False
+    secrets_heard: int = 0
 
 
 class Cluster:
@@ -93,6 +97,25 @@ class Cluster:
             with self._change:
                 worker.busy -= share
                 self._change.notify_all()
+
+    def hear_secrets(self) -> None:
+        """Take in those that tests still running have set, since another's result may show one."""
+        secrets = Secrets.of(self._session)
+        with self._change:
+            busy = {address: each for address, each in self.workers.items() if each.busy}
+        if not secrets.names or not busy:
+            return
+        keys = {address: (each.key, each.secrets_heard) for address, each in busy.items()}
+        ask = partial(self._client.run, remote.learnt, keys, workers=[*keys], on_error="ignore")
+        try:
+            answers = self._client.sync(ask, callback_timeout=_ASK_SECONDS)
+        except OSError:
+            self._session.warn("a worker did not answer, so a secret that it has set may show")
+            return
+        for address, news in answers.items():
+            for known in news:
+                secrets.take(known)
+            busy[address].secrets_heard = keys[address][1] + len(news)
 
     def close(self) -> list[Problem]:
         """End what still runs, and stop each worker's fixtures."""

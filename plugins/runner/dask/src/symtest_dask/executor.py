@@ -119,9 +119,11 @@ def _run(case: Case, slot: int, cluster: Cluster, client: Any, session: Session)
         with cluster.place(None if deaths else cores) as worker:
             if answer := _answer(remote.Order(case, secrets.known()), worker, cluster, client):
                 secrets.take(answer.secrets)
-                result = answer.result
-                result = _unpacked(result, session) if isinstance(result, bytes) else result
-                return replace(result, worker=f"{worker.address}/{slot + 1}")
+        if answer:
+            cluster.hear_secrets()
+            result = answer.result
+            result = _unpacked(result, session) if isinstance(result, bytes) else result
+            return replace(result, worker=f"{worker.address}/{slot + 1}")
     return errored(case, f"{_DEATHS} workers died while they ran this test")
 
 

@@ -8,7 +8,7 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -53,6 +53,9 @@ class _Run:
 
     def __init__(self, blueprint: Blueprint) -> None:
         self.session = blueprint.build(Session)
+        self.learnt: list[Known] = []
+        """The secrets that tests have set here."""
+        Secrets.of(self.session).on_new_value = self.learnt.append
         self.was_held = False
         """Whether the worker has been known to hold the result of `open_run`."""
         self._running = 0
@@ -111,6 +114,12 @@ def close_run(key: str) -> list[Problem]:
 async def close_run_now(key: str) -> list[Problem]:
     """For `Client.run`, which needs no free slot but must not block the worker's loop."""
     return await asyncio.to_thread(close_run, key)
+
+
+def learnt(keys: Mapping[str, tuple[str, int]], dask_worker: Any) -> list[Known]:
+    """For `Client.run`. By address, it takes each worker's key and how many have been heard."""
+    key, heard = keys[dask_worker.address]
+    return run.learnt[heard:] if (run := _runs.get(key)) else []
 
 
 class Order:

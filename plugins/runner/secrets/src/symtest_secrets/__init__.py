@@ -3,8 +3,7 @@
 A test runs, and is judged, on the real text. Only what leaves it is masked.
 """
 
-from ._files import refuse_secrets, scrub_at_the_end, shows_secrets
-from ._showing import conceal, declare, real, shown
+from ._showing import conceal, declare, real, refuse_secrets, scrub_at_the_end, shown, shows_secrets
 
 __all__ = [
     "conceal",

@@ -1,56 +1,52 @@
 """Secrets in the files that symtest keeps."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
-from symtest import Context, Proposal, Session, SymtestError
+from symtest import Proposal, Session, SymtestError
 from symtest_documents import replacing
 from symtest_masking import Secrets
 
 _BLOCK = 1 << 20
-_OVERLAP = 1 << 10
-"""Far more than it takes to tell a secret."""
+_OVERLAP = 1 << 14
+"""Enough to tell a secret, even one that is spread over the rows of a wide table."""
 _NOTE = "[symtest] secrets were masked in this file after its test, so it cannot be judged again"
 
 
-def refuse_secrets(proposals: Iterable[Proposal], session: Session) -> None:
-    """Raises SymtestError if one of these new baselines would hold a secret."""
-    secrets = Secrets.of(session)
-    for proposal in proposals if secrets.names else ():
-        if not proposal.content:
-            continue
-        is_new = proposal.digest is None
-        if is_new and (name := secrets.held_in(os.path.basename(proposal.baseline.path))):
-            raise SymtestError(f"the name of a new baseline would hold the secret {name}")
-        for text in _blocks(Path(proposal.content)):
-            if name := secrets.held_in(text):
-                raise SymtestError(
-                    f"{proposal.label} would hold the secret {name}; keep its value out of the"
-                    " result, or write the baseline by hand and filter the value out"
-                )
-            if _NOTE in text:
-                raise SymtestError(
-                    f"{proposal.label} would come from a file whose secrets have been masked"
-                )
-
-
-def shows_secrets(files: Iterable[Path], session: Session) -> bool:
-    """Whether anything in them would be masked."""
-    secrets = Secrets.of(session)
-    return bool(secrets) and any(secrets.spans(text) for path in files for text in _blocks(path))
-
-
-def scrub_at_the_end(path: Path, context: Context) -> None:
-    """Mask a file that is left for the user, once no check of the test can read it."""
-    if Secrets.of(context.session).names:
-        context.state((__name__, path), lambda: context.defer(lambda: _scrub(path, context)))
-
-
-def _scrub(path: Path, context: Context) -> None:
-    if path.is_symlink() or not path.is_file() or not shows_secrets([path], context.session):
+def refuse(proposal: Proposal, session: Session) -> None:
+    if not proposal.content:
         return
-    secrets, text = Secrets.of(context.session), ""
+    secrets, content = Secrets.of(session), Path(proposal.content)
+    is_new = proposal.digest is None
+    if is_new and (name := secrets.held_in(os.path.basename(proposal.baseline.path))):
+        raise SymtestError(f"the name of a new baseline would hold the secret {name}")
+    for text in _blocks(content):
+        if name := secrets.held_in(text):
+            raise SymtestError(
+                f"{proposal.label} would hold the secret {name}; keep its value out of the"
+                " result, or write the baseline by hand and filter the value out"
+            )
+        if _NOTE in text:
+            raise SymtestError(
+                f"{proposal.label} would come from a file whose secrets have been masked"
+            )
+    if secrets and shows(content, secrets):
+        doubt = (
+            f"{proposal.label} would share a few characters with a secret;"
+            " they are shown as ***, but an update writes them as they are"
+        )
+        session.shared((__name__, proposal.baseline), lambda: session.warn(doubt))
+
+
+def shows(path: Path, secrets: Secrets) -> bool:
+    return any(map(secrets.spans, _blocks(path)))
+
+
+def scrub(path: Path, secrets: Secrets) -> None:
+    if path.is_symlink() or not path.is_file() or not secrets or not shows(path, secrets):
+        return
+    text = ""
     with replacing(path, durable=False) as file:
         for text in _lines(path):
             file.write(secrets.mask(text).encode(errors="surrogateescape"))

@@ -2,12 +2,16 @@
 
 import contextlib
 import re
+import threading
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from typing import Any
 
-from symtest import Call, Case, Context, Session, Spelling, SymtestError, hookimpl
+from symtest import Call, Case, Context, Result, Session, Spelling, SymtestError, hookimpl
 from symtest_flags import Overrides
 from symtest_masking import Secrets
+
+from ._captures import try_capture, try_missed_captures
+from ._withheld import Withheld, withheld
 
 _ONLY_A_VARIABLE = re.compile(r"\$\{[^{}]+\}")
 
@@ -32,8 +36,13 @@ def watch(context: Context) -> None:
     """Learn what the test's fixtures, captures and actions set."""
     session = context.session
     session.shared(_WATCHER, lambda: session.plugins.register(_WATCHER))
-    # A fixture may set a value and then fail, so that no call follows.
-    context.defer(lambda: _learn_from(context))
+    context.defer(lambda: _end(context))
+
+
+def _end(context: Context) -> None:
+    _learn_from(context)  # A fixture may set a value and then fail, so that no call follows.
+    try_missed_captures(context)
+    _WATCHER.withheld = withheld(context) if withheld(context).notes else None
 
 
 def _learn_from(context: Context) -> None:
@@ -52,10 +61,23 @@ def _add(name: str, value: object, secrets: Secrets) -> None:
         secrets.add(name, value)
 
 
-class _Watcher:
+class _Watcher(threading.local):
+    withheld: Withheld | None = None
+    """Of the test that has just ended in this thread."""
+
+    @hookimpl(wrapper=True, tryfirst=True)
+    def symtest_retry(
+        self, session: Session, result: Result
+    ) -> Generator[None, Result | None, Result | None]:
+        """No other hook sees a failed result before it leaves the place where the test ran."""
+        text, self.withheld = self.withheld, None
+        again = yield
+        return again if text is None else text.keep_from(again or result, session)
+
     @hookimpl(wrapper=True, trylast=True)
     def symtest_perform(self, context: Context, call: Call) -> Generator[None, Any, Any]:
         _learn_from(context)
+        try_capture(call, context)
         try:
             return (yield)
         finally:

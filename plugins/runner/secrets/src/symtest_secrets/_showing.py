@@ -1,9 +1,10 @@
 """The ways in from a run. With no secret, each returns at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any, TypeVar
 
-from symtest import Case, Session, Suite, SymtestError
+from symtest import Case, Context, Proposal, Session, Suite, SymtestError
 from symtest_flags import Flags, Settings
 from symtest_masking import Secrets
 
@@ -47,7 +48,7 @@ def shown(value: _T, session: Session) -> _T:
         return value
     from ._walking import Walk
 
-    masked: _T = Walk(session).masked(value)
+    masked: _T = Walk(session, Secrets.of(session)).masked(value)
     return masked
 
 
@@ -58,3 +59,29 @@ def real(case: Case) -> Case:
     if original.case is None:
         raise SymtestError(f"the secrets of {case.name!r} are masked; load it again", case.location)
     return original.case
+
+
+def refuse_secrets(proposals: Iterable[Proposal], session: Session) -> None:
+    """Raises SymtestError if one of these new baselines would hold a secret."""
+    if Secrets.of(session).names:
+        from ._files import refuse
+
+        for proposal in proposals:
+            refuse(proposal, session)
+
+
+def shows_secrets(files: Iterable[Path], session: Session) -> bool:
+    """Whether anything in them would be masked."""
+    if not (secrets := Secrets.of(session)):
+        return False
+    from ._files import shows
+
+    return any(shows(path, secrets) for path in files)
+
+
+def scrub_at_the_end(path: Path, context: Context) -> None:
+    """Mask a file that is left for the user, once no check of the test can read it."""
+    if (secrets := Secrets.of(context.session)).names:
+        from ._files import scrub
+
+        context.state((__name__, path), lambda: context.defer(lambda: scrub(path, secrets)))

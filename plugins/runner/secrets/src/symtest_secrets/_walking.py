@@ -5,6 +5,7 @@ import dataclasses
 import re
 from collections.abc import Callable, Iterable, Mapping
 from enum import Enum
+from itertools import islice
 from typing import Any
 
 from symtest import (
@@ -46,8 +47,8 @@ _BYTE = re.compile("0x[0-9a-f]{2}")
 class Walk:
     """What holds no secret comes back as the same object."""
 
-    def __init__(self, session: Session) -> None:
-        self._secrets = Secrets.of(session)
+    def __init__(self, session: Session, secrets: Secrets) -> None:
+        self._secrets = secrets
         self._done: dict[int, tuple[object, object]] = {}
         # Reporters see each case three times, and may know it by its identity.
         self._cases: dict[int, tuple[Case, Case, int]] = session.shared(__name__, dict)
@@ -149,7 +150,7 @@ class Walk:
         return self._secrets.mask(repr(masked))
 
     def _comparison(self, comparison: Comparison) -> Comparison:
-        """A list of single bytes may spell a secret."""
+        """A list of single bytes, or of a table's rows, may spell a secret."""
         differences = comparison.differences
         for side in ("expected", "actual"):
             values = [str(getattr(each, side)) for each in differences]
@@ -160,8 +161,23 @@ class Walk:
                     each._replace(**hidden) if _BYTE.fullmatch(value) else each
                     for each, value in zip(differences, values, strict=True)
                 )
+            differences = self._as_rows(differences, side)
         masked: Comparison = self._record(dataclasses.replace(comparison, differences=differences))
         return masked
+
+    def _as_rows(self, differences: tuple[Difference, ...], side: str) -> tuple[Difference, ...]:
+        """With that side's texts masked together. A mask never takes in the end of a line."""
+        sides = [getattr(each, side) for each in differences]
+        whole = "\n".join(each for each in sides if isinstance(each, str))
+        if (masked := self._secrets.mask(whole)) == whole:
+            return differences
+        lines, changed = iter(masked.split("\n")), []
+        for difference, text in zip(differences, sides, strict=True):
+            own = text
+            if isinstance(text, str):
+                own = "\n".join(islice(lines, text.count("\n") + 1))
+            changed.append(difference._replace(**{side: own}))
+        return tuple(changed)
 
 
 def _are_same(these: Iterable[object], those: Iterable[object]) -> bool:

@@ -80,6 +80,7 @@ class _Worker:
                 return message
             if isinstance(message, Known):
                 self._secrets.take(message)
+                self._process.write(frame(None))
             else:
                 self._process.write(self._fixture(*message))
         self.lost = True

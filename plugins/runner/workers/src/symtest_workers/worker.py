@@ -2,7 +2,8 @@
 
 The first message is a Blueprint, and each later one a Case, answered with a Result. While a case
 runs, the worker may send `(case, index)` to ask for a run-scoped fixture, which the runner owns.
-Before a Case or a Result, either side may send the secrets that it has learnt, as a Known.
+It also sends each secret that it learns, as a Known, and waits until the runner has taken it in:
+another test's result may show the value from then on. Before a Case the runner may send a Known.
 """
 
 from __future__ import annotations
@@ -11,6 +12,7 @@ import contextlib
 import os
 import pickle
 import tempfile
+import threading
 from typing import Any, BinaryIO
 
 from symtest import Case, Session, SymtestError, guarded
@@ -27,14 +29,19 @@ def frame(message: object) -> bytes:
 class _WorkerSession(Session):
     incoming: BinaryIO
     outgoing: BinaryIO
+    _asking = threading.Lock()
 
     def send(self, message: object) -> None:
         self.outgoing.write(frame(message))
         self.outgoing.flush()
 
+    def ask(self, question: object) -> Any:
+        with self._asking:
+            self.send(question)
+            return _receive(self.incoming)
+
     def share_fixture(self, case: Case, index: int) -> Any:
-        self.send((case, index))
-        if isinstance(answer := _receive(self.incoming), str):
+        if isinstance(answer := self.ask((case, index)), str):
             raise SymtestError(answer)
         return answer
 
@@ -53,15 +60,12 @@ def _serve() -> int:
         with blueprint.build(_WorkerSession) as session, contextlib.suppress(EOFError):
             session.incoming, session.outgoing = incoming, outgoing
             secrets = Secrets.of(session)
+            secrets.on_new_value = session.ask
             while True:
                 if isinstance(message := _receive(incoming), Known):
                     secrets.take(message)
-                    continue
-                before = len(secrets)
-                result = run_remotely(session, message)
-                if len(secrets) > before:
-                    session.send(secrets.known(before))
-                session.send(result)
+                else:
+                    session.send(run_remotely(session, message))
     return 0
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import ClassVar
 
 from rich.cells import set_cell_size
@@ -44,8 +45,9 @@ class TestTable(ScrollView, can_focus=True):
     class Moved(Message):
         pass
 
-    def __init__(self) -> None:
+    def __init__(self, mask: Callable[[str], str]) -> None:
         super().__init__()
+        self._mask = mask
         self.rows: list[Row] = []
         self.cursor = 0
 
@@ -81,7 +83,8 @@ class TestTable(ScrollView, can_focus=True):
             return Strip.blank(self.size.width, base)
         row = self.rows[index]
         seconds = "" if row.seconds is None else f"{row.seconds:.2f} s"
-        cells = row.status, seconds, row.case.name, " ".join(row.case.tags), row.case.location.path
+        tags = " ".join(map(self._mask, row.case.tags))
+        cells = row.status, seconds, row.case.name, tags, row.case.location.path
         return self._strip(
             cells,
             base + Style(reverse=index == self.cursor),

@@ -55,7 +55,7 @@ class Browser(App[None]):
         self.session = session
         self._tests = Run(session, quiet=True, allow_empty=True)
         self.catalog = Catalog(self._tests)
-        self.table = TestTable()
+        self.table = TestTable(lambda text: Secrets.of(self.session).mask(text))
         self.live: LiveRun | None = None
         self._mode = "substring"
         self._query = Input(placeholder="/ searches; alt+s, alt+r, alt+f: substring, regex, fuzzy")
