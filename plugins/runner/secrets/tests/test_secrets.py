@@ -131,7 +131,7 @@ def test_the_runner_learns_a_value_while_its_test_still_runs(suite):
 def test_a_capture_that_fails_or_is_not_reached_lets_nothing_through(suite):
     del suite.environment["TOKEN"]
     suite.write("symtest.yaml", "defaults: {secrets: [TOKEN]}\nfixtures: {m: {type: http-mock}}\n")
-    answer = "fixtures m\nserver m stub get /\nbody file {}\nhttp get ${{m.url}}/\n".format
+    answer = "fixtures m\nserver m stub get /\nreply body file {}\nhttp get ${{m.url}}/\n".format
     prints = "exec cat {}\n".format
     want = "want.json\n{}\n-- want.json --\n{{}}\n".format
     scripts = [
