@@ -16,8 +16,8 @@ class Source:
     def has_ended(self):
         return self.ended
 
-    def is_busy(self):
-        return self.busy
+    def doing(self):
+        return "working" if self.busy else "waiting"
 
 
 @pytest.fixture

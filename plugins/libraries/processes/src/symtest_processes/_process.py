@@ -38,6 +38,8 @@ class Activity(NamedTuple):
     """Its terminal shows what is typed, with no help from the program."""
     by_line: bool = False
     """Its terminal collects each line, and hands it over at Enter."""
+    asleep: bool = False
+    """Each waits for time to pass or for a child, so none for input. Only Linux tells."""
 
 
 class Process:

@@ -10,7 +10,8 @@ Messages are marshalled tuples behind a 4-byte length.
                             background)
                       input(bytes or None)   signal(number)   end(grace)   probe(None)
     from the keeper   started()   output(stream, bytes, time)   error(errno, text, path)
-                      exit(code, peak KiB, idle)   idle()   activity(busy, unread, echoes, by line)
+                      exit(code, peak KiB, idle)   idle()
+                      activity(busy, unread, echoes, by line, asleep)
 
 A start is answered by exactly one `idle`, or an `exit` whose last field is true. Only a background
 command gets `started`. The file that is open as PID_FILE holds the latest command's process id, and
@@ -233,14 +234,14 @@ class Job:
         """Answer once all that the command has printed so far is on its way to the runner."""
         # Asking first also makes the terminal pass on what was typed, and wake its reader.
         unread = self.terminal is not None and self.terminal.has_unread_input()
-        busy = __import__("activity").is_busy()
+        busy, asleep = __import__("activity").survey()
         if self.terminal and unread and not self.terminal.has_unread_input():
             busy, unread = True, False
         has_news = bool(select.select([self.wakeup], [], [], 0)[0])
         modes = self.terminal.modes() if self.terminal else (False, False)
         for pipe in list(self.pipes):
             self.copy(pipe)
-        send("activity", busy or has_news, unread or bool(self.unsent), *modes)
+        send("activity", busy or has_news, unread or bool(self.unsent), *modes, asleep)
 
     def signal_group(self, number: int) -> bool:
         try:

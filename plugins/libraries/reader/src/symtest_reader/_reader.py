@@ -4,7 +4,7 @@ import re
 import threading
 import time
 from collections import defaultdict
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from symtest import Cancelled, Context, SymtestError
 from symtest_deadlines import deadline
@@ -25,6 +25,8 @@ _POLL_SECONDS = 0.02
 _QUIET_SECONDS = 0.1
 _SEARCH_GRACE_SECONDS = 2
 
+Doing = Literal["working", "sleeping", "waiting"]
+
 
 class Source(Protocol):
     """Whatever feeds a reader. It may raise to end a wait."""
@@ -32,8 +34,8 @@ class Source(Protocol):
     def has_ended(self) -> bool:
         """Once this is true, the reader has been fed everything."""
 
-    def is_busy(self) -> bool:
-        """Whether more is likely to come unasked. False if that is not known."""
+    def doing(self) -> Doing:
+        """More may come unasked unless it is `waiting`, which is also the answer if in doubt."""
 
 
 class Pattern(Scanner):
@@ -164,7 +166,10 @@ class Reader:
 
     def _has_paused(self, search: "_Search", source: Source, *, late: bool) -> bool:
         """Then the end of the text so far is the end of a prompt, and not of half a line."""
-        if time.monotonic() < self._heard_at + _QUIET_SECONDS or (not late and source.is_busy()):
+        if time.monotonic() < self._heard_at + _QUIET_SECONDS:
+            return False
+        # One that never rests may be polling for input, so it is believed in the end.
+        if (doing := source.doing()) == "sleeping" or (doing == "working" and not late):
             return False
         return self._backlog.size == search.searched_to
 

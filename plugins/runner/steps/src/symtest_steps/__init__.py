@@ -23,7 +23,7 @@ if TYPE_CHECKING:
         run,
         shell_operator_warning,
     )
-    from ._latest import add_summary
+    from ._latest import add_summary, add_terminal_output, note_silent_line
     from ._subjects import File, Outputs, Stream, Subject, Text, subject_named
 else:
     __getattr__ = on_first_use(
@@ -49,10 +49,12 @@ else:
         Text="._subjects",
         Transcript="._commands",
         add_summary="._latest",
+        add_terminal_output="._latest",
         check="._checks",
         check_code="._codes",
         check_exists="._checks",
         must_exit_with="._codes",
+        note_silent_line="._latest",
         run="._commands",
         shell_operator_warning="._commands",
         subject_named="._subjects",
@@ -81,10 +83,12 @@ __all__ = [
     "Text",
     "Transcript",
     "add_summary",
+    "add_terminal_output",
     "check",
     "check_code",
     "check_exists",
     "must_exit_with",
+    "note_silent_line",
     "run",
     "shell_operator_warning",
     "subject_named",

@@ -4,6 +4,8 @@ from typing import NamedTuple, Protocol
 
 from symtest import Call, Context, Location
 
+from ._latest import mind_latest
+
 
 class Code(Protocol):
     """A format may define its own, as a NamedTuple."""
@@ -24,6 +26,7 @@ class ExitCode(NamedTuple):
     name: str = "exit code"
 
     def read(self, context: Context) -> int | None:
+        mind_latest(context)
         return context.output.exit_code
 
     def explain(self, context: Context) -> None:

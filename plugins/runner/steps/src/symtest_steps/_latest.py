@@ -1,17 +1,66 @@
-"""`@stdout`, `@stderr`, `@output` and `@body`, which stand for an actual file."""
+"""The latest command's output, and `@stdout` and its kin, which stand for an actual file."""
 
 import shutil
 from pathlib import Path
+from typing import NamedTuple
 
 from symtest import NOTHING, Context, Failed, Output, Status
 
-from ._commands import Command
+
+class _SilentLine(NamedTuple):
+    name: str
+    cure: str
+    below: Output | None
+
+
+class _Notes:
+    """What a test knows of its outputs."""
+
+    def __init__(self) -> None:
+        self.summaries: set[Output] = set()
+        self.of_terminals: set[Output] = set()
+        self.silent_line: _SilentLine | None = None
+
+    @classmethod
+    def of(cls, context: Context) -> "_Notes":
+        return context.state(cls, cls)
+
+    def latest(self, context: Context) -> Output | None:
+        return next(
+            (each for each in reversed(context.outputs) if each not in self.summaries), None
+        )
 
 
 def add_summary(output: Output, context: Context) -> None:
     """Offer checks an output that sums up several commands. `@stdout` stays the latest one's."""
     context.outputs.append(output)
-    context.state(__name__, set[Output]).add(output)
+    _Notes.of(context).summaries.add(output)
+
+
+def add_terminal_output(output: Output, context: Context) -> None:
+    """Offer checks an output that has no stderr of its own."""
+    context.outputs.append(output)
+    _Notes.of(context).of_terminals.add(output)
+
+
+def note_silent_line(name: str, cure: str, context: Context) -> None:
+    """For a line that gives checks no output, although a reader may think so."""
+    notes = _Notes.of(context)
+    notes.silent_line = _SilentLine(name, cure, notes.latest(context))
+
+
+def mind_latest(context: Context, stream: str = "") -> None:
+    """For a check of the latest exit code, or of that stream."""
+    notes = _Notes.of(context)
+    if (latest := notes.latest(context)) is None:
+        return
+    if (line := notes.silent_line) and line.below is latest:
+        context.warn(f"this sees an earlier command, not the {line.name} above it; {line.cure}")
+    if stream == "stderr" and latest in notes.of_terminals:
+        raise _unjudged(
+            "a terminal has one stream, so there is no stderr to check;"
+            " check the output, or run the program with 'job'"
+        )
 
 
 def stream_file(name: str, context: Context) -> Path:
@@ -38,8 +87,9 @@ def body_file(context: Context) -> Path:
 
 
 def _latest_output(stream: str, context: Context) -> Output:
-    summaries: set[Output] = context.state(__name__, set)
-    if not (outputs := [each for each in context.outputs if each not in summaries]):
+    from ._commands import Command  # It imports the subjects, which import this module.
+
+    if (latest := _Notes.of(context).latest(context)) is None:
         raise _unjudged(f"@{stream} needs a command before it")
     makers = [outcome.call for outcome in context.outcomes if outcome.output]
     command = makers[-1].request if makers else None
@@ -47,7 +97,7 @@ def _latest_output(stream: str, context: Context) -> Output:
         raise _unjudged(
             f"the command's two streams were kept as one; write @{stream} out, with no variable"
         )
-    return outputs[-1]
+    return latest
 
 
 def _unjudged(message: str) -> Failed:

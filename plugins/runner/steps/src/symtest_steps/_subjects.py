@@ -7,6 +7,8 @@ from typing import NamedTuple, Protocol, runtime_checkable
 
 from symtest import NOTHING, Context, Failed, Location
 
+from ._latest import body_file, mind_latest, stream_file
+
 
 class Subject(Protocol):
     """A format may define its own, as a NamedTuple."""
@@ -27,9 +29,8 @@ class Stream(NamedTuple):
     """If it stands for an actual file, as `@stdout` does: the file that is really called so."""
 
     def files(self, context: Context) -> tuple[Path, ...]:
+        mind_latest(context, self.name)
         if self.namesake:
-            from ._latest import stream_file
-
             return (stream_file(self.name, context),)
         output = context.output
         if self.name != "output":
@@ -71,8 +72,6 @@ class ResponseBody(NamedTuple):
     name: str = "the response's body"
 
     def files(self, context: Context) -> tuple[Path, ...]:
-        from ._latest import body_file
-
         return (body_file(context),)
 
 
