@@ -16,6 +16,7 @@ fixtures:
       - {method: POST, path: /notes, code: 201, body: '{"id": 17}'}
       - {path: /notes/17, body: '{"text": "hi", "at": 5}'}
       - {path: /blank}
+      - {path: /broken, code: 500, body: oops}
 txtar: {fixtures: [api], http: "${api.url}"}
 """
 
@@ -82,6 +83,34 @@ def test_a_capture_of_nothing_fails(run, path, line, said):
     result = run(f"http get {path}\nresp {line}\n")
     assert result.status == "failed"
     assert said in result.message
+
+
+@pytest.mark.parametrize(
+    ("query", "said"),
+    [(".id, .name", "gives 2 results"), ("[.id]", "a list or an object"), ('" "', "white space")],
+)
+def test_a_doubtful_capture_is_a_warning(run, query, said):
+    result = run(f"http get /\nresp capture_jq v {query}\n")
+    assert result.status == "passed"
+    assert said in result.warnings[0].message
+
+
+def test_under_strict_an_error_status_must_be_checked(run):
+    unchecked = "http get /broken\nhttp get /\nresp code == 200\n"
+    assert (run(unchecked).status, run(unchecked).warnings) == ("passed", ())
+    (failure,) = run(unchecked, "--strict").failures
+    assert (failure.location.line, failure.message[:17]) == (1, "the status is 500")
+    checked = "http get /broken\nresp body equals oops\nresp code == 500\n"
+    assert run(checked, "--strict").status == "passed"
+
+
+def test_an_update_from_an_unchecked_error_status(run, project):
+    script = "http get /broken\n{}resp body equals file want\n-- want --\nfine\n"
+    update = "--update-baseline", "--yes"
+    assert run(script.format(""), "--strict", *update).status == "failed"
+    assert (project / "t.txtar").read_text().endswith("fine\n")
+    assert "t.txtar:1 got a 500" in run(script.format(""), *update).warnings[0].message
+    assert not run(script.format("resp code == 500\n"), *update).warnings
 
 
 def test_a_null_from_a_command_is_still_captured_with_a_warning(run):

@@ -17,10 +17,20 @@ class FromResponse(NamedTuple):
     """From the variable's name and the rest of the line."""
 
 
-def by_query(_name: str, query: str, context: Context) -> str:
+def by_query(name: str, query: str, context: Context) -> str:
     results = _queries.results(query, _body(context))
     if None in results:
         raise Failed(f"the query {query} gives null")
+    if results[1:]:
+        context.warn(
+            f"the query {query} gives {len(results)} results, which ${name} joins with commas;"
+            ' select one, or write [QUERY] | join(",") if that is meant'
+        )
+    elif isinstance(results[0], list | dict):
+        context.warn(
+            f"the query {query} gives a list or an object, which ${name} does not hold as JSON;"
+            " select one value, or add | tojson"
+        )
     return _queries.printed(results)
 
 

@@ -28,6 +28,7 @@ def _resp(draft: Draft, rest: str) -> None:
     draft.require("http")
     if rest.startswith("code"):
         operator, number = number_check(draft, Number("resp code"), rest)
+        draft.amend("http", status_is_checked=True)
         if operator == "==" and 300 <= int(draft.sample(number)) < 400:
             draft.amend("http", follows_redirects=False)
     elif what == "redirect":

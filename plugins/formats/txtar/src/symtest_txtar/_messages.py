@@ -23,6 +23,7 @@ class Message(NamedTuple):
     body: File | Text | None = None
     code: str | None = None
     follows_redirects: bool = True
+    status_is_checked: bool = False
     is_patient: bool = False
     """The script's settings give a `timeout`, which replaces the limit on silence."""
 

@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 from symtest import Action, Call, Context, Failed
+from symtest_baselines import note_bad_answer
+from symtest_flags import Settings
 from symtest_http import Order, Request, absolute, in_charset, is_plain, latest_response, send
 from symtest_steps import Text
 from symtest_steps.sides import read
@@ -12,19 +14,31 @@ from ._messages import Header, Message, Traffic, attach_response
 from .archive import decode, encode
 from .words import READING
 
+_FIRST_ERROR = 400
+
 
 class Http(Action):
     def run(self, context: Context, call: Call) -> None:
         message: Message = call.request
         method, url, base = call.args
         request = Request(method, absolute(url, base), message.headers, _body(message, context))
-        send(
+        response = send(
             request,
             context,
             call.timeout,
             follow=message.follows_redirects,
             patient=message.is_patient,
         )
+        if response.status < _FIRST_ERROR or message.status_is_checked:
+            return
+        if Settings.of(context.case).strict:
+            attach_response(context)
+            raise Failed(
+                f"the status is {response.status}, and no line checks it;"
+                f" if that is meant, add 'resp code == {response.status}'",
+                kind="resp_code",
+            )
+        note_bad_answer(context, f"the request at {call.location} got a {response.status}")
 
 
 class CaptureFromResponse(Action):
@@ -38,7 +52,9 @@ class CaptureFromResponse(Action):
             attach_response(context)
             status = latest_response(context).status
             raise Failed(f"nothing to capture from the response, a {status}: {failed}") from None
-        context.variables[call.args[0]] = value
+        if value.isspace():
+            context.warn(f"{source} gives only white space, so ${name} is as good as empty")
+        context.variables[name] = value
 
     # These three keep a secret out of a test that stops above its capture.
     def peek(self, context: Context, call: Call) -> str:

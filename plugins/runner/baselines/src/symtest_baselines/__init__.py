@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from symtest_documents import on_first_use
 
 from ._embedded import Embedded, EmbeddedFile
-from ._endings import crash, expect_ending
+from ._endings import crash, expect_ending, note_bad_answer
 from ._proposing import digest, propose, propose_entry
 from ._sharers import Sharers, disagreement
 
@@ -29,6 +29,7 @@ __all__ = [
     "disagreement",
     "expect_ending",
     "kept_objection",
+    "note_bad_answer",
     "propose",
     "propose_entry",
 ]

@@ -26,6 +26,15 @@ def _expected(context: Context) -> set[int]:
     return context.state(__name__, set)
 
 
+def note_bad_answer(context: Context, what: str) -> None:
+    """Like an unchecked exit code, for what has none. `what` is a clause: "X answered 500"."""
+    _bad_answers(context).append(what)
+
+
+def _bad_answers(context: Context) -> list[str]:
+    return context.state(note_bad_answer, list)
+
+
 def mind_endings(context: Context) -> None:
     """For a test that proposes a baseline. Only at its end is it known which codes it checks."""
     if context.case.expected_failure is None:
@@ -33,6 +42,8 @@ def mind_endings(context: Context) -> None:
 
 
 def _judge_endings(context: Context) -> None:
+    for what in _bad_answers(context):
+        context.warn(f"the proposed baseline comes from a run in which {what}")
     for command, code, *_ in context.outputs:
         if not code or code in _expected(context):
             continue
