@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from symtest import SymtestError
+from symtest_explain import difference_lines
 from symtest_json import Json
 
 DATA = st.recursive(
@@ -85,3 +86,16 @@ def test_an_ignore_that_leaves_only_brackets_fails(context):
 def test_brackets_within_a_string_are_not_levels(context):
     text = ["\\", '"' + "[" * 300]
     assert places(context, text, text) == []
+
+
+def test_a_null_is_told_from_nothing(context):
+    paths = context.folder / "old.json", context.folder / "new.json"
+    paths[0].write_text('{"gone": null, "set": null}')
+    paths[1].write_text('{"set": 1, "new": null}')
+    assert [line.text.strip() for line in difference_lines(Json().compare(*paths, context))][
+        -3:
+    ] == [
+        "gone: expected null, got nothing (missing_key)",
+        "set: expected null, got 1 (type_mismatch)",
+        "new: expected nothing, got null (extra_key)",
+    ]

@@ -12,6 +12,12 @@ from ._written import Written
 Style = Literal["plain", "headline", "removed", "added", "faint"]
 _TAIL_LINES = 20
 _DIFF_LINES = 80
+_NONE_MEANS = {
+    "extra_key": ("nothing", "null"),
+    "missing_key": ("null", "nothing"),
+    "type_mismatch": ("null", "null"),
+}
+"""For each side, by the kind of a difference. A side that is surely there holds a null."""
 _LISTED = 10
 _WIDTH = 400
 
@@ -72,7 +78,8 @@ def difference_lines(comparison: Comparison) -> Iterator[Line]:
         yield from _diff(comparison.diff)
     else:
         for position, expected, actual, kind in comparison.differences[:_LISTED]:
-            sides = f"expected {_value(expected)}, got {_value(actual)}"
+            old, new = _NONE_MEANS.get(kind, ("nothing", "nothing"))
+            sides = f"expected {_value(expected, old)}, got {_value(actual, new)}"
             label = "" if kind in ("content", "cell_mismatch", "value_mismatch") else f" ({kind})"
             yield Line(printable(f"  {position}: {sides}{label}"))
         if (hidden := comparison.count - min(len(comparison.differences), _LISTED)) > 0:
@@ -80,8 +87,8 @@ def difference_lines(comparison: Comparison) -> Iterator[Line]:
     yield from _tail("comparator output", Evidence.of(comparison).command_output or "")
 
 
-def _value(value: object) -> str:
-    return "nothing" if value is None else _cut(repr(value))
+def _value(value: object, none: str) -> str:
+    return none if value is None else _cut(repr(value))
 
 
 def _diff(diff: str) -> Iterator[Line]:
