@@ -160,3 +160,11 @@ def test_quoting_does_not_let_a_secret_into_a_pattern(project):
     done = project.symtest("run", "--secret=TOKEN", *UPDATE, exits=1)
     assert "Kp2" not in done.stdout + done.stderr
     assert spec.read_text() == script
+
+
+def test_a_refused_update_says_why_and_changes_nothing(project):
+    script = "exec echo ok 5\nfilter drop [0-9]\nstdout matches file want\n-- want --\nok [..]\n"
+    spec = project.write("t.txtar", script)
+    (result,) = run_suite(project.folder, *UPDATE).results
+    assert "no update of want is proposed" in result.failures[0].message
+    assert (result.status, spec.read_text()) == (Status.FAILED, script)

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from symtest import Case, Context, Location, PluginError
-from symtest_comparing import Chain
+from symtest_comparing import Chain, UpdateRefused
 from symtest_comparing.patterns import Pattern, Sieve
 from symtest_flags import OwnVariables
 
@@ -45,7 +45,13 @@ AWKWARD = (*"ab \n\n\r\ufeff\ufdd0", "[..]", "...", "$", "{", "}", "${v}")
 
 
 @pytest.mark.parametrize(
-    "how", [{}, {"margin": " \r\n", "minds_last_end": False}, {"filters": "drop b | trim | sort"}]
+    "how",
+    [
+        {},
+        {"minds_mark": True},
+        {"margin": " \r\n", "minds_last_end": False},
+        {"filters": "drop b | trim | sort"},
+    ],
 )
 @seeded
 @given(joined(*AWKWARD[:-3], "\n...\n", "${v}", "${two}"), joined(*AWKWARD, "[", "WORK"))
@@ -54,7 +60,10 @@ def test_after_an_update_it_matches(context, how, written, text):
     text = text.replace("WORK", str(context.folder))
     before = pattern(written, text, context, **how)
     assert before.compare().identical == before.matches
-    assert pattern(before.updated(), text, context, **how).matches
+    try:
+        assert pattern(before.updated(), text, context, **how).matches
+    except UpdateRefused:
+        assert "filters" in how and not before.matches
 
 
 @seeded
@@ -117,7 +126,39 @@ def test_a_changed_line_keeps_the_wildcards_that_the_change_is_not_beside(contex
 
 def test_an_update_never_leaves_only_gaps(context):
     assert pattern("...\ntotal 3\n", "", context).updated() == ""
-    assert pattern("...\ntotal 3\n", "# a\n", context, "drop #").updated() == "# a\n"
+
+
+@pytest.mark.parametrize(
+    ("filters", "written", "text", "reason"),
+    [
+        ("drop [0-9]", "ERROR [..]\nok [..]\n", "ERROR 1\nok 5\n", r"its line 'ERROR \[..\]'"),
+        ("drop [0-9]", "ERROR [..]\nold\n", "ERROR 1\nnew\n", "its line 'ERROR"),
+        ("keep [0-9]", "x [..]\ny 1\n", "x 1\ny 1\n", "its line 'x"),
+        ("unique", "x [..]\nx [..]\n", "x 1\nx 2\n", "its line 'x"),
+        ("drop #", "...\ntotal 3\n", "# a\n", "leave nothing"),
+    ],
+)
+def test_an_update_is_refused_if_the_filters_are_to_blame(context, filters, written, text, reason):
+    with pytest.raises(UpdateRefused, match=reason):
+        pattern(written, text, context, filters).updated()
+
+
+def test_a_dropped_line_that_a_wildcard_matches_is_no_obstacle(context):
+    written, text = "took [..]\nold\n", "took DEBUG\ntook 5\nnew\n"
+    assert pattern(written, text, context, "drop DEBUG").updated() == "took [..]\nnew\n"
+
+
+@pytest.mark.parametrize(
+    ("written", "text", "new"),
+    [
+        ("result [..]\n", "result 1\rERROR\n", "result [..]\rERROR\n"),
+        ("result [..]\n", "result 1\r\n", "result [..]\r\n"),
+        ("a [..] z\n", "a 1\r2 z\n", "a 1\r2 z\n"),
+    ],
+)
+def test_a_wildcard_takes_no_cr(context, written, text, new):
+    assert not pattern(written, text, context).matches
+    assert pattern(written, text, context).updated() == new
 
 
 def test_the_diff_shows_only_what_differs(context):

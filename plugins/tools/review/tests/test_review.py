@@ -37,6 +37,17 @@ def test_one_change_in_many_tests_is_one_decision(project):
     assert "200 passed, 2 failed" in project.symtest("run", "-j2", exits=1).stdout
 
 
+def test_review_shows_the_line_of_a_pattern_as_it_would_be_written(project):
+    script = (
+        "exec echo pid 41 ERROR sold 4\noutput matches file want\n-- want --\npid [..] sold 3\n"
+    )
+    spec = project.write("t.txtar", script)
+    project.symtest("run", exits=1)
+    printed, written = review(project, "a\n").split("accepting writes this")
+    assert "+pid 41 ERROR sold 4" in printed and "+pid [..] sold 4" in written
+    assert spec.read_text().endswith("pid [..] sold 4\n")
+
+
 def test_a_pass_withdraws_a_change_and_other_tests_keep_theirs(project):
     project.write("word", "new")
     for name in "ab":

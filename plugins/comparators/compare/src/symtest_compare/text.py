@@ -1,4 +1,4 @@
-"""Text, line by line. CRLF and CR equal LF; all other white space counts."""
+"""Text, line by line. CRLF and CR equal LF, except under `strict`; all other white space counts."""
 
 from __future__ import annotations
 
@@ -7,11 +7,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from symtest import Comparator, Comparison, Context, SymtestError
+from symtest_comparing import ExactIfStrict
 from symtest_comparing.diff import LISTED, Held, align, describe
 from symtest_comparing.files import FileOptions
 from symtest_documents import display
 from symtest_explain import Evidence
 from symtest_numbers import Findings, NumberOptions, pair_numbers, split_numbers
+
+from ._exactness import explained
 
 BLOCK_LINES = 4096
 ALIGNED_LINES = 1_000_000
@@ -20,9 +23,15 @@ ALIGNED_CHARACTERS = 64 * 2**20
 
 
 @dataclass(frozen=True, kw_only=True)
-class Text(NumberOptions, FileOptions, Comparator):
+class Text(NumberOptions, FileOptions, ExactIfStrict, Comparator):
     def compare(self, baseline: Path, actual: Path, context: Context) -> Comparison:
-        sides = [self.read_blocks(path, BLOCK_LINES) for path in (baseline, actual)]
+        found = self._compare(baseline, actual, context, exact=self.is_exact(context))
+        return explained(found, lambda: self._compare(baseline, actual, context, exact=False))
+
+    def _compare(
+        self, baseline: Path, actual: Path, context: Context, *, exact: bool
+    ) -> Comparison:
+        sides = [self.read_blocks(path, BLOCK_LINES, exact=exact) for path in (baseline, actual)]
         findings = Findings(self, "content")
         size, seen = baseline.stat().st_size or 1, 0
         line = self.lines.start + 1

@@ -6,9 +6,11 @@ What only some runs need is in the modules `files`, `diff`, `noise`, `alignment`
 from ._chain import Chain, CommaMinder, FilterSearch, Sorter, UsersFilter, quote, split_chain
 from ._contents import is_blank, same_bytes
 from ._request import (
+    ExactIfStrict,
     PatternComparator,
     Request,
     TreeComparator,
+    UpdateRefused,
     infer_type,
     looks_like_text,
     parse_pairs,
@@ -18,11 +20,13 @@ from ._tolerances import omitted_limits
 __all__ = [
     "Chain",
     "CommaMinder",
+    "ExactIfStrict",
     "FilterSearch",
     "PatternComparator",
     "Request",
     "Sorter",
     "TreeComparator",
+    "UpdateRefused",
     "UsersFilter",
     "infer_type",
     "is_blank",

@@ -91,6 +91,8 @@ class Chain(NamedTuple):
 
     uses: tuple[_Use, ...] = ()
     of_csv: bool = False
+    exact: bool = False
+    """A filtered file keeps its CRs and its byte order mark."""
 
     def __bool__(self) -> bool:
         return bool(self.uses)
@@ -108,7 +110,8 @@ class Chain(NamedTuple):
 
     def stored(self, context: Context) -> "Chain":
         """Those that a new baseline must go through."""
-        return Chain(tuple(use for use in self.uses if use.build(context).stored))
+        uses = tuple(use for use in self.uses if use.build(context).stored)
+        return Chain(uses, exact=self.exact)
 
     def lines(self, lines: Iterable[str], context: Context, mark: str = "") -> Iterable[str]:
         """Lines that start with `mark` reach only users' own filters, and never come out."""
@@ -153,7 +156,7 @@ class Chain(NamedTuple):
             unended.extend([] if line.endswith("\n") else [line])
 
         with (
-            open_lines(path, encoding) as source,
+            open_lines(path, encoding, exact=self.exact) as source,
             open(copy, "w", encoding=encoding, errors="surrogateescape") as target,
         ):
             filtered = iter(self.lines(without_ends(source), context))
@@ -171,8 +174,10 @@ class Chain(NamedTuple):
         return any(True for _ in Chain(tuple(ours)).lines([line], context))
 
 
-def open_lines(path: Path, encoding: str) -> TextIO:
+def open_lines(path: Path, encoding: str, *, exact: bool) -> TextIO:
     """As filters see a file."""
+    if exact:
+        return open(path, encoding=encoding, errors="surrogateescape", newline="\n")
     reading = "utf-8-sig" if encoding == "utf-8" else encoding
     return open(path, encoding=reading, errors="surrogateescape")
 

@@ -73,7 +73,7 @@ def _trace(path: Path, request: Request, context: Context) -> Sequence[int] | No
     """For each line that comes out of the filters, its number in the file."""
     if path.stat().st_size > _TRACED_BYTES:
         return None
-    with open_lines(path, request.encoding) as file:
+    with open_lines(path, request.encoding, exact=request.filters.exact) as file:
         lines = [line.removesuffix("\n") for line in file]
     numbers: Sequence[int] = range(1, len(lines) + 1)
     for use in request.filters.uses:

@@ -16,7 +16,7 @@ from symtest import (
 )
 from symtest_documents import display
 from symtest_explain import Evidence
-from symtest_flags import Flags
+from symtest_flags import Flags, Settings
 
 from ._chain import Chain
 from ._contents import is_blank, true_to_size
@@ -68,6 +68,17 @@ class TreeComparator(ABC):
         return False
 
 
+class ExactIfStrict:
+    """A comparator of text, for which line ends and a byte order mark count under `strict`."""
+
+    def is_exact(self, context: Context) -> bool:
+        return Settings.of(context.case).strict
+
+
+class UpdateRefused(SymtestError):
+    """No good baseline can be made of this result. The message says why."""
+
+
 class PatternComparator(ABC):
     """A comparator whose baseline describes a result, and is not a copy of one.
 
@@ -81,7 +92,10 @@ class PatternComparator(ABC):
 
     @abstractmethod
     def updated(self, baseline: Path, actual: Path, filters: Chain, context: Context) -> bytes:
-        """A baseline that the actual file would match. The old one may not exist."""
+        """A baseline that the actual file would match. The old one may not exist.
+
+        Raises UpdateRefused.
+        """
 
 
 class Request(NamedTuple):
@@ -116,6 +130,8 @@ class Request(NamedTuple):
         plugin = context.session.plugins.find(Comparator, kind, context)
         if filters and not plugin.compares_lines:
             raise SymtestError(f"filters work on lines of text, not on type {kind}")
+        if issubclass(plugin, ExactIfStrict):
+            filters = filters._replace(exact=Settings.of(context.case).strict)
         if plugin.needs_files and NOTHING in (baseline, actual):
             raise SymtestError(f"the {kind} comparator needs both 'actual' and 'baseline'")
         if Flags.of(context.session).analyses_errors and "error_analysis" in parameters(plugin):

@@ -61,12 +61,14 @@ class FileOptions(Window):
             raise SymtestError(f"unknown encoding {self.encoding!r}") from None
 
     @contextlib.contextmanager
-    def open_text(self, path: Path, newline: str | None = None) -> Iterator[TextIO]:
-        """The file with no byte order mark. Undecodable bytes are an error that names it."""
-        utf8 = codecs.lookup(self.encoding).name == "utf-8"
+    def open_text(
+        self, path: Path, newline: str | None = None, *, with_mark: bool = False
+    ) -> Iterator[TextIO]:
+        """The file, without its byte order mark. Undecodable bytes are an error that names it."""
+        skips_mark = not with_mark and codecs.lookup(self.encoding).name == "utf-8"
         try:
             with open(
-                path, encoding="utf-8-sig" if utf8 else self.encoding, newline=newline
+                path, encoding="utf-8-sig" if skips_mark else self.encoding, newline=newline
             ) as file:
                 yield file
         except UnicodeError as error:
@@ -75,22 +77,28 @@ class FileOptions(Window):
     def undecodable(self, path: Path) -> SymtestError:
         return SymtestError(f"{display(path)} is not {self.encoding} text; name its encoding")
 
-    def read_blocks(self, path: Path, size: int) -> Iterator[list[str]]:
+    def read_blocks(self, path: Path, size: int, *, exact: bool = False) -> Iterator[list[str]]:
         """As `read_lines`, so many at a time."""
-        with self.open_text(path) as file:
-            lines = file if self.whole else self.read_lines(path)
+        with self._open(path, exact=exact) as file:
+            lines = file if self.whole else self.read_lines(path, exact=exact)
             while block := list(itertools.islice(lines, size)):
                 yield block
 
-    def read_lines(self, path: Path) -> Iterator[str]:
-        """The lines of the window, each with its LF if it has one."""
-        with self.open_text(path) as file:
+    def read_lines(self, path: Path, *, exact: bool = False) -> Iterator[str]:
+        """The lines of the window, each with its LF if it has one. `exact` keeps CRs and a mark."""
+        with self._open(path, exact=exact) as file:
             lines = itertools.islice(file, self.lines.start, self.lines.stop)
             if self.lines.start:
                 if (first := next(lines, None)) is None:
                     raise SymtestError(f"{display(path)} ends before line {self.start_line}")
                 yield from self._cut(iter([first]))
             yield from self._cut(lines)
+
+    def _open(self, path: Path, *, exact: bool) -> contextlib.AbstractContextManager[TextIO]:
+        if not exact:
+            return self.open_text(path)
+        # A mark would shift the columns of the first line.
+        return self.open_text(path, "\n", with_mark=self.columns == slice(0, None))
 
     def _cut(self, lines: Iterator[str]) -> Iterator[str]:
         if (columns := self.columns) == slice(0, None):

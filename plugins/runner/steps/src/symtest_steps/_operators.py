@@ -16,6 +16,7 @@ from .sides import Side
 _ALIGNED_LINES = 1_000_000
 _RECENT_CHARACTERS = 20_000
 _LINE_ENDS = "only the line ends differ: CRLF against LF"
+_ONLY_THE_MARK = "only a byte order mark differs, and perhaps the line ends"
 _MARK = "\ufeff"
 
 
@@ -151,19 +152,26 @@ def _fits_pattern(check: Check, expected: Side, actual: Side, context: Context) 
     pattern.warn_if_idle()
     if pattern.matches:
         return Verdict(True)
-    only_line_ends = ("\r" in written or "\r" in text) and pattern_of(
-        check, written.replace("\r", ""), text.replace("\r", ""), context
-    ).matches
+    plain = pattern
+    if (sides := (_plain(written), _plain(text))) != (written, text):
+        plain = pattern_of(check, *sides, context)
+    marks_differ = written.startswith(_MARK) != text.startswith(_MARK)
     if not check.negated:
-        return Verdict(False, pattern.compare().diff, _LINE_ENDS if only_line_ends else "")
-    if only_line_ends:
-        context.warn(f"{actual.name} does match that pattern, with other line ends")
-    elif not isinstance(check.expected, File) and pattern.matches_some_lines:
+        note = _ONLY_THE_MARK if marks_differ else _LINE_ENDS
+        return Verdict(False, pattern.compare().diff, note if plain.matches else "")
+    if plain.matches:
+        cause = "but for a byte order mark" if marks_differ else "with other line ends"
+        context.warn(f"{actual.name} does match that pattern, {cause}")
+    elif not isinstance(check.expected, File) and plain.matches_some_lines:
         context.warn(
             f"a line of {actual.name} does match that pattern, but a pattern covers the whole text;"
             " use `not contains` or `not regex`"
         )
     return Verdict(False)
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"\r+\n?", "\n", text.removeprefix(_MARK))
 
 
 OF_TEXT: dict[Operator, Callable[[Check, Side, Side, Context], Verdict]] = {

@@ -17,7 +17,7 @@ from symtest import (
     Status,
     SymtestError,
 )
-from symtest_comparing import Chain, Request, TreeComparator, is_blank
+from symtest_comparing import Chain, Request, TreeComparator, UpdateRefused, is_blank
 from symtest_explain import Evidence
 from symtest_secrets import scrub_at_the_end
 
@@ -92,7 +92,7 @@ class Checking:
         return Request.of(baseline, actual, options, self.context, name)
 
     def proposals(self) -> list[Proposal]:
-        """The changes that would make the check hold."""
+        """The changes that would make the check hold. Raises UpdateRefused."""
         if self.check.baseline_label is None or self.baseline is NOTHING:
             return []
         from ._proposals import proposals
@@ -180,7 +180,11 @@ class Checking:
             raise self._mismatch(message, fault=True)
 
     def _mismatch(self, message: str, diff: str = "", *, fault: bool = False) -> Failed:
-        return Failed(message, diff=diff, kind=self._kind, proposals=self.proposals(), fault=fault)
+        try:
+            proposals = self.proposals()
+        except UpdateRefused as refusal:
+            message, proposals = f"{message}\n{refusal}", []
+        return Failed(message, diff=diff, kind=self._kind, proposals=proposals, fault=fault)
 
     def _judge_text(self) -> None:
         check, actual = self.check, self.actual()

@@ -16,7 +16,8 @@ def sieve_of(reading: Reading, filters: Chain, context: Context) -> Sieve:
     if by_line and not reading.exact:
         stages.insert(0, Stage(lambda lines: map(str.strip, lines)))
     margin = SPACE if reading.trim == "ends" else ""
-    return Sieve(tuple(stages), margin, minds_last_end=reading.exact or reading.trim == "nothing")
+    minds_last_end = reading.exact or reading.trim == "nothing"
+    return Sieve(tuple(stages), margin, minds_last_end, minds_mark=reading.exact)
 
 
 def pattern_of(check: Check, written: str, text: str, context: Context) -> Pattern:

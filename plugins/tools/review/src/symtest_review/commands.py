@@ -12,6 +12,7 @@ from rich.text import Text
 from symtest import Command, Failure, Plugins, Proposal, Result, Session, SymtestError, unknown
 from symtest_baselines import Splices
 from symtest_comparing.diff import diff_texts
+from symtest_comparing.patterns import has_holes
 from symtest_explain import Line, explain, inert, printable
 from symtest_flags import add_setting_flags
 from symtest_masking import Secrets
@@ -155,7 +156,7 @@ def _show(lines: Iterable[Line]) -> None:
 
 
 def _first_sight(result: Result, session: Session) -> Iterator[Line]:
-    """The failure without the command's output, and what would go into a new baseline."""
+    """The failure without the command's output, and what would be written if that differs."""
     steps = [
         step._replace(outcomes=tuple(each._replace(output=None) for each in step.outcomes))
         for step in result.steps
@@ -164,6 +165,16 @@ def _first_sight(result: Result, session: Session) -> Iterator[Line]:
     yield from (Line(f"  warning: {printable(str(each))}") for each in result.warnings)
     if any(proposal.digest is None for proposal in result.proposals):
         yield from _file_diffs(result, session)
+    elif _writes_a_pattern(result, session):
+        yield Line("  accepting writes this, which may cover some of the change above:")
+        yield from _file_diffs(result, session)
+
+
+def _writes_a_pattern(result: Result, session: Session) -> bool:
+    """The failure shows a changed line as it was printed, but an update keeps its wildcards."""
+    proposals = map(Splices.of(session).moved, result.proposals)
+    lines = (line for proposal in proposals for line in _file_diff(proposal).split("\n"))
+    return any(line.startswith(("+", "-")) and has_holes(line) for line in lines)
 
 
 def _file_diffs(result: Result, session: Session) -> Iterator[Line]:

@@ -3,6 +3,6 @@
 from .._chain import Stage
 from ._pattern import Pattern
 from ._sieve import Sieve
-from ._spelling import DOLLAR
+from ._spelling import DOLLAR, has_holes
 
-__all__ = ["DOLLAR", "Pattern", "Sieve", "Stage"]
+__all__ = ["DOLLAR", "Pattern", "Sieve", "Stage", "has_holes"]

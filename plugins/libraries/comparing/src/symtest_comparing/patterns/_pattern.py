@@ -1,5 +1,6 @@
-from symtest import Comparison, Context
+from symtest import Comparison, Context, Difference
 
+from .._request import UpdateRefused
 from ._meeting import Meeting
 from ._sieve import Sieve
 from ._source import Source
@@ -22,19 +23,21 @@ class Pattern:
         self._context = context
         self._names = names
         self._speller = Speller(context)
-        self._mark = _MARK if written.startswith(_MARK) else ""
+        self._marks = _mark_of(written), _mark_of(text)
+        self._marks_differ = sieve.minds_mark and self._marks[0] != self._marks[1]
+        self._mark = self._marks[1] if sieve.minds_mark else self._marks[0]
         self._meeting = self._meet(written)
 
     def _meet(self, written: str) -> Meeting:
         text = self._text
-        if written.startswith(_MARK):  # An editor may have put it there.
-            written, text = written[1:], text.removeprefix(_MARK)
+        if written.startswith(_MARK) or self._sieve.minds_mark:  # An editor may have put it there.
+            written, text = written.removeprefix(_MARK), text.removeprefix(_MARK)
         source = Source(written.strip(self._sieve.margin), self._names[0], self._speller)
         return Meeting(source, text.strip(self._sieve.margin), self._sieve)
 
     @property
     def matches(self) -> bool:
-        return self._meeting.holds
+        return self._meeting.holds and not self._marks_differ
 
     @property
     def matches_some_lines(self) -> bool:
@@ -54,14 +57,19 @@ class Pattern:
     def compare(self) -> Comparison:
         if self.matches:
             return Comparison()
+        if self._meeting.holds:
+            return Comparison((Difference("line 1", *self._marks),))
         from ._describing import differences
 
         return differences(self._meeting, self._speller, self._names)
 
     def updated(self) -> str:
-        """A pattern that the text matches, and that can fail."""
+        """A pattern that the text matches, and that can fail. Raises UpdateRefused."""
+        from ._objections import objection
         from ._rewriting import literally, rewritten
 
+        if reason := objection(self._meeting, self._sieve):
+            raise UpdateRefused(f"no update of {self._names[0]} is proposed, since {reason}")
         if not self._meeting.source.is_plain:
             for keeps_unseen in (True, False):
                 new = self._mark + rewritten(
@@ -76,3 +84,7 @@ class Pattern:
                 " put them back afterwards"
             )
         return literally(self._text, self._speller)
+
+
+def _mark_of(text: str) -> str:
+    return _MARK if text.startswith(_MARK) else ""

@@ -54,10 +54,11 @@ def _of_wildcard(
 ) -> tuple[int, int] | None:
     if start is None:
         return None
+    furthest = start + len(line[start:].partition("\r")[0])
     if not after:
-        return (start, len(line)) if is_last else None
+        return (start, furthest) if is_last else None
     ends = (line.find(text, start) for text in (after, _first_word(after)) if text)
-    return next(((start, end) for end in ends if end >= 0), None)
+    return next(((start, end) for end in ends if 0 <= end <= furthest), None)
 
 
 def _of_value(

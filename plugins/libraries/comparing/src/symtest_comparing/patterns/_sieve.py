@@ -23,6 +23,8 @@ class Sieve(NamedTuple):
     """Characters that are free at both ends of the whole text."""
     minds_last_end: bool = True
     """Whether the last line's end counts."""
+    minds_mark: bool = False
+    """Whether a byte order mark counts, even where a wildcard would cover it."""
 
     def sift(self, lines: Sequence[str | None]) -> list[Row]:
         rows = list(map(Row, lines, itertools.count()))

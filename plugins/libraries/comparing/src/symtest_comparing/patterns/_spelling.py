@@ -45,6 +45,11 @@ def is_gap(line: str) -> bool:
     return line in (GAP, f"{GAP}\r")
 
 
+def has_holes(line: str) -> bool:
+    """Whether a pattern's line means something other than its own text."""
+    return bool(_TOKEN.search(line))
+
+
 class Speller:
     """Reads and writes lines with one test's variables."""
 
@@ -117,11 +122,13 @@ def matcher(texts: Sequence[str]) -> Callable[[str], bool]:
     if len(texts) == 1:
         return texts[0].__eq__
     first, *middle, last = texts
-    least = sum(map(len, texts))
+    least, returns = sum(map(len, texts)), "".join(texts).count("\r")
 
     def matches(line: str) -> bool:
         if not line.startswith(first) or not line.endswith(last) or len(line) < least:
             return False
+        if line.count("\r") != returns:
+            return False  # A CR ends a line, so no wildcard takes one.
         position, end = len(first), len(line) - len(last)
         for text in middle:
             if (position := line.find(text, position, end)) < 0:
