@@ -52,6 +52,7 @@ class CaptureFromResponse(Action):
             attach_response(context)
             status = latest_response(context).status
             raise Failed(f"nothing to capture from the response, a {status}: {failed}") from None
+        name, source = call.args
         if value.isspace():
             context.warn(f"{source} gives only white space, so ${name} is as good as empty")
         context.variables[name] = value
