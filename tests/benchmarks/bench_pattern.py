@@ -58,7 +58,7 @@ def measure(bench):
             contestants = {f"{size:,} lines": both[doing] for size, both in commands.items()}
             heading = f"Patterns: {title}; {('compare', 'fail and propose')[doing]}"
             small, large = bench.race(
-                heading, contestants, rounds=1 if fails else 5, exits=int(fails)
+                heading, contestants, rounds=3 if fails else 5, exits=int(fails)
             ).values()
             ratio = (large.seconds - start.seconds) / (small.seconds - start.seconds)
             target("4 times the lines, less start-up", ratio, MOST)

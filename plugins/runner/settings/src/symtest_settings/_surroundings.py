@@ -1,13 +1,12 @@
 """A running test's environment, as `hermetic`, `path` and `${work}` make it."""
 
-import contextlib
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from symtest import Context, Spelling
+from symtest import Context, Spelling, remove
 from symtest_flags import Settings
 
 from ._plan import Start
@@ -64,14 +63,13 @@ class Surroundings:
         context, case = self._context, self._context.case
         given = {**case.default_environment, **case.environment}
         kept = Settings.of(case).admitted(context.session.environment)
-        fresh = {
-            name: context.new_path() for name in _FOLDERS if name not in given and name not in kept
-        }
+        names = (name for name in _FOLDERS if name not in given and name not in kept)
+        fresh = {name: str(context.session.new_path()) for name in names}
+        context.defer(partial(_remove_all, fresh.values()))
         for name, path in fresh.items():
-            path.mkdir()
-            path.chmod(_FOLDERS[name])
-        context.defer(partial(_remove_if_empty, [*fresh.values()]))
-        self.made = {**_FIXED, **{name: str(path) for name, path in fresh.items()}, **kept}
+            os.mkdir(path)
+            os.chmod(path, _FOLDERS[name])
+        self.made = {**_FIXED, **fresh, **kept}
         context.environment = self.made | given
         if case.folder is None:
             context.folder.chmod(0o755)
@@ -98,8 +96,9 @@ class Surroundings:
         return self._path + search_path.removeprefix(self._path)
 
 
-def _remove_if_empty(folders: Sequence[Path]) -> None:
-    """Most are, and this is much quicker than the removal of a tree that would follow."""
+def _remove_all(folders: Iterable[str]) -> None:
     for folder in folders:
-        with contextlib.suppress(OSError):
-            folder.rmdir()
+        try:
+            os.rmdir(folder)  # Most are empty, and this is much quicker.
+        except OSError:
+            remove(Path(folder))
