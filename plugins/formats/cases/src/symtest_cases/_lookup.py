@@ -9,7 +9,6 @@ from symtest import Context
 from symtest_flags import Settings
 from symtest_processes import Launch, find_program
 from symtest_steps import Invocation
-from symtest_steps.copied import mind_the_suites_file
 
 _SHELL_BUILTINS = ("echo", "cd", "pwd", "export", "source")
 
@@ -37,6 +36,8 @@ class InWorkspace(NamedTuple):
         if not program and here != workspace:
             program = locate(name, search_path, workspace)
             if program and workspace != context.folder:
+                from symtest_steps.copied import mind_the_suites_file
+
                 mind_the_suites_file(name, context)
         if name in _SHELL_BUILTINS:
             line = shlex.join(words)

@@ -1,7 +1,6 @@
 """Where the expected side of a check is."""
 
 import os
-import platform
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -52,6 +51,8 @@ def baseline_choices(written: str | Sequence[str], exists: Callable[[str], bool]
         written = _listed(written)
     if not written or not all(isinstance(name, str) and name for name in written):
         raise SymtestError("a baseline must be a path, or a list of paths")
+    import platform
+
     machine = {"platform": platform.system().lower(), "arch": platform.machine().lower()}
     names = [_MACHINE.sub(lambda match: machine[match[1]], name) for name in written]
     for name in names[:-1]:

@@ -11,7 +11,6 @@ from symtest_processes import Launch, Process, cannot_start, run
 
 from ._commands import NOT_FOUND, Command, Dialogue, Invocation, Recording
 from ._subjects import Text
-from .copied import mind_the_suites_file
 from .shell import InShell, mind_the_shells_failure
 
 
@@ -84,6 +83,8 @@ def _input(command: Command, context: Context) -> Path:
     if not (path := Settings.of(context.case).find(given.path(Path()), context.folder)).is_file():
         raise Failed(f"there is no file {given.name} for stdin", fault=True)
     if not os.path.isabs(given.name) and not path.is_relative_to(context.folder):
+        from .copied import mind_the_suites_file
+
         mind_the_suites_file(given.name, context)
     return path
 
