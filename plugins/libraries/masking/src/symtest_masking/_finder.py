@@ -35,7 +35,7 @@ _BEFORE_A_CUT = re.compile(
     rf"""
     (?<![ {BORDERS}]) \ufffd?  # Half a character.
     (?: [>$~\\]?             # The mark of a pager or an editor.
-        (?: \ *+ (?: \r?\n | \\[rn] | \Z | [{BORDERS}] )
+        (?: \ * (?: \r?\n | \\[rn] | \Z | [{BORDERS}] )
           | '                # the repr of a text's start
         )
       | \ ?\[\.\.\.          # a long line [...]
@@ -48,7 +48,7 @@ _AFTER_A_CUT = re.compile(
     rf"""
     (?: (?:^[-+\ ])? \[column\ \d+\]\   # -[column 301] the rest of a long line
       | \.\.\. (?:\]\ )? | …
-      | (?:^[-+\ ]?)? [{BORDERS}]++ \ *+  # A cell, or a quotation.
+      | (?:^[-+\ ]?)? [{BORDERS}]+ \ *  # A cell, or a quotation.
       | (?: ^ | \\n ) [-+\ ]? [<$]?     # A line, perhaps of a diff or scrolled sideways.
     )
     \ufffd{{0,3}}

@@ -12,10 +12,10 @@ BORDERS = "|\u2500-\u257f"
 ESCAPES = re.compile(
     r"""
     (?: \x1b | ␛ | \\x1b | \\u001b | \\033 )  # As it is, or as a message spells it.
-    (?: \[ [0-?]*+ [ -/]*+ [@-~]              # A colour, or a move of the cursor.
+    (?: \[ [0-?]* [ -/]* [@-~]              # A colour, or a move of the cursor.
       | [()] [0-B]                            # A character set.
     )
-    | \x1b\] [^\x07\x1b]*+ (?: \x07 | \x1b\\ )  # A link or a title.
+    | \x1b\] [^\x07\x1b]* (?: \x07 | \x1b\\ )  # A link or a title.
     | [\x0e\x0f]
     | . \x08                                  # Bold or underlined, as `man` does it.
     """,
@@ -24,12 +24,12 @@ ESCAPES = re.compile(
 _ROW_END = r"(?: \r | \n | \\r | \\n )"
 ROW_BREAKS = re.compile(
     rf"""
-    (?<! [ \t{BORDERS}] ) [ \t{BORDERS}]*+
-    (?: {_ROW_END} [-+]? [ \t{BORDERS}]*+ )++  # The sign is that of a diff's line.
+    (?<! [ \t{BORDERS}] ) [ \t{BORDERS}]*
+    (?: {_ROW_END} [-+]? [ \t{BORDERS}]* )+  # The sign is that of a diff's line.
     """,
     re.VERBOSE,
 )
-_WORD = re.compile(rf"(?: [^\s\\{BORDERS}]++ | \\(?![rn]) )++", re.VERBOSE)
+_WORD = re.compile(rf"(?: [^\s\\{BORDERS}]+ | \\(?![rn]) )+", re.VERBOSE)
 _WORD_OR_ROW_END = re.compile(rf"(?P<end> \n | \\n ) | {_WORD.pattern}", re.VERBOSE)
 
 
