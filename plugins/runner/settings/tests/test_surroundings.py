@@ -193,3 +193,28 @@ def test_defaults_reach_a_format_that_knows_nothing_of_settings(project):
     project.write("t.line", "test $TZ = UTC && exit ${n}")
     found = {name: each["status"] for name, each in project.verdicts().items()}
     assert found == {"t.line[n=0]": "passed", "t.line[n=1]": "failed"}
+
+
+def test_no_hermetic_test_sees_what_an_earlier_one_did_to_its_folders(project):
+    folders = "$HOME $TMPDIR $XDG_CONFIG_HOME $XDG_DATA_HOME $XDG_CACHE_HOME $XDG_STATE_HOME"
+    looks = f'test -z "$(find {folders} ! -empty -o ! -perm 755)" && echo $HOME >>homes'
+    lines = [
+        "touch $HOME/mark; chmod 500 $TMPDIR; rmdir $XDG_DATA_HOME; ln -s / $XDG_DATA_HOME",
+        looks,
+        looks,
+        "cd $XDG_CACHE_HOME; (sleep 0.1; touch late) >/dev/null 2>&1 &",
+        f'sleep 0.3; {looks} && test -z "$(ls $XDG_RUNTIME_DIR)"',
+    ]
+    cases = [
+        {
+            "name": n,
+            "hermetic": True,
+            "command": "sh -c",
+            "args": [line],
+            "expected": {"return_code": 0},
+        }
+        for n, line in enumerate(lines)
+    ]
+    project.write("test_cases.json", json.dumps({"test_cases": cases}))
+    passes(project, 5)
+    assert len(set((project / "homes").read_text().split())) == 3

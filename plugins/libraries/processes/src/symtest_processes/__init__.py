@@ -1,7 +1,7 @@
 """The one supervisor that starts and stops the processes of a symtest run."""
 
 from ._launch import Launch, cannot_start, find_program
-from ._process import Activity, OnOutput, Process, background, run, start
+from ._process import Activity, OnOutput, Process, background, has_left_processes, run, start
 
 __all__ = [
     "Activity",
@@ -11,6 +11,7 @@ __all__ = [
     "background",
     "cannot_start",
     "find_program",
+    "has_left_processes",
     "run",
     "start",
 ]

@@ -300,6 +300,7 @@ def run(
         elif not process._idle:
             scope = context.session if context.case.leftovers == "run" else context
             scope.defer(process._finish)
+            _left_behind(context).append(process)
         written = [path if os.path.exists(path) else NOTHING for path in streams]
         context.outputs.append(
             Output(process.command, process.exit_code if exited else None, *written)
@@ -329,6 +330,15 @@ def start(
     process = Process(context, launch, stdout, stderr, background=True)
     process._follow_once_started(on_output, _START_SECONDS)
     return process
+
+
+def has_left_processes(context: Context) -> bool:
+    """Whether a command of the test left any behind, which may outlive it."""
+    return bool(_left_behind(context))
+
+
+def _left_behind(context: Context) -> list[Process]:
+    return context.state(_left_behind, list)
 
 
 def background(context: Context) -> list[Process]:

@@ -1,14 +1,13 @@
 """A running test's environment, as `hermetic`, `path` and `${work}` make it."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
-from pathlib import Path
 
-from symtest import Context, Spelling, remove
+from symtest import Context, Spelling
 from symtest_flags import Settings
 
+from ._folders import fresh_folder
 from ._plan import Start
 
 _FOLDERS = {
@@ -64,11 +63,7 @@ class Surroundings:
         given = {**case.default_environment, **case.environment}
         kept = Settings.of(case).admitted(context.session.environment)
         names = (name for name in _FOLDERS if name not in given and name not in kept)
-        fresh = {name: str(context.session.new_path()) for name in names}
-        context.defer(partial(_remove_all, fresh.values()))
-        for name, path in fresh.items():
-            os.mkdir(path)
-            os.chmod(path, _FOLDERS[name])
+        fresh = {name: fresh_folder(_FOLDERS[name], context) for name in names}
         self.made = {**_FIXED, **fresh, **kept}
         context.environment = self.made | given
         if case.folder is None:
@@ -94,11 +89,3 @@ class Surroundings:
 
     def with_path(self, search_path: str) -> str:
         return self._path + search_path.removeprefix(self._path)
-
-
-def _remove_all(folders: Iterable[str]) -> None:
-    for folder in folders:
-        try:
-            os.rmdir(folder)  # Most are empty, and this is much quicker.
-        except OSError:
-            remove(Path(folder))
