@@ -7,7 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from symtest import Location, Suite, SymtestError
-from symtest_documents import Table, Violation, as_written, display, read_document, violations
+from symtest_documents import (
+    Table,
+    Violation,
+    as_list,
+    as_written,
+    display,
+    read_document,
+    violations,
+)
 from symtest_settings.schema import GENERAL
 
 from ._slips import Slips
@@ -20,8 +28,7 @@ _VITAL = ("expected", "steps", "execution", "import", "test_cases")
 
 def texts(value: Any) -> list[str]:
     """A list of scalars, or a lone one, as text."""
-    items = value if isinstance(value, list) else [] if value is None else [value]
-    return [as_written(item) for item in items]
+    return [as_written(item) for item in as_list(value)]
 
 
 class Tree:

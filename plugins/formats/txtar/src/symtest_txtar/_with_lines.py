@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from symtest import SymtestError
-from symtest_documents import Table, merged, parse_yaml
+from symtest_documents import Table, as_list, merged, parse_yaml
 from symtest_settings import check_keys
 from symtest_settings.schema import KEYS
 
@@ -54,7 +54,7 @@ def _parsed(line: Line) -> Table:
 def _combined(key: str, earlier: Table, later: Table) -> Any:
     old, new = earlier[key], later[key]
     if "array" in KEYS[key]["type"] and new is not None:
-        return [*_items(old), *_items(new)]
+        return [*as_list(old), *as_list(new)]
     _refuse_repeat(key, earlier, later)
     return new
 
@@ -66,7 +66,3 @@ def _refuse_repeat(key: str, earlier: Table, later: Table) -> None:
             _refuse_repeat(name, old, new)
     elif (first := earlier.at(key)).path == later.at(key).path and first != later.at(key):
         raise SymtestError(f"{key!r} is given twice (first on line {first.line})", later.at(key))
-
-
-def _items(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None else [value]

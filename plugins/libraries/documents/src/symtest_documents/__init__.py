@@ -6,7 +6,7 @@ from ._json import parse_json, without_comments
 from ._modules import load_module, on_first_use
 from ._saving import locked, replacing, save, state_folder
 from ._schema import Violation, or_variable, violations
-from ._values import Table, as_options, as_written, merged, plain
+from ._values import Table, as_list, as_options, as_written, merged, plain, with_texts
 from ._words import SUGGESTIONS, duration, nearest, trailing_duration
 from ._yaml import parse_yaml
 
@@ -15,6 +15,7 @@ __all__ = [
     "SUGGESTIONS",
     "Table",
     "Violation",
+    "as_list",
     "as_options",
     "as_written",
     "cache_folder",
@@ -38,5 +39,6 @@ __all__ = [
     "state_folder",
     "trailing_duration",
     "violations",
+    "with_texts",
     "without_comments",
 ]

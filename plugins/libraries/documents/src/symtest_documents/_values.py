@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from symtest import Location, SymtestError
@@ -44,6 +45,26 @@ def merged(base: Table, child: Table, *, deep: bool = True) -> Table:
         nested = deep and isinstance(value, Table) and isinstance(both.get(key), Table)
         both[key] = merged(both[key], value) if nested else value
     return both
+
+
+def as_list(value: Any) -> list[Any]:
+    """A spec may write a lone item without its list, and null for no item."""
+    if isinstance(value, list):
+        return value
+    return [] if value is None else [value]
+
+
+def with_texts(value: Any, change: Callable[[str], str]) -> Any:
+    """A copy in which each text has been changed. Keys and locations stay."""
+    if isinstance(value, Table):
+        table = Table(value.location)
+        table.blanks = value.blanks
+        for key, item in value.items():
+            table.put(key, with_texts(item, change), value.at(key))
+        return table
+    if isinstance(value, list):
+        return [with_texts(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
 
 
 class WrittenFloat(float):

@@ -58,7 +58,7 @@ def rerun_command(case: Case, session: Session) -> str:
     """A command that runs this test alone, from the current folder."""
     path = case.source.removeprefix(f"{session.workspace}/")
     words = ["symtest", "run", _not_a_flag(path)]
-    if not case.whole_source or case.trait(Variant) is not None:
+    if not case.whole_source:
         name = _name(case, session)
         words += [f"-t{name}"] if name.startswith("-") else ["-t", name]
     if Flags.of(session).workspace:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from symtest import Location, SymtestError
-from symtest_documents import Table, display, merged, read_document
+from symtest_documents import Table, as_list, display, merged, read_document, with_texts
 
 from ._root import FILE
 
@@ -44,22 +44,10 @@ def extended(document: Table, path: Path, above: tuple[str, ...] = ()) -> Table:
 
 def _anchored(document: Table, root: Path) -> Table:
     """With the paths that start from its own folder made absolute."""
-    anchored: Table = _with_root(document, str(root))
+    anchored: Table = with_texts(document, lambda text: text.replace("${root}", str(root)))
     if isinstance(files := anchored.table("plugins").get("load"), list):
         files[:] = (str(root / name) if isinstance(name, str) else name for name in files)
     return anchored
-
-
-def _with_root(value: Any, root: str) -> Any:
-    if isinstance(value, Table):
-        table = Table(value.location)
-        table.blanks = value.blanks
-        for key, item in value.items():
-            table.put(key, _with_root(item, root), value.at(key))
-        return table
-    if isinstance(value, list):
-        return [_with_root(item, root) for item in value]
-    return value.replace("${root}", root) if isinstance(value, str) else value
 
 
 def _over(base: Table, child: Table) -> Table:
@@ -78,8 +66,4 @@ def _over(base: Table, child: Table) -> Table:
 
 def _join(key: str, base: Table, child: Table, both: Table) -> None:
     if key in base and key in child:
-        both[key] = [*_items(base[key]), *_items(child[key])]
-
-
-def _items(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None else [value]
+        both[key] = [*as_list(base[key]), *as_list(child[key])]

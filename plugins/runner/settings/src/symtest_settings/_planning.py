@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from symtest import Location, SymtestError, unknown
-from symtest_documents import Table, merged
+from symtest_documents import Table, merged, with_texts
 from symtest_flags import Overrides
 from symtest_masking import Secrets
 
@@ -105,7 +105,7 @@ class _Written:
         for key in filter(table.__contains__, keys):
             value = table[key]
             if _has_braces(value):
-                value = _mapped(value, self._filler(table, key, chosen))
+                value = with_texts(value, self._filler(table, key, chosen))
             filled.put(key, value, table.at(key))
         return filled
 
@@ -141,14 +141,3 @@ def _has_braces(value: Any) -> bool:
     if isinstance(value, dict | list):
         return any(map(_has_braces, value.values() if isinstance(value, dict) else value))
     return isinstance(value, str) and "{" in value
-
-
-def _mapped(value: Any, change: Callable[[str], str]) -> Any:
-    if isinstance(value, Table):
-        table = Table(value.location)
-        table.update((key, _mapped(item, change)) for key, item in value.items())
-        table.places = value.places
-        return table
-    if isinstance(value, list):
-        return [_mapped(item, change) for item in value]
-    return change(value) if isinstance(value, str) else value

@@ -4,16 +4,14 @@ import math
 from typing import Any
 
 from symtest import Needs, SymtestError
-from symtest_documents import Table, as_written, plain
+from symtest_documents import Table, as_list, as_written, plain
 
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
 def words(table: Table, key: str) -> tuple[str, ...]:
     """A list of scalars, or a lone one."""
-    value = table.get(key)
-    items = value if isinstance(value, list) else [] if value is None else [value]
-    return tuple(map(as_written, items))
+    return tuple(map(as_written, as_list(table.get(key))))
 
 
 def switch(table: Table, key: str) -> bool | None:
