@@ -17,4 +17,6 @@ def measure(bench):
     target("our memory at ten times the rows", figures["ours"].mebibytes / small.mebibytes, 1.2)
     for shape in ("gzip", "compound", "differing"):
         bench.make("h5", shape, ROWS // 10)
-        bench.race(f"HDF5: 100 MB, {shape}", both, rounds=2, exits=int(shape == "differing"))
+        figures = bench.race(f"HDF5: 100 MB, {shape}", both, exits=int(shape == "differing"))
+        if shape == "gzip":
+            target("ours / h5diff", figures["ours"].seconds / figures["h5diff"].seconds, 0.7)

@@ -99,4 +99,4 @@ def test_numbers_still_pair_up_after_an_extra_line(context, monkeypatch, block):
     old, new = b"a 1.0\nb 2.0\nc 3.0\nd 4.0\n", b"a 1.5\nb 2.0001\nwarning\nc 3.0001\nd 4.5\n"
     found = compare(text.Text(rtol=1e-3), context, old, new)
     assert [each.position for each in found.differences] == ["line 1", "line 3", "line 4"]
-    assert "would pass with rtol 0.34" in found.summary
+    assert "line 1: off by 0.5 (0.5 of the baseline)" in found.summary

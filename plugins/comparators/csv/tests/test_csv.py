@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from symtest import SymtestError, configure
-from symtest_csv import Csv, _columns, _comparator, _limits
+from symtest_csv import Csv, _columns, _limits, _tabular
 
 quick = settings(
     max_examples=150, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
@@ -68,7 +68,7 @@ def written(rows):
 def test_the_fast_path_agrees_with_the_plain_one_at_any_block_size(context, rows, block, rtol):
     old, new = written(row[:2] for row in rows), written(row[2:] for row in rows)
     plain = compare(context, old, new, rtol=rtol, atol=0)
-    with mock.patch.multiple(_comparator, BLOCK_CHARACTERS=block, WORTH_A_FAST_READER=1):
+    with mock.patch.multiple(_tabular, BLOCK_CHARACTERS=block, WORTH_A_FAST_READER=1):
         assert places(compare(context, old, new, rtol=rtol, atol=0)) == places(plain)
         assert compare(context, old, old, error_analysis=True).identical
 
@@ -78,7 +78,7 @@ def test_the_fast_path_agrees_with_the_plain_one_at_any_block_size(context, rows
 def test_one_change_is_found_and_located(context, values, block, data):
     index = data.draw(st.integers(0, len(values) - 1))
     changed = [*values[:index], abs(values[index]) * 2 + 1, *values[index + 1 :]]
-    with mock.patch.multiple(_comparator, BLOCK_CHARACTERS=block, WORTH_A_FAST_READER=1):
+    with mock.patch.multiple(_tabular, BLOCK_CHARACTERS=block, WORTH_A_FAST_READER=1):
         found = compare(context, written(enumerate(values)), written(enumerate(changed)))
     assert places(found) == [f"row {index + 2}, column 2"]
     assert "column 2 (y)" in found.summary
@@ -135,8 +135,8 @@ def test_a_file_of_another_shape_says_how(project, text, said):
 def test_the_tolerance_suggested_for_whole_numbers_suits_the_others_too(context):
     old, new = "20260301,1.0\n", "20260331,1.000009\n"
     summary = compare(context, old, new).summary
-    assert "does not apply to whole numbers" in summary and "with rtol 1e-05," in summary
-    assert compare(context, old, new, rtol=1e-5).identical
+    assert "does not apply to whole numbers" in summary and "with rtol 9e-06\n" in summary
+    assert compare(context, old, new, rtol=9e-6).identical
 
 
 def test_rows_swallowed_by_an_ignored_cell_warn(context):

@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from symtest import configure
-from symtest_csv import Csv, _blocks, _comparator
+from symtest_csv import Csv, _blocks, _tabular
 from symtest_csv._arrow_table import ArrowTable
 from symtest_csv._numpy_table import NumpyTable
 from symtest_csv._rows import Dialect
@@ -49,7 +49,7 @@ def compare(context, texts, reader, block=2**21, **options):
         path.write_bytes(text.encode())
     fewest_lines = 1 if reader else sys.maxsize
     with (
-        mock.patch.multiple(_comparator, BLOCK_CHARACTERS=block, WORTH_A_FAST_READER=fewest_lines),
+        mock.patch.multiple(_tabular, BLOCK_CHARACTERS=block, WORTH_A_FAST_READER=fewest_lines),
         mock.patch.object(_blocks, "fastest_reader", return_value=reader),
     ):
         return configure(Csv, options).compare(*paths, context)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from symtest import SymtestError, configure
+from symtest_fields import _boxes
 from symtest_h5 import H5, _values
 
 quick = settings(
@@ -45,7 +46,10 @@ def test_any_block_size_agrees_with_a_plain_comparison(context, data, dtype, sha
             "d", data=new, chunks=tuple(min(n, 2) for n in shape) if chunked else None
         )
 
-    with mock.patch.multiple(_values, BLOCK_BYTES=block, RAW_BYTES=block):
+    with (
+        mock.patch.object(_boxes, "BLOCK_BYTES", block),
+        mock.patch.object(_values, "_LARGE", block),
+    ):
         found = compare(context, {"d": old}, fill)
     assert sorted(places(found)) == [f"d{index}" for index in np.argwhere(old != new).tolist()]
 

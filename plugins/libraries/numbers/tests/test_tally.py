@@ -1,5 +1,4 @@
 import math
-import re
 from fractions import Fraction
 
 import numpy as np
@@ -15,7 +14,9 @@ FLOATS = st.floats(-1e6, 1e6) | st.sampled_from(
     [0.0, -0.0, 1.0, 1.05, math.nan, math.inf, -math.inf]
 )
 RULES = st.builds(
-    Rule, st.sampled_from([0, 1e-5, 0.125, 4]), st.sampled_from([0, 1e-8, 1]), st.none()
+    lambda rtol, atol: Rule(rtol, atol),
+    st.sampled_from([0, 1e-5, 0.125, 4]),
+    st.sampled_from([0, 1e-8, 1]),
 )
 
 
@@ -57,15 +58,9 @@ def test_integers_neither_round_nor_wrap(a, b, atol):
         assert (judge([a], [other], Rule(0, atol)).total == 0) == (abs(a - other) <= Fraction(atol))
 
 
-@quick
-@given(st.lists(st.tuples(st.floats(-1e6, 1e6), st.floats(-1e6, 1e6)), min_size=1, max_size=9))
-def test_the_suggested_tolerances_pass(pairs):
-    old, new = zip(*pairs, strict=True)
-    if suggestion := re.search(r"rtol (\S+), or with atol (\S+)", judge(old, new, EXACT).summary()):
-        assert judge(old, new, Rule(float(suggestion[1]), 0)).total == 0
-        assert judge(old, new, Rule(0, float(suggestion[2]))).total == 0
-    else:
-        assert old == new
+def test_a_tally_that_may_not_have_seen_every_field_suggests_only_an_rtol():
+    assert judge([1.0, 2.0], [1.0, 2.02], EXACT).summary().endswith("pass with rtol 0.01")
+    assert "no tolerance is suggested" in judge([1.0, 0.0], [1.0, 1e-17], EXACT).summary()
 
 
 def test_words_too_large_for_a_float_keep_their_digits():

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from symtest import Comparator, Comparison, Context, Difference, SymtestError
+from symtest_comparing import is_packed
 from symtest_comparing.diff import LISTED
 from symtest_comparing.files import FileOptions
 from symtest_documents import display
@@ -51,6 +52,8 @@ class Binary(FileOptions, Comparator):
         changed = total - (shared != longest)
         similarity = (shared - changed) / longest if longest else 1.0
         summary = f"{changed:,} of {shared:,} bytes differ" if changed else ""
+        if total and (is_packed(baseline) or is_packed(actual)):
+            summary = f"{summary}\nto compare what a compressed file holds, name its type".lstrip()
         found = Comparison(tuple(listed), total, summary)
         return Evidence(similarity=similarity).onto(found) if self.similarity else found
 

@@ -30,6 +30,7 @@ _FLAGS = {
     "--chunk-size": ("", "chunk_size", "never changes a verdict"),
     "--rtol": ("", "rtol", "relative tolerance, for any type that holds numbers"),
     "--atol": ("", "atol", "absolute tolerance, likewise"),
+    "--scale-tol": ("", "scale_tol", "tolerance as a share of each field's largest value"),
     "--csv-rtol": ("csv", "rtol", "default: 1e-5"),
     "--csv-atol": ("csv", "atol", "default: 1e-8"),
     "--csv-data-filter": ("csv", "data_filter", "such as 'abs>1e-6'"),

@@ -6,7 +6,7 @@ import contextlib
 import os
 import shutil
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
@@ -19,21 +19,30 @@ from symtest import (
     PluginError,
     SymtestError,
 )
-from symtest_comparing import Request, TreeComparator, infer_type, same_bytes
+from symtest_comparing import (
+    Request,
+    TreeComparator,
+    by_name,
+    infer_type,
+    mapped_type,
+    mind_data_elsewhere,
+    note_compared,
+    same_bytes,
+)
 from symtest_comparing.diff import LISTED
 from symtest_documents import display
 from symtest_explain import Evidence
-from symtest_numbers import Tolerance
+from symtest_numbers import FieldTolerance
 from symtest_options import parameters
 
-_INHERITED = ("rtol", "atol", "data_filter", "filter_mode", "encoding")
+_TOLERANCES = tuple(each.name for each in fields(FieldTolerance))
 _SUMMARIES = 5
 _UNREADABLE = "error"
 _SPECIAL = "special file"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Directory(Tolerance, TreeComparator, Comparator):
+class Directory(FieldTolerance, TreeComparator, Comparator):
     compares_lines = False
 
     ignore: tuple[str, ...] = ()
@@ -41,6 +50,8 @@ class Directory(Tolerance, TreeComparator, Comparator):
     encoding: str | None = None
     types: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """Options for each type of file, such as `csv: {delimiter: ";"}`."""
+    by_extension: Mapping[str, str] = field(default_factory=dict)
+    """The type for each extension, such as `.dat: text`."""
 
     def compare(self, baseline: Path, actual: Path, context: Context) -> Comparison:
         for path in (baseline, actual):
@@ -48,8 +59,11 @@ class Directory(Tolerance, TreeComparator, Comparator):
                 raise SymtestError(f"{display(path)} is not a folder")
         for kind, options in self.types.items():
             Request.of(baseline, actual, {**options, "type": kind}, context, actual)
+        for kind in self.by_extension.values():
+            context.session.plugins.find(Comparator, kind.strip().lower(), context)
         used: set[str] = set()
         old, new = (dict(self.entries(root, used)) for root in (baseline, actual))
+        note_compared((actual / name for name in new if new[name] == "file"), context)
         for pattern in self.ignore:
             if pattern not in used:
                 context.warn(f"ignore {pattern!r} matches nothing")
@@ -107,10 +121,8 @@ class Directory(Tolerance, TreeComparator, Comparator):
         changes = set()
         for name, kind in self.entries(source, set()):
             if kind == "file":
-                comparator = self._request(source / name, source / name, context).comparator
-                if change := comparator.exaggerate(
-                    source / name, copy := context.new_path(), context
-                ):
+                request = self._request(source / name, source / name, context)
+                if change := request.exaggerate(copy := context.new_path(), context):
                     copy.replace(target / name)
                     changes.add(change)
         return " and ".join(sorted(changes))
@@ -132,11 +144,20 @@ class Directory(Tolerance, TreeComparator, Comparator):
                     yield name, "file" if entry.is_file() else _SPECIAL
 
     def _request(self, baseline: Path, actual: Path, context: Context) -> Request:
-        kind = infer_type(actual, context)
+        usual, refines_bytes = by_name(actual, context)
+        kind = usual
+        if mapped := mapped_type(actual, self.by_extension):
+            kind, refines_bytes = mapped, False
+        elif refines_bytes and "binary" in self.types and kind not in self.types:
+            kind = "binary"
         takes = parameters(context.session.plugins.find(Comparator, kind, context))
-        given = {key: getattr(self, key) for key in _INHERITED if key in takes}
+        # These files were exact until their type was known, and a folder's tolerance keeps them so.
+        inherited = ("encoding",) if refines_bytes else (*_TOLERANCES, "encoding")
+        given = {key: getattr(self, key) for key in inherited if key in takes}
         options = {key: value for key, value in given.items() if value is not None}
         options |= self.types.get(kind, {})
+        if mapped or (kind != usual and "filters" not in options):
+            options["type"] = kind
         return Request.of(baseline, actual, options, context, actual)
 
     def _entry(
@@ -157,9 +178,8 @@ class Directory(Tolerance, TreeComparator, Comparator):
         def test_for_its_type() -> Callable[[Path], bool] | None:
             # A comparator that lacks its library is not needed for equal bytes.
             with contextlib.suppress(PluginError):
-                plugin = context.session.plugins.find(
-                    Comparator, infer_type(path, context), context
-                )
+                kind = mapped_type(path, self.by_extension) or infer_type(path, context)
+                plugin = context.session.plugins.find(Comparator, kind, context)
                 return getattr(plugin, "uses_other_files", None)
             return None
 
@@ -168,15 +188,22 @@ class Directory(Tolerance, TreeComparator, Comparator):
 
     def _files(self, baseline: Path, actual: Path, context: Context) -> Comparison:
         if same_bytes(baseline, actual) and not self._uses_other_files(actual, context):
+            mind_data_elsewhere(actual, context)
             return Comparison()
         request = self._request(baseline, actual, context)
         try:
-            return request.run(context)
+            return self._with_note(request.run(context), request)
         except PluginError:
             raise
         except SymtestError as error:
             unreadable = Difference("", f"readable as {request.type}", str(error), _UNREADABLE)
             return Comparison((unreadable,))
+
+    def _with_note(self, found: Comparison, request: Request) -> Comparison:
+        if found.identical or not (self.given and request.is_guessed) or request.type in self.types:
+            return found
+        note = "the folder's tolerance reaches this file only if `by_extension` names its type"
+        return replace(found, summary=f"{found.summary}\n{note}".lstrip())
 
 
 def _matches(name: str, glob: str) -> bool:

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from symtest import Comparator, Comparison, Context, SymtestError
-from symtest_comparing import Chain, ExactIfStrict, PatternComparator
+from symtest_comparing import Chain, ExactIfStrict, OpensCompressed, PatternComparator
 from symtest_comparing.files import FileOptions
 from symtest_comparing.patterns import Pattern
 from symtest_documents import display
@@ -21,7 +21,7 @@ MAX_BYTES = 256 * 2**20
 
 
 @dataclass(frozen=True, kw_only=True)
-class Patterned(PatternComparator, ExactIfStrict, Comparator):
+class Patterned(PatternComparator, ExactIfStrict, OpensCompressed, Comparator):
     encoding: str = "utf-8"
 
     def __post_init__(self) -> None:

@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from symtest import Comparator, Comparison, Context, SymtestError
-from symtest_comparing import ExactIfStrict
+from symtest_comparing import ExactIfStrict, OpensCompressed
 from symtest_comparing.diff import LISTED, Held, align, describe
 from symtest_comparing.files import FileOptions
 from symtest_documents import display
 from symtest_explain import Evidence
-from symtest_numbers import Findings, NumberOptions, pair_numbers, split_numbers
+from symtest_numbers import FieldOptions, Findings, split_numbers
 
 from ._exactness import explained
+from ._text_numbers import Blocks, Numbers
+
+if TYPE_CHECKING:
+    from symtest_deadlines import Regex
 
 BLOCK_LINES = 4096
 ALIGNED_LINES = 1_000_000
@@ -23,49 +29,85 @@ ALIGNED_CHARACTERS = 64 * 2**20
 
 
 @dataclass(frozen=True, kw_only=True)
-class Text(NumberOptions, FileOptions, ExactIfStrict, Comparator):
+class Text(FieldOptions, FileOptions, ExactIfStrict, OpensCompressed, Comparator):
+    block: str | None = None
+    """A regex for the lines that part one field from the next. By default, empty lines do."""
+    ignore: tuple[str, ...] = ()
+    """Blocks whose numbers are left out."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self._separator() and not self._is_tolerant:
+            raise SymtestError("block has no effect without a tolerance")
+
+    @property
+    def _is_tolerant(self) -> bool:
+        return self.given or bool(self.ignore)
+
+    def _separator(self) -> Regex | None:
+        if self.block is None:
+            return None
+        from symtest_deadlines import Regex
+
+        try:
+            return Regex(self.block)
+        except re.error as error:
+            raise SymtestError(f"invalid block {self.block!r}: {error}") from None
+
     def compare(self, baseline: Path, actual: Path, context: Context) -> Comparison:
-        found = self._compare(baseline, actual, context, exact=self.is_exact(context))
-        return explained(found, lambda: self._compare(baseline, actual, context, exact=False))
+        def compared(*, exact: bool) -> Comparison:
+            return Findings.in_passes(
+                lambda findings: self._compare(baseline, actual, findings, context, exact=exact),
+                self,
+                "content",
+                context,
+                ignore=self.ignore,
+                is_mixed=True,
+            )
+
+        return explained(compared(exact=self.is_exact(context)), lambda: compared(exact=False))
 
     def _compare(
-        self, baseline: Path, actual: Path, context: Context, *, exact: bool
+        self, baseline: Path, actual: Path, findings: Findings, context: Context, *, exact: bool
     ) -> Comparison:
         sides = [self.read_blocks(path, BLOCK_LINES, exact=exact) for path in (baseline, actual)]
-        findings = Findings(self, "content")
+        blocks = Blocks(self._separator(), context)
+        numbers = Numbers(findings, blocks)
         size, seen = baseline.stat().st_size or 1, 0
         line = self.lines.start + 1
         before: list[str] = []
         anything = False
         while True:
             old, new = (next(side, []) for side in sides)
-            if not _agree(old, new, line, findings):
+            if not numbers.agree(old, new, line):
                 break
             if not old:
                 if self.columns.start and not anything:
                     raise SymtestError(
                         f"no line reaches column {self.start_column}: nothing to compare"
                     )
-                return findings.comparison(context) if self.given else Comparison()
+                if self.block is not None and findings.sees_all and not blocks.has_separated:
+                    raise SymtestError(f"block {self.block!r} matches no line of the baseline")
+                return findings.comparison(context) if findings.tolerant else Comparison()
             anything = anything or old.count("\n") < len(old)
             line, before = line + len(old), old[-3:]
             context.progress((seen := seen + sum(map(len, old))) / size)
         held, line = Held.pair([*before, *old], [*before, *new]), line - len(before)
         whole = all([_read_on(held[0], sides[0]), _read_on(held[1], sides[1])])
-        edits, complete = align(*(Held.pair(*map(_wording, held)) if self.given else held))
+        edits, complete = align(*(Held.pair(*map(_wording, held)) if findings.tolerant else held))
         names = display(baseline), display(actual)
         lines = describe(edits, *held, line, names, complete and whole)
-        if not self.given:
+        if not findings.tolerant:
             return lines
         # The lines between the edits have the same wording, so their numbers pair up.
         starts = [(len(before), len(before)), *((edit.old.stop, edit.new.stop) for edit in edits)]
         stops = [*(edit.old.start for edit in edits), len(held[0]) if complete else 0]
+        followed = len(before)
         for (start, other), stop in zip(starts, stops, strict=True):
-            _agree(
-                held[0][start:stop],
-                held[1][other : other + max(stop - start, 0)],
-                line + start,
-                findings,
+            numbers.pass_over(held[0][followed:start])
+            followed = max(start, stop)
+            numbers.agree(
+                held[0][start:stop], held[1][other : other + followed - start], line + start
             )
         findings.tally.is_part = True
         return _combined(lines, findings.comparison(context))
@@ -74,21 +116,6 @@ class Text(NumberOptions, FileOptions, ExactIfStrict, Comparator):
         from symtest_comparing.noise import double_numbers
 
         return double_numbers(source, target) if self.given else ""
-
-
-def _agree(old: list[str], new: list[str], first_line: int, findings: Findings) -> bool:
-    """Whether the wording is the same. If so, the numbers go to `findings`."""
-    if not findings.tolerant or (old == new and not findings.sees_all):
-        return old == new
-    if not (paired := pair_numbers("".join(old), "".join(new))):
-        return False
-    words, left, right = paired
-
-    def where(index: int) -> str:
-        return "line {}".format(first_line + "".join(words[: index + 1]).count("\n"))
-
-    findings.tally.add_words(left, right, findings.rule, where)
-    return True
 
 
 def _wording(lines: Held) -> list[str]:

@@ -15,7 +15,6 @@ from symtest_numbers import is_number
 from symtest_numbers.tally import is_too_fine
 
 from ._cells import Cells, position
-from ._columns import Rules
 from ._numpy_table import NumpyTable
 from ._rows import Dialect
 from ._tables import Floats, Table
@@ -104,17 +103,17 @@ def _compare_numbers(
     larger = np.fmax(np.abs(old), np.abs(new))
     doubtful = larger >= (2.0**53 if every_digit_counts else np.inf)
     doubtful |= is_too_fine(old, new, rules.real)
-    candidates = np.flatnonzero(doubtful | _may_be_close_integers(old, new, larger, rules))
-    if candidates.size:
+    if cells.tally.wants_all or rules.tell_whole_apart:
+        doubtful |= _may_be_unequal_integers(old, new, larger)
+    if (candidates := np.flatnonzero(doubtful)).size:
         written = as_written()
         assert written, "what was read as numbers can be read as text"
         left, right = (table.texts(column) for table in written)
-        for index in candidates.tolist():
-            doubtful[index] = left[index] != right[index] and (
-                doubtful[index] or rules.needs_whole(left[index], right[index])
-            )
-            if doubtful[index]:
-                cells.cell(block.row_numbers[index], column, left[index], right[index])
+        unequal = [index for index in candidates.tolist() if left[index] != right[index]]
+        doubtful[:] = False
+        doubtful[unequal] = True
+        words = ([cells.pointed(side[index]) for index in unequal] for side in (left, right))
+        cells.words(column, next(words), next(words), [block.row_numbers[n] for n in unequal])
     sure = np.flatnonzero(~doubtful)
     if len(sure) < len(old):
         old, new = old[sure], new[sure]
@@ -124,17 +123,10 @@ def _compare_numbers(
         rules.real,
         lambda n: position(block.row_numbers[int(sure[n])], column),
         kind="cell_mismatch",
-        label=cells.columns.name(column),
+        label=cells.columns.label(column),
     )
 
 
-def _may_be_close_integers(
-    old: Floats, new: Floats, larger: Floats, rules: Rules
-) -> NDArray[np.bool_]:
-    """Pairs that the default rtol would pass, though not if they are written as integers."""
-    if not rules.tell_whole_apart:
-        return np.zeros(len(old), bool)
-    with np.errstate(all="ignore"):
-        close = np.abs(old - new) <= 2 * rules.real.rtol * larger
+def _may_be_unequal_integers(old: Floats, new: Floats, larger: Floats) -> NDArray[np.bool_]:
     may_differ = (old != new) | (larger >= 2.0**53)
-    return np.asarray(close & may_differ & (old == np.rint(old)) & (new == np.rint(new)))
+    return np.asarray(may_differ & (old == np.rint(old)) & (new == np.rint(new)))

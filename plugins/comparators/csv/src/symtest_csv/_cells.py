@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal, InvalidOperation
 from itertools import zip_longest
 
 from symtest_numbers import is_number
 from symtest_numbers.tally import Tally
+from symtest_numbers.written import add_written
 
 from ._columns import Columns
 from ._rows import Dialect, Row, is_empty
@@ -39,7 +40,7 @@ class Cells:
         """For each side, the rows of empty cells, such as `,,`, that were passed over."""
         self._dialect = dialect
         self._comma = dialect.decimal == ","
-        self._numbers: dict[tuple[int, bool], list[tuple[str, str, int]]] = {}
+        self._numbers: dict[int, list[tuple[str, str, int]]] = {}
         self._held = 0
 
     @property
@@ -90,8 +91,12 @@ class Cells:
             self._identity(cells[key]) if key < len(cells) else None for key in self.columns.keys
         )
 
+    def pointed(self, cell: str) -> str:
+        """With a point as its decimal mark."""
+        return cell.translate(_SWAP_POINT) if self._comma else cell
+
     def _identity(self, cell: str) -> object:
-        word = cell.translate(_SWAP_POINT) if self._comma else cell
+        word = self.pointed(cell)
         try:
             return Decimal(word) if is_number(word) and "n" not in word.lower() else cell
         except InvalidOperation:
@@ -129,31 +134,41 @@ class Cells:
             (old.translate(_SWAP_POINT), new.translate(_SWAP_POINT)) if self._comma else (old, new)
         )
         if is_number(left) and is_number(right):
-            whole = "." not in left and self.columns.rule(column).needs_whole(left, right)
-            self._numbers.setdefault((column, whole), []).append((left, right, row))
+            self._numbers.setdefault(column, []).append((left, right, row))
             self._held += 1
             if self._held >= _BATCH:
                 self.flush()
         elif old != new:
             if self.tally.room and (hint := _hint(old, new, self._dialect)):
                 self.tally.notes.append(hint)
-            self.tally.differ(position(row, column), old[:300], new[:300], "cell_mismatch")
+            self.tally.differ(
+                position(row, column),
+                old[:300],
+                new[:300],
+                "cell_mismatch",
+                self.columns.label(column),
+            )
 
     def flush(self) -> None:
-        for column, whole in list(self._numbers):
-            self._judge(column, self._numbers.pop((column, whole)), whole=whole)
+        for column in list(self._numbers):
+            old, new, rows = zip(*self._numbers.pop(column), strict=True)
+            self.words(column, old, new, rows)
         self._held = 0
 
-    def _judge(self, column: int, batch: list[tuple[str, str, int]], *, whole: bool) -> None:
-        old, new, rows = zip(*batch, strict=True)
-        rules, label = self.columns.rule(column), self.columns.name(column)
-        rule = rules.whole if whole else rules.real
-        known = self.tally.mismatched
-        self.tally.add_words(
-            old, new, rule, lambda n: position(rows[n], column), kind="cell_mismatch", label=label
+    def words(
+        self, column: int, old: Sequence[str], new: Sequence[str], rows: Sequence[int]
+    ) -> None:
+        """Judge numbers by their spelling."""
+        rules, label = self.columns.rule(column), self.columns.label(column)
+        add_written(
+            self.tally,
+            old,
+            new,
+            rules,
+            lambda n: position(rows[n], column),
+            kind="cell_mismatch",
+            label=label,
         )
-        if whole and known < self.tally.mismatched:
-            self.tally.notes.append("the default tolerance does not apply to whole numbers")
 
 
 def _hint(old: str, new: str, dialect: Dialect) -> str:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from fnmatch import fnmatchcase
+from functools import cached_property
 
-from symtest_numbers import Rule, Tolerance, is_whole
+from symtest_numbers import Rules, is_number
 
 from ._rows import Row
 
@@ -22,6 +24,16 @@ class Names:
             self._exact.setdefault(cell, []).append(index)
             self._loose.setdefault(_folded(cell), []).append(index)
 
+    def matching(self, pattern: str) -> list[int]:
+        """As `find`; else the columns that it matches as a glob."""
+        if found := self.find(pattern):
+            return found
+        if not set(pattern).intersection("*?["):
+            return []
+        named = self._exact.items()
+        glob = pattern.strip()
+        return [at for cell, places in named if fnmatchcase(_bare(cell), glob) for at in places]
+
     def find(self, name: str) -> list[int]:
         """The columns with this name; else the column with this number."""
         folded = _folded(name)
@@ -30,31 +42,13 @@ class Names:
         return [int(folded) - 1] if folded.isdecimal() and 0 < int(folded) <= self._width else []
 
 
-def _folded(name: str) -> str:
+def _bare(name: str) -> str:
     # R puts quotes around the names in a TSV file.
-    return name.strip().strip('"').casefold()
+    return name.strip().strip('"')
 
 
-class Rules(NamedTuple):
-    """The tolerances of one column."""
-
-    real: Rule
-    whole: Rule
-    """For two cells that are written as integers. It has no defaults."""
-
-    def under(self, own: Tolerance) -> Rules:
-        return Rules(own.over(self.real), own.over(self.whole))
-
-    @property
-    def tell_whole_apart(self) -> bool:
-        return self.real.rtol != self.whole.rtol
-
-    def needs_whole(self, old: str, new: str) -> bool:
-        """Whether these are integers so close that `real` might pass them."""
-        if old == new or not (self.tell_whole_apart and is_whole(old) and is_whole(new)):
-            return False
-        left, right = float(old), float(new)
-        return not abs(left - right) > 2 * self.real.rtol * max(abs(left), abs(right))
+def _folded(name: str) -> str:
+    return _bare(name).casefold()
 
 
 @dataclass(frozen=True)
@@ -65,6 +59,8 @@ class Columns:
     keys: tuple[int, ...]
     usual: Rules
     rules: Mapping[int, Rules]
+    axis: int | None = None
+    """The column to interpolate along."""
 
     def within(self, width: int) -> range:
         return range(width)[self.window]
@@ -75,5 +71,13 @@ class Columns:
     def rule(self, column: int) -> Rules:
         return self.rules.get(column, self.usual)
 
-    def name(self, column: int) -> str:
-        return self.header[column] if column < len(self.header) else ""
+    def label(self, column: int) -> str:
+        """Its name, if that tells it from the others."""
+        name = _bare(self.header[column]) if column < len(self.header) else ""
+        if not name or is_number(name) or self._counts[name] > 1:
+            return f"column {column + 1}"
+        return name
+
+    @cached_property
+    def _counts(self) -> Counter[str]:
+        return Counter(map(_bare, self.header))

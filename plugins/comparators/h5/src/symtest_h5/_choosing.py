@@ -40,7 +40,7 @@ def _names(file: Any) -> Iterator[str]:
                 pending.append((join(path, name), node, above | {node.id}))
 
 
-def _has(file: Any, path: str) -> bool:
+def has(file: Any, path: str) -> bool:
     try:
         with Finder() as finder:
             return finder.get(file, path) is not None
@@ -62,9 +62,9 @@ def selected(
         return {"": True}
     chosen = {}
     for table in tables:
-        for name in [table] if _has(old, table) or _has(new, table) else table.split(","):
+        for name in [table] if has(old, table) or has(new, table) else table.split(","):
             path = name.strip().strip("/")
-            if not name.strip() or not (_has(old, path) or _has(new, path)):
+            if not name.strip() or not (has(old, path) or has(new, path)):
                 raise SymtestError(f"in neither file: {unknown('table', name, _names(old))}")
             chosen[path] = True
     names = sorted({*_names(old), *_names(new)}) if regexes else []

@@ -1,29 +1,32 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from symtest import Comparator, Comparison, Context, SymtestError
+from symtest import Comparator, Comparison, Context
+from symtest_comparing import OpensCompressed
 from symtest_comparing.files import FileOptions
 from symtest_documents import display
-from symtest_numbers import NumberOptions, Tolerance
+from symtest_fields import whole_field
+from symtest_numbers import FieldOptions, Pass, in_passes
 
-from ._paths import Policy, patterns
+from ._paths import H5Policy, patterns
 
 
 @dataclass(frozen=True, kw_only=True)
-class H5(NumberOptions, FileOptions, Comparator):
+class H5(FieldOptions, FileOptions, OpensCompressed, Comparator):
     compares_lines = False
+    has_default_tolerance = True
 
     tables: tuple[str, ...] = ()
     table_regex: tuple[str, ...] = ()
     expand_path: bool = True
     structure_only: bool = False
-    tolerances: Mapping[str, Tolerance] = field(default_factory=dict)
     ignore: tuple[str, ...] = ()
+    interpolate: str | None = None
     show_content_diff: bool = False
     """Accepted for symtest-cli's sake, like `debug`: differing elements are always listed."""
     debug: bool = False
@@ -33,17 +36,24 @@ class H5(NumberOptions, FileOptions, Comparator):
         patterns(self.table_regex)
 
     def compare(self, baseline: Path, actual: Path, context: Context) -> Comparison:
-        from symtest_numbers.tally import Tally
+        def read(current: Pass) -> Comparison:
+            return self._compare(baseline, actual, current, context)
 
-        from ._choosing import selected
+        return in_passes(read, context, analyse=self.error_analysis, survey=self.needs_survey)
+
+    def _compare(self, baseline: Path, actual: Path, current: Pass, context: Context) -> Comparison:
+        from ._choosing import has, selected
         from ._files import open_file
         from ._tree import Walk
         from ._values import Values
 
-        tally = Tally(analyse=self.error_analysis)
-        policy = Policy(self, self.tolerances, self.ignore)
+        tally = current.tally
+        policy = H5Policy(self, self.tolerances, self.ignore)
         values = Values(policy, (self.lines, self.columns), tally, context, baseline.stat().st_size)
         with open_file(baseline) as old, open_file(actual) as new:
+            # Only a bracket is likely both in a name and in a glob.
+            bracketed = (policy.tidy(each) for each in policy.patterns if "[" in each)
+            policy.learn(each for each in bracketed if has(old, each.partition(":")[0]))
             walk = Walk(
                 (old, new),
                 policy,
@@ -55,6 +65,8 @@ class H5(NumberOptions, FileOptions, Comparator):
             chosen = selected(
                 old, new, self.tables, patterns(self.table_regex), context, expand=self.expand_path
             )
+            if self.interpolate is not None:
+                walk.interpolate(self.interpolate)
             for path, follow in chosen.items():
                 walk.start(path, follow=follow)
         if not tally.total:
@@ -84,7 +96,7 @@ class H5(NumberOptions, FileOptions, Comparator):
 
         # With only the default tolerance, a part that holds no number may be all that is compared.
         narrowed = self.ignore or self.tables or self.table_regex or not self.whole
-        if self.structure_only or (narrowed and not (self.given or self.tolerances)):
+        if self.structure_only or (narrowed and not self.given):
             return ""
         double_numbers(Path(shutil.copyfile(source, target)))
         return DOUBLED
@@ -92,10 +104,4 @@ class H5(NumberOptions, FileOptions, Comparator):
     def cure_noise(self, samples: Sequence[Path], context: Context) -> dict[str, Any]:
         from symtest_comparing.noise import cure_by_position
 
-        return cure_by_position(self, samples, context, _whole_item)
-
-
-def _whole_item(position: str) -> str:
-    if position.endswith("]"):
-        raise SymtestError(f"{position} varies by more than rounding")
-    return position
+        return cure_by_position(self, samples, context, whole_field)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Iterable, Mapping, Sequence
 
-from symtest import Context, SymtestError
+from symtest import SymtestError
 from symtest_deadlines import Regex
-from symtest_numbers import Rule, Tolerance
+from symtest_fields import ArrayPolicy
+from symtest_numbers import EXACT, USUAL, Rule, Rules, Tolerance
 
 # One pattern of a list: `a{1,2},[,b]` is `a{1,2}` and `[,b]`.
 _PATTERN = re.compile(
@@ -32,48 +32,25 @@ def patterns(texts: Iterable[str]) -> dict[str, Regex]:
     return compiled
 
 
-def _enclosing(path: str) -> Iterator[str]:
-    """The groups above a path, outermost first, then the path."""
-    yield from (path[: mark.start()] for mark in re.finditer("/", path))
-    yield path
+class H5Policy(ArrayPolicy):
+    """A pattern must match a whole path, or that of a group above. The innermost wins."""
 
-
-class Policy:
     def __init__(
         self, usual: Tolerance, tolerances: Mapping[str, Tolerance], ignore: Sequence[str]
     ) -> None:
-        self._usual = usual
-        self._tolerances = tolerances
-        self._ignore = ignore
-        self._unused_tolerances = set(tolerances)
-        self._unused_ignores = set(ignore)
+        super().__init__(usual, tolerances, ignore, default=USUAL, limits_reach_whole=True)
 
-    def ignores(self, path: str) -> bool:
-        matching = [p for p in self._ignore if any(_matches(each, p) for each in _enclosing(path))]
-        self._unused_ignores.difference_update(matching)
-        return bool(matching)
+    def names_of(self, path: str, member: str = "") -> list[str]:
+        names = [*(path[: slash.start()] for slash in re.finditer("/", path)), path]
+        return [*names, f"{path}:{member}"] if member else names
 
-    def rule(self, path: str, default: Rule, field: str = "", *, exact: bool = False) -> Rule:
-        """With `exact`, only a tolerance that names this very field applies."""
-        rule = default if exact else self._usual.over(default)
-        scopes = [] if exact else list(_enclosing(path))
-        for each in [*scopes, f"{path}:{field}"] if field else scopes:
-            for pattern, tolerance in self._tolerances.items():
-                if _matches(each, pattern) and (not exact or ":" in pattern):
-                    self._unused_tolerances.discard(pattern)
-                    rule = tolerance.over(rule)
-        return rule
+    def patterns_of(self, names: Sequence[str]) -> list[str]:
+        return [each for name in names for each in self.tolerances if self.matches(each, [name])]
 
-    def report_unused(self, context: Context, *, strict: bool) -> None:
-        for pattern in sorted(self._unused_ignores):
-            context.warn(f"ignore {pattern!r} matches nothing")
-        for pattern in sorted(self._unused_tolerances):
-            message = f"tolerances: {pattern!r} matches no numbers that are compared"
-            if strict:
-                raise SymtestError(message)
-            context.warn(message)
-
-
-def _matches(path: str, pattern: str) -> bool:
-    pattern = pattern.strip().strip("/")
-    return path == pattern or fnmatchcase(path, pattern)
+    def rule(self, path: str, member: str, *, is_whole: bool) -> Rule:
+        """An integer member is exact, unless a tolerance names it as a member."""
+        if not (is_whole and member):
+            return super().rule(path, member, is_whole=is_whole)
+        naming = [each for each in self.patterns_of([f"{path}:{member}"]) if ":" in each]
+        exact = EXACT._replace(reach="none")
+        return self.under(naming, Rules(exact, exact)).whole

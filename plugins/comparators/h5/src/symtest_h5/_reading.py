@@ -6,41 +6,32 @@ import math
 from typing import Any
 
 import numpy as np
-from h5py import h5d, h5s  # type: ignore[import-untyped]
+from h5py import h5s  # type: ignore[import-untyped]
 
 from ._files import CannotJudge, path_of
 from ._filters import filters_of, require_filters
-from ._types import element_type, is_quantity, retype_rows
+from ._types import element_type, retype_rows
 
 UNREADABLE = (OSError, KeyError, ValueError, TypeError, RuntimeError)
 
 
-class Elements:
+class Dataset:
     def __init__(self, owner: Any, stand_in: Any = None) -> None:
         self.owner = owner
         """The dataset in the file that is compared."""
         self.dataset = owner if stand_in is None else stand_in
         self.dtype, self._memory = element_type(owner.id.get_type())
+        self.shape: Any = self.dataset.shape
 
     @property
-    def is_raw(self) -> bool:
-        """Whether the file holds it as one run of numbers, just as numpy would."""
-        stored = self.dataset.id
-        return bool(
-            is_quantity(self.dtype)
-            and not self.dataset.external
-            and self.dataset.file.mode == "r"  # Else this process may have unwritten changes.
-            and stored.get_create_plist().get_layout() == h5d.CONTIGUOUS
-            and stored.get_storage_size() == self.dataset.nbytes
-            and stored.get_type() == self._memory
-        )
+    def needs_no_conversion(self) -> bool:
+        return bool(self.dataset.id.get_type() == self._memory)
 
     @property
     def is_unwritten(self) -> bool:
         return self.dataset is self.owner and not self.dataset.id.get_storage_size()
 
-    def read(self, block: tuple[slice, ...]) -> Any:
-        """One row for each element."""
+    def __getitem__(self, block: tuple[slice, ...]) -> Any:
         try:
             return self._read(block)
         except UNREADABLE:
@@ -64,4 +55,4 @@ class Elements:
             space.select_hyperslab(tuple(cut.start for cut in block), shape)
         self.dataset.id.read(h5s.create_simple(shape), space, values, self._memory)
         retype_rows(values, self.dtype)
-        return values
+        return values.reshape(shape + values.shape[1:])

@@ -13,10 +13,10 @@ from symtest import Context, SymtestError
 from symtest_documents import display
 from symtest_numbers.tally import Tally
 
-from ._choosing import check_size, join
+from ._choosing import check_size, has, join
 from ._files import CannotJudge, Finder, Link, file_id, member, path_of
-from ._paths import Policy
-from ._reading import UNREADABLE, Elements
+from ._paths import H5Policy
+from ._reading import UNREADABLE, Dataset
 from ._sources import Source, StandIn, has_sources, is_virtual, source_of
 from ._types import describe, element_type
 from ._values import Values
@@ -42,7 +42,7 @@ class Walk:
     def __init__(
         self,
         files: Pair,
-        policy: Policy,
+        policy: H5Policy,
         values: Values | None,
         tally: Tally,
         context: Context,
@@ -87,8 +87,26 @@ class Walk:
             " check what the program writes, and any `tables` or `table_regex`"
         )
 
-    def _ignores(self, path: str) -> bool:
-        ignored = bool(path) and self._policy.ignores(path)
+    def interpolate(self, name: str) -> None:
+        """Call it before `start`, with the path of a dataset or `PATH:FIELD`."""
+        name = name.strip().strip("/")
+        path, member = name, ""
+        if ":" in name and not has(self._files[0], name):
+            path, _, member = name.rpartition(":")
+        with self._reading(path), self._finders() as (old_finder, new_finder):
+            new, old = new_finder.get(self._files[1], path), old_finder.get(self._files[0], path)
+            if not isinstance(old, h5py.Dataset) or old.shape is None:
+                raise SymtestError(f"interpolate: the baseline has no dataset {path!r}")
+            if not isinstance(new, h5py.Dataset) or new.shape is None:
+                self._tally.differ(path, "the points to interpolate between", None, "structure")
+            elif self._values:
+                right = self._with_sources(new, new_finder)[0]
+                self._values.interpolate(
+                    path, member, self._with_sources(old, old_finder)[0], right
+                )
+
+    def _ignores(self, path: str, member: str = "") -> bool:
+        ignored = bool(path) and self._policy.leaves_out(path, member)
         self._ignored += ignored
         return ignored
 
@@ -99,7 +117,7 @@ class Walk:
         self._names += 1
         check_size(path, len(above), self._names)
         if _kind(old) != _kind(new):
-            self._tally.differ(path, _kind(old), _kind(new), "structure")
+            self._tally.differ(path, _kind(old), _kind(new), "structure", path)
         elif isinstance(old, Link):
             if old.file and self._values:
                 self._external_link(path, old, groups, above)
@@ -145,7 +163,7 @@ class Walk:
 
     def _dataset(self, path: str, old: Any, new: Any) -> None:
         if not (self._needs_sources(old) or self._needs_sources(new)):
-            self._elements(path, Elements(old), Elements(new))
+            self._elements(path, Dataset(old), Dataset(new))
             return
         with self._finders() as (old_finder, new_finder):
             right, new_sources = self._with_sources(new, new_finder)
@@ -165,11 +183,11 @@ class Walk:
             return has_sources(dataset)
         return is_virtual(dataset) and None in dataset.maxshape
 
-    def _with_sources(self, dataset: Any, finder: Finder) -> tuple[Elements, dict[Source, Path]]:
+    def _with_sources(self, dataset: Any, finder: Finder) -> tuple[Dataset, dict[Source, Path]]:
         if not self._needs_sources(dataset):
-            return Elements(dataset), {source_of(dataset): path_of(dataset)}
+            return Dataset(dataset), {source_of(dataset): path_of(dataset)}
         stand_in = StandIn(dataset, finder, self._context.session.new_path(".h5"))
-        return Elements(dataset, stand_in.dataset), stand_in.sources
+        return Dataset(dataset, stand_in.dataset), stand_in.sources
 
     def _note_source(self, path: str, source: Path) -> None:
         if self._tally.room and source != path_of(self._files[0]):
@@ -178,30 +196,37 @@ class Walk:
                 " not replace them, so copy them too"
             )
 
-    def _elements(self, path: str, old: Elements, new: Elements) -> None:
-        shapes = old.dataset.shape, new.dataset.shape
+    def _elements(self, path: str, old: Dataset, new: Dataset) -> None:
+        shapes = old.shape, self._values.shape_of(path, old, new) if self._values else new.shape
         if shapes[0] != shapes[1]:
-            self._tally.differ(f"{path}/shape", *shapes, "structure")
-        elif self._same_type(path, old.dtype, new.dtype) and self._values:
-            if not self._keeps_a_field(f"{path}:", old.dtype):
+            self._tally.differ(f"{path}/shape", *shapes, "structure", path)
+        elif self._are_comparable(path, old.dtype, new.dtype) and self._values:
+            if not self._keeps_a_member(path, "", old.dtype):
                 return
             if shapes[0] is not None:
                 self._values.compare(path, old, new)
         self._compared += 1
 
-    def _keeps_a_field(self, prefix: str, dtype: Any) -> bool:
+    def _keeps_a_member(self, path: str, prefix: str, dtype: Any) -> bool:
         """False for a table whose fields are all ignored."""
         names = dtype.base.names
         return not names or any(
-            not self._ignores(prefix + name)
-            and self._keeps_a_field(f"{prefix}{name}.", dtype.base[name])
+            not self._ignores(path, prefix + name)
+            and self._keeps_a_member(path, f"{prefix}{name}.", dtype.base[name])
             for name in names
         )
+
+    def _are_comparable(self, path: str, old: Any, new: Any) -> bool:
+        """`ulps` counts in the narrower type, so with it floats may differ in width."""
+        differ_in_width = old.kind == new.kind == "f" and old.itemsize != new.itemsize
+        if differ_in_width and self._values and self._policy.rule(path, "", is_whole=False).ulps:
+            return True
+        return self._same_type(path, old, new)
 
     def _same_type(self, path: str, old: Any, new: Any) -> bool:
         types = describe(old), describe(new)
         if types[0] != types[1]:
-            self._tally.differ(f"{path}/dtype", *types, "structure")
+            self._tally.differ(f"{path}/dtype", *types, "structure", path)
         return types[0] == types[1]
 
     def _attributes(self, path: str, old: Any, new: Any, values: Values) -> None:

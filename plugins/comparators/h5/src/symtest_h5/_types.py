@@ -10,6 +10,8 @@ import h5py  # type: ignore[import-untyped]
 import numpy as np
 from h5py import h5t
 
+from symtest_fields.elements import is_quantity
+
 from ._files import CannotJudge, text
 
 _OWN_NAME = "symtest"
@@ -61,11 +63,6 @@ def _compound(stored: Any, usual: Any) -> ElementType:
     for index, (name, field) in enumerate(zip(usual.names, fields, strict=True)):
         memory.insert(stored.get_member_name(index), dtype.fields[name][1], field.memory)
     return ElementType(dtype, memory)
-
-
-def is_quantity(dtype: Any) -> bool:
-    """Whether a tolerance can apply. Enums and bit fields are not quantities."""
-    return dtype.kind in "fciu" and not dtype.metadata
 
 
 def describe(dtype: Any, *, any_string: bool = False) -> str:

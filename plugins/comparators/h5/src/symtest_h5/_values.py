@@ -1,47 +1,31 @@
-"""The elements of two datasets of one shape and type, a block at a time."""
+"""The values of two datasets of one shape and type, within the range that was asked for."""
 
 from __future__ import annotations
 
 import itertools
 import math
-import os
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple
-
-import numpy as np
+from functools import partial
+from typing import Any
 
 from symtest import Context, SymtestError
-from symtest_numbers import EXACT, USUAL
-from symtest_numbers.tally import Tally, Where, shifted
+from symtest_fields import Field
+from symtest_fields.elements import Elements
+from symtest_fields.interpolation import Interpolation
+from symtest_numbers.tally import Tally
 
-from ._paths import Policy
+from ._direct import direct_reader
+from ._paths import H5Policy
 from ._plain import Plain
-from ._reading import Elements
-from ._types import is_quantity
+from ._reading import Dataset
 
-BLOCK_BYTES = 4 * 2**20
-RAW_BYTES = 2**19
-"""Read at a time on the fast path: both sides and the temporaries fit the processor's cache."""
-_THREADS = min(os.cpu_count() or 1, 4)
-
-
-class _Subject(NamedTuple):
-    """A dataset on both sides, or one field of it."""
-
-    path: str
-    old: Elements
-    new: Elements
-    field: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.path}:{self.field}" if self.field else self.path
+_LARGE = 2**19
+"""Bytes. For a smaller dataset, no shortcut is worth finding."""
 
 
 class Values:
     def __init__(
         self,
-        policy: Policy,
+        policy: H5Policy,
         window: tuple[slice, slice],
         tally: Tally,
         context: Context,
@@ -53,8 +37,17 @@ class Values:
         self._tally = tally
         self._context = context
         self._file_size = file_size or 1
+        self._elements = Elements(policy, tally)
+        self._interpolation: Interpolation | None = None
         self._bytes_done = self._inside = self._outside = self._scalars = 0
         self._missed = ""
+
+    def interpolate(self, path: str, member: str, old: Dataset, new: Dataset) -> None:
+        """From now on, at the baseline's values of this dataset, or of this member of it."""
+        self._interpolation = Interpolation(
+            self._field(path, old), self._field(path, new), member, self._tally
+        )
+        self._elements = Elements(self._policy, self._tally, [self._interpolation.label])
 
     def require_some(self) -> None:
         if self._outside and not self._inside:
@@ -67,7 +60,14 @@ class Values:
                 " give it a check of its own, and `ignore` it here"
             )
 
-    def compare(self, path: str, old: Elements, new: Elements) -> None:
+    def shape_of(self, path: str, old: Dataset, new: Dataset) -> Any:
+        """That of the result, once it is interpolated."""
+        if not (self._interpolation and old.shape and new.shape):
+            return new.shape
+        moved = self._interpolation.moved(self._field(path, old), self._field(path, new))
+        return moved.shape if moved else old.shape
+
+    def compare(self, path: str, old: Dataset, new: Dataset) -> None:
         shape, size = old.dataset.shape, old.dataset.size
         cuts = itertools.chain(self._window, itertools.repeat(slice(None)))
         axes = [range(length)[cut] for length, cut in zip(shape, cuts, strict=False)]
@@ -77,149 +77,24 @@ class Values:
         self._scalars += not shape
         if not count:
             self._missed = self._missed or (path if size else "")
-            self._policy.rule(path, USUAL)
-            return
-        is_large = count * old.dtype.itemsize > RAW_BYTES
-        if is_large and count == size and old.dtype == new.dtype and old.is_raw and new.is_raw:
-            self._compare_raw(path, old.dataset, new.dataset)
-            return
-        if is_large and old.is_unwritten and new.is_unwritten:
+        is_large = count * old.dtype.itemsize > _LARGE
+        if is_large and old.is_unwritten and new.is_unwritten and not self._policy.has_norm:
             axes = [axis[:1] for axis in axes]  # Every element is the fill value.
-        stored = old.dataset.id.get_storage_size()
-        for block in _blocks(axes, old.dataset.chunks or new.dataset.chunks, old.dtype.itemsize):
-            shape = tuple(cut.stop - cut.start for cut in block)
-            where = _where(path, shape, [cut.start for cut in block])
-            self._judge(_Subject(path, old, new), old.read(block), new.read(block), where)
-            self._advance(math.prod(shape) * stored // size)
+        left, right = (
+            self._field(path, each, is_whole=is_large and count == size) for each in (old, new)
+        )
+        moved = self._interpolation.moved(left, right) if self._interpolation else right
+        if moved:
+            stored = old.dataset.id.get_storage_size()
+            self._elements.compare(left, moved, axes, lambda n: self._advance(n * stored // size))
 
-    def _judge(self, subject: _Subject, old: Any, new: Any, where: Where) -> None:
-        """The arrays have one row for each element; further axes belong to its type."""
-        if old.ndim > 1:
-            outer, inner = where, old.shape[1:]
-            size = math.prod(inner)
-
-            def where(index: int) -> str:
-                return outer(index // size) + _index(np.unravel_index(index % size, inner))
-
-            old, new = old.reshape(-1), new.reshape(-1)
-        if old.dtype.names:
-            for name in old.dtype.names:
-                own = subject._replace(field=f"{subject.field}.{name}" if subject.field else name)
-                if not self._policy.ignores(str(own)):
-                    self._judge(own, old[name], new[name], _suffixed(where, f".{name}"))
-        elif is_quantity(old.dtype):
-            whole = old.dtype.kind in "iu"
-            rule = self._policy.rule(
-                subject.path,
-                EXACT if whole else USUAL,
-                subject.field,
-                exact=whole and bool(subject.field),
-            )
-            self._tally.add(old, new, rule, where, label=str(subject))
-        elif old.dtype.kind == "O":
-            self._judge_objects(subject, old, new, where)
-        else:
-            unequal = old != new
-            if old.dtype.kind in "mM":
-                unequal &= ~(np.isnat(old) & np.isnat(new))
-            for index in np.flatnonzero(unequal).tolist():
-                self._differ(subject, old, new, where, index)
-
-    def _judge_objects(self, subject: _Subject, old: Any, new: Any, where: Where) -> None:
-        alike, plain = [], self.plain.value
-        for index, (left, right) in enumerate(zip(old, new, strict=True)):
-            if isinstance(left, np.ndarray) and len(left) == len(right):
-                alike.append(index)
-            elif isinstance(left, np.ndarray) or (
-                left != right and plain(left, subject.old.owner) != plain(right, subject.new.owner)
-            ):
-                self._differ(subject, old, new, where, index)
-        if alike:
-            starts = np.cumsum([0, *map(len, old[alike])])
-
-            def within(index: int) -> str:
-                row = int(np.searchsorted(starts, index, "right")) - 1
-                return f"{where(alike[row])}[{index - starts[row]}]"
-
-            self._judge(subject, _joined(old[alike]), _joined(new[alike]), within)
-
-    def _differ(self, subject: _Subject, old: Any, new: Any, where: Where, index: int) -> None:
-        if self._tally.room:
-            self._tally.differ(
-                where(index),
-                self.plain.value(old[index], subject.old.owner),
-                self.plain.value(new[index], subject.new.owner),
-                "content",
-            )
-        else:
-            self._tally.total += 1
-
-    def _compare_raw(self, path: str, old: Any, new: Any) -> None:
-        """Reads the files directly, since h5py lets only one thread work at a time."""
-        rule = self._policy.rule(path, EXACT if old.dtype.kind in "iu" else USUAL)
-        dtype, size, where = old.dtype, old.size, _where(path, old.shape, [0] * old.ndim)
-        places = [(node.file.filename, node.id.get_offset()) for node in (old, new)]
-        step = max(RAW_BYTES // dtype.itemsize, 1)
-
-        def compare_part(part: int) -> Tally:
-            tally, buffers = Tally(analyse=self._tally.analyse), np.empty((2, step), dtype)
-            stop = size * (part + 1) // _THREADS
-            with open(places[0][0], "rb", 0) as left, open(places[1][0], "rb", 0) as right:
-                for start in range(size * part // _THREADS, stop, step):
-                    pair = buffers[:, : stop - start]
-                    for file, (name, offset), buffer in zip(
-                        (left, right), places, pair, strict=True
-                    ):
-                        if (
-                            os.preadv(file.fileno(), [buffer], offset + start * dtype.itemsize)
-                            < buffer.nbytes
-                        ):
-                            raise OSError(f"{name} is truncated")
-                    tally.add(pair[0], pair[1], rule, shifted(where, start), label=path)
-                    self._advance(pair[0].nbytes)
-            return tally
-
-        with ThreadPoolExecutor(_THREADS) as pool:
-            for tally in pool.map(compare_part, range(_THREADS)):
-                self._tally.merge(tally)
+    def _field(self, path: str, dataset: Dataset, *, is_whole: bool = False) -> Field:
+        """`is_whole` if all of it will be read, and it is large."""
+        direct = direct_reader(dataset) if is_whole else None
+        plain = partial(self.plain.value, holder=dataset.owner)
+        chunks = dataset.dataset.chunks
+        return Field(path, direct or dataset, chunks=chunks, reads_ahead=is_whole, plain=plain)
 
     def _advance(self, count: int) -> None:
         self._bytes_done += count
         self._context.progress(self._bytes_done / self._file_size)
-
-
-def _joined(rows: Any) -> Any:
-    """Unless told the type, numpy would drop what marks an enum or a bit field."""
-    return np.concatenate(rows, dtype=rows[0].dtype)
-
-
-def _blocks(
-    axes: list[range], chunks: tuple[int, ...] | None, itemsize: int
-) -> Iterator[tuple[slice, ...]]:
-    """Boxes of whole chunks that cover the axes, so that no chunk is decompressed twice."""
-    shape = list(chunks or [1] * len(axes))
-    for axis in reversed(range(len(axes))):
-        room = max(BLOCK_BYTES // (itemsize * math.prod(shape)), 1)
-        shape[axis] *= min(room, math.ceil(axes[axis].stop / shape[axis]))
-    cuts = [
-        [
-            slice(max(start, axis.start), min(start + step, axis.stop))
-            for start in range(axis.start - axis.start % step, axis.stop, step)
-        ]
-        for axis, step in zip(axes, shape, strict=True)
-    ]
-    return itertools.product(*cuts)
-
-
-def _index(indexes: Any) -> str:
-    return f"[{', '.join(map(str, indexes))}]" if len(indexes) else ""
-
-
-def _where(path: str, shape: tuple[int, ...], origin: list[int]) -> Where:
-    return lambda index: (
-        path + _index(np.add(np.unravel_index(index, shape), origin) if shape else ())
-    )
-
-
-def _suffixed(where: Where, suffix: str) -> Where:
-    return lambda index: where(index) + suffix

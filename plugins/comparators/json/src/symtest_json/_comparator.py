@@ -7,21 +7,26 @@ from pathlib import Path
 from typing import Any, Literal
 
 from symtest import Comparator, Comparison, Context, SymtestError
+from symtest_comparing import OpensCompressed
 from symtest_comparing.files import FileOptions
 from symtest_documents import display
-from symtest_numbers import Findings, NumberOptions
+from symtest_numbers import EXACT, FieldOptions, Findings
 
-from ._values import holds_a_value, parse, parse_path, prune, shown
+from ._fields import Place
+from ._values import check_depth, holds_a_value, parse, parse_path, prune, shown, uncollected
 
 MAX_BYTES = 2**30
 """Member order is free, so both documents must be held whole."""
+_WORTH_A_PROOF = 2**18
+"""Bytes."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Json(NumberOptions, FileOptions, Comparator):
+class Json(FieldOptions, FileOptions, OpensCompressed, Comparator):
     compare_mode: Literal["exact", "key-based"] = "exact"
     key_field: tuple[str, ...] | None = None
     ignore: tuple[str, ...] = ()
+    interpolate: str | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -31,20 +36,51 @@ class Json(NumberOptions, FileOptions, Comparator):
             parse_path(path)
 
     def compare(self, baseline: Path, actual: Path, context: Context) -> Comparison:
-        old, new = self._read(baseline), self._read(actual)
+        with uncollected():
+            if self._surely_match(baseline, actual):
+                return Comparison()
+            return self._compare(self._read(baseline), self._read(actual), context)
+
+    def _surely_match(self, baseline: Path, actual: Path) -> bool:
+        rule = self.over(EXACT)
+        by_pair = not (self.needs_survey or self.tolerances or rule.data_filter)
+        others = self.ignore or self.interpolate or self.error_analysis or self.key_field
+        if others or not by_pair or not (rule.rtol or rule.atol):
+            return False
+        if baseline.stat().st_size < _WORTH_A_PROOF:
+            return False
+        from ._clearing import documents_surely_match
+
+        def checked(path: Path) -> str:
+            check_depth(text := self._text(path), display(path))
+            return text
+
+        return documents_surely_match(map(checked, (baseline, actual)), rule)
+
+    def _compare(self, old: Any, new: Any, context: Context) -> Comparison:
         emptied: dict[int, Any] = {}
         for path in self.ignore:
             if not sum(prune(side, parse_path(path), emptied) for side in (old, new)):
                 context.warn(f"ignore {path!r} matches nothing")
         names = self.key_field if self.key_field and self.compare_mode == "key-based" else ()
-        findings = Findings(self, "value_mismatch")
-        walk = _Walk(findings, [name.strip() for each in names for name in each.split(",")])
-        walk.values("", old, new)
-        if not findings.tally.total and not any(
-            holds_a_value(side, emptied) for side in (old, new)
-        ):
-            raise SymtestError("ignore leaves nothing to compare")
-        return findings.comparison(context)
+        key_fields = [name.strip() for each in names for name in each.split(",")]
+        is_hollow = not any(holds_a_value(side, emptied) for side in (old, new))
+        interpolation = None
+        if self.interpolate is not None:
+            from ._interpolation import Interpolation
+
+            interpolation = Interpolation(self.interpolate.strip())
+            new = interpolation.applied(old, new)
+
+        def read(findings: Findings) -> Comparison:
+            if interpolation:
+                interpolation.report(findings)
+            _Walk(findings, key_fields).values("", Place(), old, new)
+            if is_hollow and not findings.differs:
+                raise SymtestError("ignore leaves nothing to compare")
+            return findings.comparison(context)
+
+        return Findings.in_passes(read, self, "value_mismatch", context)
 
     def exaggerate(self, source: Path, target: Path, context: Context) -> str:
         from symtest_comparing.noise import double_numbers
@@ -57,9 +93,15 @@ class Json(NumberOptions, FileOptions, Comparator):
         return cure(samples)
 
     def _read(self, path: Path) -> Any:
+        return parse(self._text(path), display(path), self.lines.start + 1)
+
+    def _text(self, path: Path) -> str:
         if path.stat().st_size > MAX_BYTES:
             raise SymtestError(f"{display(path)} is over the limit of 1 GiB for JSON")
-        return parse("".join(self.read_lines(path)), display(path), self.lines.start + 1)
+        if not self.whole:
+            return "".join(self.read_lines(path))
+        with self.open_text(path) as file:
+            return file.read()
 
 
 class _Walk:
@@ -71,43 +113,42 @@ class _Walk:
         listed = self.findings.tally.room
         self.findings.differ(path or "root", listed and shown(old), listed and shown(new), kind)
 
-    def values(self, path: str, old: Any, new: Any) -> None:
+    def values(self, path: str, place: Place, old: Any, new: Any) -> None:
         if not self.findings.sees_all and old == new:
             return
         if type(old) is not type(new):
             self.differ(path, old, new, "type_mismatch")
         elif isinstance(old, bytes):
-            self.findings.numbers(path or "root", old.decode(), new.decode())
+            self.findings.numbers(path or "root", old.decode(), new.decode(), place.field)
         elif isinstance(old, dict):
-            self.objects(path, old, new)
+            self.objects(path, place, old, new)
         elif (
             isinstance(old, list)
             and self.key_fields
             and all(isinstance(item, dict) for item in old + new)
         ):
-            self.keyed(path, old, new)
+            self.keyed(path, place.below(None), old, new)
         elif isinstance(old, list | tuple):
             if len(old) != len(new):
                 self.differ(path, len(old), len(new), "length_mismatch")
+            is_list = isinstance(old, list)
+            below = place.below(None) if is_list else place
             for index, pair in enumerate(zip(old, new, strict=False)):
-                self.values(f"{path}[{index}]" if isinstance(old, list) else path, *pair)
+                self.values(f"{path}[{index}]" if is_list else path, below, *pair)
         elif old != new:
             self.differ(path, old, new, "value_mismatch")
 
-    def objects(self, path: str, old: dict[str, Any], new: dict[str, Any]) -> None:
+    def objects(self, path: str, place: Place, old: dict[str, Any], new: dict[str, Any]) -> None:
         for name in old | new:
-            place = f"{path}.{name}" if path else name
+            inner = f"{path}.{name}" if path else name
             if name in old and name in new:
-                self.values(place, old[name], new[name])
+                below = place.below(name) if self.findings.sees_all else place
+                self.values(inner, below, old[name], new[name])
             else:
-                self.differ(
-                    place,
-                    old.get(name),
-                    new.get(name),
-                    "missing_key" if name in old else "extra_key",
-                )
+                kind = "missing_key" if name in old else "extra_key"
+                self.differ(inner, old.get(name), new.get(name), kind)
 
-    def keyed(self, path: str, old: list[Any], new: list[Any]) -> None:
+    def keyed(self, path: str, place: Place, old: list[Any], new: list[Any]) -> None:
         waiting: defaultdict[str, deque[int]] = defaultdict(deque)
         for index, item in enumerate(new):
             waiting[self.key(item, exact=True)].append(index)
@@ -116,6 +157,7 @@ class _Walk:
             if partners := waiting[self.key(item, exact=True)]:
                 self.values(
                     f"{path}[key:{key}]" if key else f"{path}[{index}]",
+                    place,
                     item,
                     new[partners.popleft()],
                 )

@@ -6,10 +6,12 @@ A number is the bytes of its spelling, which keeps every digit and tells it from
 
 from __future__ import annotations
 
+import contextlib
+import gc
 import itertools
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from symtest import Location, SymtestError
@@ -18,14 +20,32 @@ MAX_DEPTH = 200
 _STEP = re.compile(r'(\.\.|\*\*)|\[(\d+|\*)\]|\["([^"]*)"\]|\[\'([^\']*)\'\]|([^.\[\]]+)|\.')
 _ANY, _ANY_DEPTH = object(), object()
 _IGNORED = "(ignored)"
+_STEPS = dict(zip(b"[{]}", (1, 1, -1, -1), strict=True))
+_NO_MARKS = bytes(set(range(256)).difference(b'"[{]}'))
+
+
+@contextlib.contextmanager
+def uncollected() -> Iterator[None]:
+    """A document has no cycles, and searching it for them takes longer than reading it."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def check_depth(text: str, name: str) -> None:
+    marks = re.sub(r"(?s)\\.", "", text).encode(errors="replace").translate(None, _NO_MARKS)
+    # Most strings hold no bracket, and go without the cost of a regex.
+    brackets = re.sub(rb'"[^"]*"?', b"", marks.replace(b'""', b""))
+    if max(itertools.accumulate(map(_STEPS.__getitem__, brackets)), default=0) > MAX_DEPTH:
+        raise SymtestError(f"JSON nested more than {MAX_DEPTH} levels deep", Location(name))
 
 
 def parse(text: str, name: str, first_line: int) -> Any:
-    unescaped = re.sub(r"(?s)\\.", "", text)
-    brackets = re.sub(r'[^"\[\]{}]+|"[^"]*"?', "", unescaped)
-    depths = itertools.accumulate(map({"[": 1, "{": 1, "]": -1, "}": -1}.__getitem__, brackets))
-    if max(depths, default=0) > MAX_DEPTH:
-        raise SymtestError(f"JSON nested more than {MAX_DEPTH} levels deep", Location(name))
+    check_depth(text, name)
     spell = str.encode
     try:
         return json.loads(

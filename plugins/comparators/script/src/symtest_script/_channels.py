@@ -4,34 +4,43 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from symtest import Comparison, Context, SymtestError
 from symtest_explain import Evidence
-from symtest_numbers import USUAL, NumberOptions, Rule, Tolerance
+from symtest_numbers import USUAL, FieldOptions, FieldTolerance, Pass, Policy, Rule, in_passes
 
 if TYPE_CHECKING:
     from symtest_numbers.tally import Tally
 
 
 @dataclass(frozen=True, kw_only=True)
-class ChannelOptions(NumberOptions):
-    channels: Mapping[str, Tolerance] = field(default_factory=dict)
-    default_channel: Tolerance = field(default_factory=Tolerance)
+class ChannelOptions(FieldOptions):
+    channels: Mapping[str, FieldTolerance] = field(default_factory=dict)
+    default_channel: FieldTolerance = field(default_factory=FieldTolerance)
+    interpolate: str | None = None
 
     def judge(self, extracted: Mapping[str, Any], context: Context) -> Comparison:
         """Each channel is a mapping with `expected`, `actual` and optionally `extra_stats`."""
-        from symtest_numbers.tally import Tally
-
         if not extracted:
             raise SymtestError("there are no channels, so nothing to compare")
-        whole, rows = Tally(analyse=self.error_analysis), []
-        default = self.default_channel.over(self.over(USUAL))
+        whole, rows = Pass("thorough", analyse=self.error_analysis).tally, []
+        whole.positions_name_fields = True
+        if self.interpolate is not None:
+            from ._interpolation import interpolated
+
+            extracted = interpolated(extracted, self.interpolate.strip(), whole)
+        policy = Policy(self.default_channel, self.tolerances, default=self.over(USUAL))
+        policy.learn(extracted)
         for name in {**extracted, **self.channels}:
-            rule = self.channels.get(name, Tolerance()).over(default)
-            channel, tally = extracted.get(name), Tally(analyse=True)
-            if problem := _add(name, channel, rule, tally):
-                tally.differ(name, "numbers to compare", problem, "channel_error")
+            rule = policy.rules([name]).real
+            if name in self.channels:
+                rule = self.channels[name].over(rule)._replace(reach="named")
+            channel = extracted.get(name)
+            survey = bool(rule.scale_tol or rule.norm or rule.sign_is_free)
+            read = partial(_tally, name, channel, rule)
+            tally = in_passes(read, context, analyse=True, survey=survey)
             whole.merge(tally)
             rows.append(
                 {
@@ -49,8 +58,15 @@ class ChannelOptions(NumberOptions):
                     ],
                 }
             )
+        policy.report_unused(context, strict=not whole.total, names=extracted)
         found = whole.comparison(context)
         return Evidence(channels=rows).onto(found)
+
+
+def _tally(name: str, channel: Any, rule: Rule, current: Pass) -> Tally:
+    if problem := _add(name, channel, rule, current.tally):
+        current.tally.differ(name, "numbers to compare", problem, "channel_error")
+    return current.tally
 
 
 def _holds_a_boolean(values: Any) -> bool:

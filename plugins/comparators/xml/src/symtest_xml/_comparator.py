@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from symtest import Comparator, Comparison, Context, SymtestError
+from symtest_comparing import OpensCompressed
 from symtest_comparing.files import FileOptions
 from symtest_documents import display
-from symtest_numbers import Findings, NumberOptions
+from symtest_numbers import FieldName, FieldOptions, Findings
 
 from ._events import Tag, tags
 from ._ignoring import without
@@ -19,17 +21,24 @@ BLOCK = 1 << 16
 
 
 @dataclass(frozen=True, kw_only=True)
-class Xml(NumberOptions, FileOptions, Comparator):
+class Xml(FieldOptions, FileOptions, OpensCompressed, Comparator):
     ignore: tuple[str, ...] = ()
     """XPaths of elements, attributes or texts."""
 
     def compare(self, baseline: Path, actual: Path, context: Context) -> Comparison:
+        def read(findings: Findings) -> Comparison:
+            return self._compare(baseline, actual, findings, context)
+
+        return Findings.in_passes(read, self, "text_mismatch", context, is_mixed=True)
+
+    def _compare(
+        self, baseline: Path, actual: Path, findings: Findings, context: Context
+    ) -> Comparison:
         names = display(baseline), display(actual)
         old_type, old = read_doctype(self._chunks(baseline, context), names[0])
         new_type, new = read_doctype(self._chunks(actual, context), names[1])
         if self.ignore:
             old, new = self._without_ignored((old, new), names, context)
-        findings = Findings(self, "text_mismatch")
         if old_type != new_type:
             findings.differ("/ (DOCTYPE)", old_type, new_type, "doctype_mismatch")
         _Walk(findings, tags(old, names[0]), tags(new, names[1])).documents()
@@ -80,11 +89,17 @@ class _Walk:
         # Reading to the end finds what is wrong after the root.
         self.between_tags("/", [*self.old][-1], [*self.new][-1])
 
+    def field(self, place: str) -> FieldName:
+        """The numbers whose places differ only in their indexes are one field."""
+        if not self.findings.sees_all:
+            return FieldName()
+        return _field(re.sub(r"\[\d+\]", "", place))
+
     def between_tags(self, place: str, old: Tag, new: Tag) -> None:
         """Compare what came before two tags."""
         findings = self.findings
         if old.before or new.before:
-            findings.texts(place, old.before, new.before, "text_mismatch")
+            findings.texts(place, old.before, new.before, "text_mismatch", self.field(place))
             if old.spaced is not new.spaced and None not in (old.spaced, new.spaced):
                 shown = (f" {tag.before}" if tag.spaced else tag.before for tag in (old, new))
                 findings.differ(place, next(shown), next(shown), "space_mismatch")
@@ -120,7 +135,7 @@ class _Walk:
                     place, left, right, "extra_attribute" if left is None else "missing_attribute"
                 )
             else:
-                findings.texts(place, left, right, "attribute_mismatch")
+                findings.texts(place, left, right, "attribute_mismatch", self.field(place))
                 if (old.namespaces or new.namespaces) and left == right:
                     self.namespaces(place, name, old, new)
         children = 0
@@ -137,6 +152,15 @@ class _Walk:
                 for tag, side in ((old, self.old), (new, self.new))
             )
             findings.differ(here, next(counts), next(counts), "children_count_mismatch")
+
+
+@functools.lru_cache(4096)
+def _field(path: str) -> FieldName:
+    """`/cell/@u`, which also answers to `/cell`, `cell`, `cell/@u`, `@u` and `u`."""
+    steps = path.strip("/").split("/")
+    enclosing = ["/".join(steps[:count]) for count in range(1, len(steps))]
+    own = steps[-1].removeprefix("@"), steps[-1], "/".join(steps)
+    return FieldName(path, (*enclosing, *(f"/{each}" for each in enclosing), *own))
 
 
 def _skip(stream: Iterator[Tag], depth: int = 1) -> int:

@@ -38,3 +38,13 @@ def true_to_size(path: Path, context: Context) -> Path:
         )
     (copy := context.new_path(path.suffix)).write_bytes(data)
     return copy
+
+
+def looks_like_text(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    try:
+        with open(path, encoding="utf-8") as file:
+            return not any("\0" in chunk for chunk in iter(lambda: file.read(1 << 20), ""))
+    except (OSError, UnicodeError):
+        return False

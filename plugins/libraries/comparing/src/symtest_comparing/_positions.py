@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ._request import Request
 
 _TRACED_BYTES = 64 * 2**20
-_POSITION = re.compile(r"(?:^|(?<=\bat )|(?<=\())(line|row) (\d+)")
+_POSITION = re.compile(r"(?:^|(?<=\bat )|(?<=\()|(?<=, )|(?<=^  ))(line|row) (\d+)", re.MULTILINE)
 _HUNK = re.compile(r"^@@ -(\d+),(\d+) \+(\d+),(\d+) @@$", re.MULTILINE)
 
 

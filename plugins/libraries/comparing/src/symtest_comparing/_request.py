@@ -1,5 +1,7 @@
 """One comparison as the user asked for it: choosing the comparator, and calling it."""
 
+import re
+import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -19,10 +21,13 @@ from symtest_explain import Evidence
 from symtest_flags import Flags, Settings
 
 from ._chain import Chain
-from ._contents import is_blank, true_to_size
-from ._tolerances import omitted_limits
+from ._choosing import RANGE, Choice, RefinesBytes, choose, opens_compressed
+from ._contents import is_blank, looks_like_text, same_bytes, true_to_size
+from ._elsewhere import mind_data_elsewhere, note_compared, refuse_lfs_pointer
+from ._packing import has_magic, is_packed, packed_like, unpacked
+from ._tolerances import LIMITS, TOLERANCES, omitted_limits
 
-_RANGE = ("start_line", "end_line", "start_column", "end_column")
+_SELECTIONS = ("tolerances", "ignore", "key_columns", "interpolate", "block")
 
 
 def parse_pairs(pairs: Iterable[str]) -> dict[str, Any]:
@@ -34,22 +39,6 @@ def parse_pairs(pairs: Iterable[str]) -> dict[str, Any]:
             raise SymtestError(f"{pair!r} is not KEY=VALUE")
         values.setdefault(key.strip(), []).append(value)
     return {key: given if given[1:] else given[0] for key, given in values.items()}
-
-
-def infer_type(path: Path, context: Context) -> str:
-    """The comparator that has this extension as a second name; else binary."""
-    plugins = context.session.plugins
-    if path.is_dir():
-        return "directory"
-    if not (suffix := path.suffix.lower()) or suffix not in plugins.names("comparator", context):
-        return "binary"
-    alias = plugins.entry("comparator", suffix)
-    twins = (
-        entry.name
-        for entry in plugins.entries
-        if alias and entry.point.value == alias.point.value and not entry.name.startswith(".")
-    )
-    return next(twins, suffix)
 
 
 class TreeComparator(ABC):
@@ -106,6 +95,10 @@ class Request(NamedTuple):
     filters: Chain
     is_guessed: bool = False
     """The file is of no known type. It is compared as bytes, or as text once it has filters."""
+    equal_bytes_match: bool = False
+    """Then neither file need be opened, nor any library loaded."""
+    packed: tuple[Path, Path] | None = None
+    """If `baseline` and `actual` are unpacked copies: the files that the user named."""
 
     @classmethod
     def of(
@@ -117,16 +110,21 @@ class Request(NamedTuple):
         rest = dict(options)
         kind = str(rest.pop("type", None) or "auto").strip().lower()
         filters = Chain.parse(rest.pop("filters", None)).check(context)
-        filters = filters._replace(of_csv=name.suffix.lower() == ".csv")
-        is_guessed = False
+        filters = filters._replace(
+            of_csv=".csv" in map(str.lower, name.suffixes[-1 - is_packed(name) :])
+        )
+        choice = Choice(kind)
         if kind == "auto":
-            kind = infer_type(name, context)
-            is_guessed = kind == "binary"
-            ranged = any(rest.get(key) is not None for key in _RANGE)
-            if kind == "binary" and (
-                filters or (ranged and all(map(looks_like_text, (baseline, actual))))
-            ):
-                kind = "text"
+            choice = choose(name, (baseline, actual), rest, context, is_filtered=bool(filters))
+        kind, is_guessed = choice
+        if is_guessed and kind == "binary" and (asked := set(TOLERANCES).intersection(rest)):
+            raise SymtestError(
+                f"{display(name)} is neither text nor of a known type, so it cannot be compared"
+                f" with {min(asked)}; name its type"
+            )
+        equal_bytes_match = (
+            is_guessed and not filters and rest.keys().isdisjoint((*_SELECTIONS, *RANGE))
+        )
         plugin = context.session.plugins.find(Comparator, kind, context)
         if filters and not plugin.compares_lines:
             raise SymtestError(f"filters work on lines of text, not on type {kind}")
@@ -138,22 +136,48 @@ class Request(NamedTuple):
             rest["error_analysis"] = True
         if not issubclass(plugin, TreeComparator):  # Each of its files is a comparison of its own.
             rest |= omitted_limits(rest, parameters(plugin), context)
+        is_opened = opens_compressed(plugin) and (is_packed(baseline) or is_packed(actual))
+        if is_opened and getattr(plugin, "has_default_tolerance", False):
+            rest |= {limit: 0.0 for limit in LIMITS if rest.get(limit) is None}
         try:
-            return cls(kind, configure(plugin, rest), baseline, actual, filters, is_guessed)
+            comparator = configure(plugin, rest)
         except SymtestError as error:
             raise SymtestError(f"{kind} comparator: {error}") from None
+        equal_bytes_match &= is_opened or issubclass(plugin, RefinesBytes)
+        return cls(kind, comparator, baseline, actual, filters, is_guessed, equal_bytes_match)
 
     def run(self, context: Context) -> Comparison:
         """Filter both files and compare them. Raises SymtestError if that cannot be done."""
         self.require_files()
+        request = self.opened(context)
+        sides = request.baseline, request.actual
         if isinstance(self.comparator, PatternComparator):
-            return self.compare(self.baseline, self.actual, context)
+            return request.compare(*sides, context)
         try:
-            baseline = self.filters.file(self.baseline, context, self.encoding)
-            actual = self.filters.file(self.actual, context, self.encoding)
+            baseline, actual = (self.filters.file(side, context, self.encoding) for side in sides)
         except (Failed, OSError, UnicodeError) as error:
             raise SymtestError(str(error)) from error
-        return self.compare(baseline, actual, context)
+        return request.compare(baseline, actual, context)
+
+    def opened(self, context: Context) -> "Request":
+        """With a copy in place of each compressed file, if the comparator wants its content."""
+        sides = self.baseline, self.actual
+        if self.packed or not any(map(self._unpacks, sides)) or self._has_equal_bytes():
+            return self
+        refuse_lfs_pointer(*sides)
+        baseline, actual = (unpacked(s, context) if self._unpacks(s) else s for s in sides)
+        return self._replace(baseline=baseline, actual=actual, packed=sides)
+
+    def _unpacks(self, path: Path) -> bool:
+        if not is_packed(path) or not opens_compressed(type(self.comparator)):
+            return False
+        # An earlier symtest stored a plain result as it was, whatever the baseline's name.
+        old = self.baseline
+        is_plain = is_packed(old) and looks_like_text(old) and old.stat().st_size
+        return has_magic(path) or not is_plain
+
+    def _has_equal_bytes(self) -> bool:
+        return self.equal_bytes_match and same_bytes(self.baseline, self.actual)
 
     def require_files(self) -> None:
         for path in (self.actual, self.baseline) if self.comparator.needs_files else ():
@@ -163,26 +187,73 @@ class Request(NamedTuple):
                 raise SymtestError(f"{display(path)} is a pipe, a socket or a device, not a file")
 
     def compare(self, baseline: Path, actual: Path, context: Context) -> Comparison:
-        """The last part of `run`, on files that have been filtered."""
+        """The last part of `run`, on files that have been opened and filtered."""
+        named = self.packed or (self.baseline, self.actual)
         try:
+            found = self._blamed(baseline, actual, context)
+        except SymtestError as error:
+            refuse_lfs_pointer(*named)
+            if self.packed:
+                raise type(error)(self._with_packed_names(str(error))) from None
+            raise
+        note_compared(named[1:], context)
+        if found.identical:
+            mind_data_elsewhere(named[1], context, self.actual)
+        else:
+            refuse_lfs_pointer(*named)
+            diff, summary = map(self._with_packed_names, (found.diff, found.summary))
+            found = replace(found, diff=diff, summary=summary)
+        return Evidence(type=Evidence.of(found).type or self.type).onto(found)
+
+    def _with_packed_names(self, text: str) -> str:
+        for copy, original in zip((self.baseline, self.actual), self.packed or (), strict=False):
+            name = display(original).replace("\\", r"\\")
+            text = re.sub(rf"{re.escape(display(copy))}(?!\d)", name, text)
+        return text
+
+    def _blamed(self, baseline: Path, actual: Path, context: Context) -> Comparison:
+        try:
+            if self._has_equal_bytes():
+                return Comparison()
             if self.comparator.needs_files:
                 baseline, actual = true_to_size(baseline, context), true_to_size(actual, context)
-            comparison = self._compare(baseline, actual, context)
+            return self._compare(baseline, actual, context)
         except SymtestError:
             raise
         except (Failed, OSError) as error:
             raise SymtestError(str(error)) from error
         except (Exception, SystemExit) as error:
             raise context.session.plugins.blame("comparator", self.type, error) from error
-        return Evidence(type=Evidence.of(comparison).type or self.type).onto(comparison)
 
     def new_baseline(self, context: Context) -> Path:
-        stored = self.filters.stored(context).file(self.actual, context, self.encoding)
-        if not isinstance(self.comparator, PatternComparator):
-            return stored
-        content = self.comparator.updated(self.baseline, stored, self.filters, context)
-        (path := context.new_path(self.baseline.suffix)).write_bytes(content)
-        return path
+        """Compressed as the baseline's name says, if the comparator opens such files."""
+        old, new = self.baseline, self.actual
+        filters = self.filters.stored(context)
+        is_pattern = isinstance(self.comparator, PatternComparator)
+        if not (filters or is_pattern) and old.suffix.lower() == new.suffix.lower():
+            return new
+        stored = filters.file(self._content(new, context), context, self.encoding)
+        if isinstance(self.comparator, PatternComparator):
+            known = self._content(old, context) if old.exists() else old
+            content = self.comparator.updated(known, stored, self.filters, context)
+            (stored := context.new_path(old.suffix)).write_bytes(content)
+        packs = is_packed(old) and opens_compressed(type(self.comparator))
+        return packed_like(old, stored, context) if packs else stored
+
+    def exaggerate(self, target: Path, context: Context) -> str | None:
+        """`Comparator.exaggerate` of the actual file, which may be compressed."""
+        if not self._unpacks(self.actual):
+            return self.comparator.exaggerate(self.actual, target, context)
+        content = unpacked(self.actual, context)
+        change = self.comparator.exaggerate(
+            content, copy := context.new_path(content.suffix), context
+        )
+        if change:
+            shutil.copyfile(packed_like(self.actual, copy, context), target)
+        return change
+
+    def _content(self, path: Path, context: Context) -> Path:
+        return unpacked(path, context) if self._unpacks(path) else path
 
     @property
     def takes_filters(self) -> bool:
@@ -211,7 +282,7 @@ class Request(NamedTuple):
         originals = self.baseline, self.actual
         if is_blank(baseline) and is_blank(actual) and not all(map(is_blank, originals)):
             context.warn("the filters leave no line to compare")
-        if self.filters and any(getattr(self.comparator, key, None) for key in _RANGE):
+        if self.filters and any(getattr(self.comparator, key, None) for key in RANGE):
             from ._positions import mind_ranges
 
             mind_ranges(self, context)
@@ -227,13 +298,3 @@ class Request(NamedTuple):
 
             found = in_the_originals(found, self, context)
         return replace(found, diff=renamed(found.diff), summary=renamed(found.summary))
-
-
-def looks_like_text(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    try:
-        with open(path, encoding="utf-8") as file:
-            return not any("\0" in chunk for chunk in iter(lambda: file.read(1 << 20), ""))
-    except (OSError, UnicodeError):
-        return False

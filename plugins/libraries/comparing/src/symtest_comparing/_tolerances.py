@@ -7,7 +7,18 @@ from typing import Any
 from symtest import Context
 from symtest_flags import Settings
 
-_LIMITS = ("rtol", "atol")
+LIMITS = ("rtol", "atol")
+TOLERANCES = (
+    *LIMITS,
+    "scale_tol",
+    "ulps",
+    "norm",
+    "sign",
+    "tolerances",
+    "data_filter",
+    "interpolate",
+)
+"""The options that only a comparator of numbers takes."""
 
 
 def omitted_limits(
@@ -16,7 +27,7 @@ def omitted_limits(
     """The options to add for a comparator that `takes` these. Its parts inherit them."""
     if not Settings.of(context.case).strict or not _gives_a_limit(options):
         return {}
-    return {name: 0.0 for name in _LIMITS if name in takes and options.get(name) is None}
+    return {name: 0.0 for name in LIMITS if name in takes and options.get(name) is None}
 
 
 def _gives_a_limit(value: object) -> bool:
@@ -29,6 +40,6 @@ def _gives_a_limit(value: object) -> bool:
     if not isinstance(value, Mapping):
         return False
     return any(
-        (key in _LIMITS and isinstance(item, str | int | float)) or _gives_a_limit(item)
+        (key in LIMITS and isinstance(item, str | int | float)) or _gives_a_limit(item)
         for key, item in value.items()
     )

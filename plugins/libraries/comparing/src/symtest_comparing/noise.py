@@ -77,7 +77,7 @@ def is_relative(limits: Mapping[str, Any]) -> bool:
 
 def names_a_tolerance(options: Mapping[str, Any]) -> bool:
     """Whether options spell one as all of our comparators do."""
-    return "rtol" in options or "atol" in options
+    return any(name in options for name in ("rtol", "atol", "scale_tol", "ulps"))
 
 
 def hides_a_count(limits: Mapping[str, Any], texts: Iterable[str]) -> bool:

@@ -1,6 +1,6 @@
 """Formats a symtest result for reports, the same way for every reporter."""
 
-from ._evidence import ErrorStatistics, Evidence, Series
+from ._evidence import ErrorStatistics, Evidence, FieldDifference, Series
 from ._failures import Line, Style, difference_lines, explain, explain_text
 from ._reports import report_path, strict, summary, write_report
 from ._rerun import RerunFlags, rerun_command
@@ -10,6 +10,7 @@ from ._written import Written
 __all__ = [
     "ErrorStatistics",
     "Evidence",
+    "FieldDifference",
     "Line",
     "RerunFlags",
     "Series",

@@ -35,6 +35,16 @@ class Series(TypedDict):
     allowed: list[float]
 
 
+class FieldDifference(TypedDict):
+    name: str
+    mismatched: int
+    worst_at: str
+    error: float
+    error_over_tolerance: float
+    box: list[list[int]]
+    """For two or more axes, the first and the last index of a mismatch on each."""
+
+
 class Evidence(NamedTuple):
     type: str | None = None
     """The comparator's name."""
@@ -52,6 +62,8 @@ class Evidence(NamedTuple):
     """For two folders, the paths within them that differ."""
     partial: bool | None = None
     """There may be more differences than were counted."""
+    fields: Sequence[FieldDifference] | None = None
+    """Those that differ, worst first."""
 
     @classmethod
     def of(cls, comparison: Comparison) -> "Evidence":

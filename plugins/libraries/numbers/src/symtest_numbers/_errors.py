@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import decimal
+import sys
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from ._rules import Rule
 
@@ -51,9 +52,12 @@ def suspects(old: Array, new: Array, rule: Rule, scratch: Array) -> Array | None
     return np.flatnonzero(~(excess <= 0))
 
 
-def measure(old: Array, new: Array, rule: Rule) -> Errors:
+def measure(old: Array, new: Array, rule: Rule, narrow: DTypeLike = np.float64) -> Errors:
+    """`ulps` counts in the type `narrow`."""
     measures = {"i": _integers, "u": _integers, "O": _decimals}
     distance, baseline, larger, matches = measures.get(old.dtype.kind, _floats)(old, new, rule)
+    if rule.ulps:
+        matches |= _within_ulps(old, new, rule.ulps, narrow)
     compared = np.ones(len(old), bool)
     if data_filter := rule.data_filter:
         sides = [
@@ -64,6 +68,72 @@ def measure(old: Array, new: Array, rule: Rule) -> Errors:
             np.isnan(sides[0]) != np.isnan(sides[1])
         )
     return Errors(distance, baseline, larger, matches | ~compared, compared)
+
+
+def pairwise(rule: Rule, scale: float) -> Rule:
+    """The rule for each pair of a field of this scale. Under a norm, any finite pair passes."""
+    if rule.norm:
+        return rule._replace(atol=sys.float_info.max, given=frozenset())
+    if rule.scale_tol:
+        return rule._replace(atol=max(rule.atol, rule.scale_tol * scale), given=frozenset())
+    return rule
+
+
+def allowance(larger: Array, rule: Rule, narrow: DTypeLike = np.float64) -> Array:
+    """How far apart pairs of these magnitudes may be."""
+    allowed: Array = np.maximum(rule.rtol * larger, rule.atol)
+    if rule.ulps and np.dtype(narrow).kind in "fc":
+        step = np.spacing(larger.astype(np.finfo(narrow).dtype)).astype(float)
+        allowed = np.fmax(allowed, rule.ulps * step)
+    return allowed
+
+
+def ratio(distance: Array, scale: Array) -> Array:
+    return np.nan_to_num(np.where(distance == 0, 0, distance / scale), nan=np.inf, posinf=np.inf)
+
+
+def magnitudes(values: Array) -> Array:
+    return np.asarray(np.abs(values if values.dtype.kind in "fc" else values.astype(float)))
+
+
+def largest_finite(values: Array) -> float:
+    sizes = magnitudes(values)
+    if not np.isfinite(largest := sizes.max(initial=0)):
+        largest = sizes.max(initial=0, where=np.isfinite(sizes))
+    return min(float(largest), sys.float_info.max)
+
+
+def negated(values: Array) -> Array:
+    if values.dtype.kind == "O":
+        return np.array([value.copy_negate() for value in values], "O")  # `-` would round.
+    if values.dtype.kind == "u":
+        return values
+    return -values.astype(np.int64) if values.dtype.kind == "i" else -values
+
+
+def _within_ulps(old: Array, new: Array, ulps: int, narrow: DTypeLike) -> Array:
+    if old.dtype.kind in "iu":
+        return _integers(old, new, Rule(0, ulps))[3]
+    if old.dtype.kind == "c":
+        part = np.finfo(narrow).dtype
+        real = _within_ulps(old.real, new.real, ulps, part)
+        return np.asarray(real & _within_ulps(old.imag, new.imag, ulps, part))
+    left, right = old.astype(narrow), new.astype(narrow)
+    if left.itemsize > 8:  # No integer is as wide as a long double.
+        close = np.abs(left - right) <= ulps * np.spacing(np.minimum(np.abs(left), np.abs(right)))
+    else:
+        first, second = _ordinal(left), _ordinal(right)
+        apart = np.maximum(first, second).view(np.uint64) - np.minimum(first, second).view(
+            np.uint64
+        )
+        close = apart <= np.uint64(ulps)
+    return np.asarray(close & np.isfinite(left) & np.isfinite(right))
+
+
+def _ordinal(values: Array) -> Array:
+    """Each float's place among those of its type, counted from 0."""
+    steps = np.abs(values).view(f"i{values.itemsize}").astype(np.int64)
+    return np.where(values < 0, -steps, steps)
 
 
 def _floats(old: Array, new: Array, rule: Rule) -> tuple[Array, Array, Array, Array]:

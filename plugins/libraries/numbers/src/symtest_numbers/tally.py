@@ -4,61 +4,102 @@ from __future__ import annotations
 
 import decimal
 import math
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+import fastnumbers
 import numpy as np
 
 from symtest import Comparison, Context, Difference
 from symtest_explain import ErrorStatistics, Evidence, Series
 from symtest_flags import Settings
 
+from ._accounts import Account, Frontier, Worst
 from ._digits import exact_values
 from ._digits import is_too_fine as is_too_fine
-from ._errors import Array, Errors, measure, suspects
+from ._errors import (
+    Array,
+    Errors,
+    allowance,
+    largest_finite,
+    measure,
+    negated,
+    pairwise,
+    ratio,
+    suspects,
+)
+from ._hints import hints
+from ._passes import Mismatch, Pass
+from ._places import Grid as Grid
+from ._places import Where as Where
+from ._places import picked as picked
+from ._places import shifted as shifted
 from ._plot import series
 from ._rules import Rule
 from ._spelling import to_float
+from ._summary import field_differences, field_lines, other_lines
 
-Where = Callable[[int], str]
-"""The position of the pair at an index. It is asked only about the few pairs that are reported."""
+if TYPE_CHECKING:
+    from ._survey import Measures
 
 LISTED = 50
 BLOCK = 1 << 15
 """Pairs judged at a time, so that the temporaries stay in the processor's cache."""
 
 
-class _Worst(NamedTuple):
+class Block(NamedTuple):
+    """Pairs from one field, widened to one type."""
+
+    old: Array
+    new: Array
+    rule: Rule
+    where: Where
+    kind: str
+    label: str
+    narrow: np.dtype[Any]
+    """The narrower of the types that they had."""
+
+
+class _Largest(NamedTuple):
     error: float = -1.0
     position: str | None = None
 
 
 class Tally:
-    """Counts differences of every kind, lists the first, and keeps the worst errors.
+    """Counts differences of every kind, lists the first, and keeps an account of each field.
 
     Not for two threads at once: give each its own, and `merge` them.
     """
 
-    def __init__(self, *, analyse: bool = False) -> None:
+    def __init__(self, *, analyse: bool = False, within: Pass | None = None) -> None:
+        within = within or Pass(analyse=analyse)
         self.analyse = analyse
+        self.wants_all = within.wants_all
         self.sees_all = True
         """False if the caller leaves out pairs that it knows to be equal."""
         self.is_part = False
         """True if the caller has found other differences, which no tolerance would pass."""
+        self.knows_fields = True
+        """False if the caller has given several fields one label."""
+        self.positions_name_fields = False
         self.listed: list[Difference] = []
         self.total = 0
         self.numbers = 0
         self.mismatched = 0
         self.notes: list[str] = []
         """Hints for the summary of a failure."""
+        self.measures: Mapping[str, Measures] = within.measures or {}
+        self._stage = within.stage
+        self._accounts: dict[str, Account] = {}
+        self._otherwise: Counter[str] = Counter()
+        self._frontier = Frontier()
         self._skipped = 0
         self._default_decided = ""
         self._beyond_doubles = False
         self._sum = self._sum_of_squares = 0.0
-        self._needed_rtol = self._needed_atol = 0.0
-        self._default_rtol = 0.0
-        self._absolute = self._relative = _Worst()
-        self._series: tuple[float, Series | None] = -1.0, None
+        self._absolute = self._relative = _Largest()
+        self._series: tuple[tuple[float, ...], Series | None] = (), None
         self._scratch = np.empty((2, BLOCK))
 
     @property
@@ -66,11 +107,16 @@ class Tally:
         """How many more differences will be listed."""
         return max(LISTED - len(self.listed), 0)
 
-    def differ(self, position: str, expected: Any, actual: Any, kind: str) -> None:
-        """Count a difference that is not one of numbers."""
-        self.total += 1
+    def differ(self, position: str, expected: Any, actual: Any, kind: str, label: str = "") -> None:
+        """Count a difference that is not one of numbers. `label` is the name of its field."""
         if self.room:
             self.listed.append(Difference(position, expected, actual, kind))
+        self.count_unlisted(1, label)
+
+    def count_unlisted(self, count: int, label: str = "") -> None:
+        self.total += count
+        if label and count:
+            self._otherwise[label] += count
 
     def add(
         self,
@@ -82,19 +128,21 @@ class Tally:
         kind: str = "content",
         label: str = "",
     ) -> None:
-        """Judge two flat arrays of one type and length: floats, complex, integers or Decimals.
+        """Judge two flat arrays of one kind and length: floats, complex, integers or Decimals.
 
-        `label` names them in a plot.
+        `label` is the name of their field.
         """
-        if "rtol" not in rule.given:
-            self._default_rtol = max(self._default_rtol, rule.rtol)
-        wide = old.dtype
-        if old.dtype.kind in "fc":
-            wide = np.promote_types(old.dtype, np.float64)
+        wide = np.promote_types(old.dtype, new.dtype)
+        narrow = np.dtype(float)
+        if wide.kind in "fc":
+            narrow = min(old.dtype, new.dtype, key=lambda each: each.itemsize).newbyteorder("=")
+            wide = np.promote_types(wide, np.float64)
         with np.errstate(all="ignore"):
             for start in range(0, len(old), BLOCK):
                 left, right = (np.asarray(side[start : start + BLOCK], wide) for side in (old, new))
-                self._add_block(left, right, rule, shifted(where, start), kind, label)
+                self._add_block(
+                    Block(left, right, rule, shifted(where, start), kind, label, narrow)
+                )
 
     def add_words(
         self,
@@ -107,7 +155,7 @@ class Tally:
         label: str = "",
     ) -> None:
         """Judge numbers as they were written. Where a double would lose digits, all count."""
-        left, right = (np.fromiter(map(to_float, side), float, len(side)) for side in (old, new))
+        left, right = (fastnumbers.try_array(side, on_fail=to_float) for side in (old, new))
         lossy = np.fmax(np.abs(left), np.abs(right)) >= 2.0**53
         fine = np.flatnonzero(is_too_fine(left, right, rule)).tolist()
         lossy[[n for n in fine if old[n] != new[n]]] = True
@@ -115,9 +163,7 @@ class Tally:
             self.add(left, right, rule, where, kind=kind, label=label)
             return
         held = np.flatnonzero(~lossy)
-        self.add(
-            left[held], right[held], rule, lambda n: where(int(held[n])), kind=kind, label=label
-        )
+        self.add(left[held], right[held], rule, picked(where, held), kind=kind, label=label)
         rest, pairs = [], []
         for index in np.flatnonzero(lossy).tolist():
             if pair := exact_values(old[index], new[index]):
@@ -128,69 +174,128 @@ class Tally:
         left, right = np.array(pairs, "O").reshape(-1, 2).T
         self.add(left, right, rule, lambda n: where(rest[n]), kind=kind, label=label)
 
-    def _add_block(
-        self, old: Array, new: Array, rule: Rule, where: Where, kind: str, label: str
-    ) -> None:
-        self.numbers += len(old)
-        # With a filter, it also matters whether anything was compared at all.
-        thorough = self.analyse or (rule.data_filter and self._skipped == self.numbers - len(old))
+    def _add_block(self, block: Block) -> None:
+        self.numbers += len(block.old)
+        account = self._account(block)
+        if account.is_negated and block.rule.sign_is_free:
+            block = block._replace(new=negated(block.new))
+        known = self.measures.get(block.label)
+        rule = pairwise(block.rule, known.scale if known else 0.0)
         # Until the verdict or the warning is settled, the user's own limit picks the suspects.
         own = None if self.total or self._default_decided else rule.without_default()
-        indexes = (
-            np.arange(len(old)) if thorough else suspects(old, new, own or rule, self._scratch)
-        )
-        if indexes is None:
+        if (indexes := self._suspects(block, own or rule)) is None:
             return
-        everything = len(indexes) == len(old)
-        errors = (
-            measure(old, new, rule) if everything else measure(old[indexes], new[indexes], rule)
-        )
+        everything = len(indexes) == len(block.old)
+        old, new = block[:2] if everything else (block.old[indexes], block.new[indexes])
+        errors, where = measure(old, new, rule, block.narrow), picked(block.where, indexes)
         self._skipped += len(indexes) - int(np.count_nonzero(errors.compared))
         bad = np.flatnonzero(~errors.matches)
         counted = np.flatnonzero(errors.compared) if self.analyse else bad
+        if bad.size and self._stage == "quick":
+            raise Mismatch
         if counted.size:
-            self._record_errors(errors, counted, lambda n: where(int(indexes[n])))
-        if not bad.size:
-            if own and (saved := np.flatnonzero(errors.exceed(own))).size:
-                self._default_decided = _name_default(rule, where(int(indexes[saved[0]])))
+            self._record_errors(errors, counted, where)
+        if self._stage != "quick":
+            self._record_needs(account, block.rule, errors)
+        if bad.size:
+            self._record_mismatches(account, block._replace(rule=rule), errors, indexes, bad)
+        elif own and (saved := np.flatnonzero(errors.exceed(own))).size:
+            self._default_decided = _name_default(rule, where(int(saved[0])))
+
+    def _account(self, block: Block) -> Account:
+        if not (account := self._accounts.get(block.label)):
+            account = self._accounts[block.label] = Account(block.label, block.rule)
+            if known := self.measures.get(block.label):
+                account.is_negated = block.rule.sign_is_free and known.is_negated
+        account.numbers += len(block.old)
+        if self._stage == "thorough":
+            account.scale = max(account.scale, largest_finite(block.old))
+        if block.rule.norm and not account.is_norm_judged:
+            self._judge_norm(account, block.rule)
+        elif account.rule.reach in ("limits", "none"):
+            account.rule = block.rule  # The rule for whole numbers says least about a field.
+        return account
+
+    def _judge_norm(self, account: Account, rule: Rule) -> None:
+        account.rule, account.is_norm_judged = rule, True
+        known, is_negated = self.measures[account.name], account.is_negated
+        worst = known.of_norm(rule, is_negated)
+        place = f"the {rule.norm} norm of {account.name}"
+        account.needs(worst.relative, worst.error)
+        self._frontier.add(np.array([worst.relative]), np.array([worst.error]))
+        if worst.excess > 1:
+            if self._stage == "quick":
+                raise Mismatch
+            account.note(worst)
+            allowed = f"a difference of at most {worst.error / worst.excess:.3g}"
+            self.differ(place, allowed, worst.error, "norm")
+        elif (own := rule.without_default()) and known.of_norm(own, is_negated).excess > 1:
+            self._default_decided = self._default_decided or _name_default(rule, place)
+
+    def _suspects(self, block: Block, rule: Rule) -> Array | None:
+        # With a filter, it also matters whether anything was compared at all.
+        if self.analyse or (rule.data_filter and self._skipped == self.numbers - len(block.old)):
+            return np.arange(len(block.old))
+        # A hint must also pass the pairs that match now, so a thorough pass clears only equal ones.
+        clearing = Rule(0.0, 0.0) if self._stage == "thorough" else rule
+        return suspects(block.old, block.new, clearing, self._scratch)
+
+    def _record_needs(self, account: Account, rule: Rule, errors: Errors) -> None:
+        counted = ~errors.matches if rule.norm else errors.compared & (errors.distance > 0)
+        if not counted.any():
             return
+        distance = errors.distance[counted]
+        relative = ratio(distance, errors.larger[counted])
+        account.needs(float(relative.max()), float(distance.max()))
+        account.has_unequal_whole |= rule.reach == "limits"
+        account.has_unequal_exact |= rule.reach == "none"
+        self._frontier.add(relative, distance)
+
+    def _record_mismatches(
+        self, account: Account, block: Block, errors: Errors, indexes: Array, bad: Array
+    ) -> None:
+        """`errors` are those of the block's pairs at `indexes`, and `bad` counts among those."""
+        old, new, where, places = block.old, block.new, block.where, indexes[bad]
+        account.mismatched += len(bad)
         self.mismatched += len(bad)
         self.total += len(bad)
-        for index in indexes[bad[: self.room]].tolist():
-            self.listed.append(
-                Difference(where(index), _plain(old[index]), _plain(new[index]), kind)
-            )
+        for index in places[: self.room].tolist():
+            values = _plain(old[index]), _plain(new[index])
+            self.listed.append(Difference(where(index), *values, block.kind))
         distance = errors.distance[bad]
         if old.dtype.kind == "O":
             self._beyond_doubles |= any(
                 old[index].is_finite() and new[index].is_finite()
-                for index in indexes[bad[(distance == 0) | (distance == np.inf)]]
+                for index in places[(distance == 0) | (distance == np.inf)]
             )
-        self._needed_atol = max(self._needed_atol, float(distance.max()))
-        self._needed_rtol = max(
-            self._needed_rtol, float(_ratio(distance, errors.larger[bad]).max())
+        excess = ratio(distance, allowance(errors.larger[bad], block.rule, block.narrow))
+        at = int(np.where(excess == excess.max(), distance, -1).argmax())
+        relative = ratio(distance[[at]], errors.baseline[bad[[at]]])[0]
+        worst = Worst(
+            float(excess[at]), float(distance[at]), float(relative), where(int(places[at]))
         )
-        if (worst := float(distance.max())) > self._series[0]:
-            self._series = (
-                worst,
-                series(old, new, int(indexes[bad[distance.argmax()]]), rule, where, label),
-            )
+        account.note(worst)
+        if isinstance(where, Grid) and len(where.shape) > 1:
+            account.enclose(tuple((int(a.min()), int(a.max())) for a in where.indexes(places)))
+        if account.worst is worst and account.severity > self._series[0]:
+            plot = series(old, new, int(places[at]), block.rule, where, block.label)
+            self._series = account.severity, plot
 
     def _record_errors(self, errors: Errors, counted: Array, where: Where) -> None:
         distance = errors.distance[counted]
         self._sum += float(distance.sum())
         self._sum_of_squares += float(np.square(distance).sum())
 
-        def worse(known: _Worst, values: Array) -> _Worst:
+        def worse(known: _Largest, values: Array) -> _Largest:
             index = int(values.argmax())
             return (
-                _Worst(float(values[index]), where(int(counted[index])))
+                _Largest(float(values[index]), where(int(counted[index])))
                 if values[index] > known.error
                 else known
             )
 
         self._absolute = worse(self._absolute, distance)
-        self._relative = worse(self._relative, _ratio(distance, errors.baseline[counted]))
+        self._relative = worse(self._relative, ratio(distance, errors.baseline[counted]))
 
     def merge(self, other: Tally) -> None:
         """Add what another tally saw, as if it came after all of this one."""
@@ -200,8 +305,10 @@ class Tally:
         self._beyond_doubles |= other._beyond_doubles
         for name in ("total", "numbers", "mismatched", "_skipped", "_sum", "_sum_of_squares"):
             setattr(self, name, getattr(self, name) + getattr(other, name))
-        for name in ("_needed_atol", "_needed_rtol", "_default_rtol"):
-            setattr(self, name, max(getattr(self, name), getattr(other, name)))
+        self._otherwise += other._otherwise
+        self._frontier.merge(other._frontier)
+        for name, account in other._accounts.items():
+            self._accounts.setdefault(name, Account(name, account.rule)).merge(account)
         for name in ("_absolute", "_relative", "_series"):
             setattr(
                 self, name, max(getattr(self, name), getattr(other, name), key=lambda each: each[0])
@@ -223,44 +330,57 @@ class Tally:
             statistics["rms_abs_error"] = math.sqrt(self._sum_of_squares / (compared or 1))
         return statistics
 
+    def _failed(self) -> list[Account]:
+        failed = (account for account in self._accounts.values() if account.worst)
+        return sorted(failed, key=lambda account: account.severity, reverse=True)
+
     def summary(self) -> str:
         lines = []
-        if self.mismatched:
-            share = f" of {self.numbers:,}" if self.sees_all else ""
-            noun = "value differs" if self.mismatched == 1 and not share else "values differ"
+        if failed := self._failed():
             lines = [
-                f"{self.mismatched:,}{share} {noun}",
-                f"worst absolute error {self._absolute.error:.3g} at {self._absolute.position}",
-                f"worst relative error {self._relative.error:.3g} at {self._relative.position}",
+                self._headline(len(failed)),
+                *field_lines(
+                    failed, has_counts=self.sees_all, names_places=not self.positions_name_fields
+                ),
             ]
-            if self._beyond_doubles:
-                lines[1:] = ["some errors are too large or too small for a double"]
-            elif not math.isfinite(self._needed_atol):
-                lines.append("no tolerance would pass: a NaN or an infinity is on one side only")
-            else:
-                rtol, atol = map(_round_up, (self._needed_rtol, self._needed_atol))
-                # An rtol that suits the whole numbers would replace the default of the others.
-                rtol = max(rtol, self._default_rtol)
-                subject = "the numbers" if self.total > self.mismatched or self.is_part else "it"
-                lines.append(f"{subject} would pass with rtol {rtol:g}, or with atol {atol:g}")
+        if self._otherwise and self.total > 1:
+            lines += other_lines(self._otherwise)
+        if failed:
+            lines += self._hints()
         return "\n".join([*lines, *dict.fromkeys(self.notes)]) if self.total else ""
+
+    def _headline(self, fields: int) -> str:
+        share = f" of {self.numbers:,}" if self.sees_all else ""
+        noun = "value differs" if self.mismatched == 1 and not share else "values differ"
+        count = f"{self.mismatched:,}{share} {noun}"
+        if fields == 1:
+            return f"{count if self.mismatched else '1 field differs'}; the worst place:"
+        count = f"{count}, in {fields:,} fields" if self.mismatched else f"{fields:,} fields differ"
+        return f"{count}; the worst place of each:"
+
+    def _hints(self) -> list[str]:
+        if self._beyond_doubles:
+            return ["some errors are too large or too small for a double"]
+        norms = sum(each.kind == "norm" for each in self.listed)
+        subject = "the numbers" if self.total > self.mismatched + norms or self.is_part else "it"
+        is_complete = self._stage == "thorough" and self.sees_all and self.knows_fields
+        return hints([*self._accounts.values()], self._frontier if is_complete else None, subject)
 
     def comparison(self, context: Context) -> Comparison:
         if self.numbers and self._skipped == self.numbers:
             context.warn("the data filter skipped every number, so none was compared")
         if self._default_decided and not (self.total or self.is_part):
             context.warn(self._default_decided)
-        if self.mismatched and self._default_rtol and Settings.of(context.case).strict:
+        failed = self._failed()
+        has_default = any(each.rule.rtol and "rtol" not in each.rule.given for each in failed)
+        if has_default and Settings.of(context.case).strict:
             self.notes.append("under strict, a tolerance that you give turns the defaults off")
         evidence = Evidence(
             error_stats=self.statistics() if self.analyse or self.mismatched else None,
             series=self._series[1],
+            fields=field_differences(failed) or None,
         )
         return evidence.onto(Comparison(tuple(self.listed), self.total, self.summary()))
-
-
-def shifted(where: Where, offset: int) -> Where:
-    return lambda index: where(offset + index)
 
 
 def _name_default(rule: Rule, position: str) -> str:
@@ -269,10 +389,6 @@ def _name_default(rule: Rule, position: str) -> str:
         f"{position} is beyond {given} {getattr(rule, given):g}, and passes only by the default"
         f" {default} {getattr(rule, default):g}; set {default} too, to 0 or to what you accept"
     )
-
-
-def _ratio(distance: Array, scale: Array) -> Array:
-    return np.nan_to_num(np.where(distance == 0, 0, distance / scale), nan=np.inf, posinf=np.inf)
 
 
 def _plain(value: Any) -> Any:
@@ -284,9 +400,3 @@ def _plain(value: Any) -> Any:
     ):
         return int(item)
     return item if isinstance(item, int | float) else str(item)
-
-
-def _round_up(value: float) -> float:
-    """To two digits, and never below a value that rounding might have made too small."""
-    padded = decimal.Decimal(value) if value.is_integer() else decimal.Decimal(value * (1 + 1e-12))
-    return float(decimal.Context(2, rounding=decimal.ROUND_CEILING).create_decimal(padded))

@@ -98,7 +98,8 @@ def _convert(value: Any, wanted: Any) -> Any:
         return Path(value)
     if isinstance(origin, EnumType) and not isinstance(value, origin):
         return _choice(value, {str(each.value): each for each in wanted})
-    if dataclasses.is_dataclass(origin) and type(value) is not origin:
+    # An instance of a base is what a program passed before the option grew.
+    if dataclasses.is_dataclass(origin) and type(value) not in origin.__mro__[:-1]:  # type: ignore[union-attr]
         return configure(wanted, _table(value))
     return value
 

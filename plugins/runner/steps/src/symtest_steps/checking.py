@@ -232,7 +232,8 @@ class Checking:
             if request:
                 request = request._replace(actual=self.actual().original())
                 request.require_files()
-                sides = self._filtered(request.encoding)
+                request = request.opened(self.context)
+                sides = self._filtered(request.encoding, request if request.packed else None)
                 if namesake_of(self.check.subject):
                     return _stand_ins.compared(
                         self.check.subject.name, request, sides, self.context
@@ -257,7 +258,7 @@ class Checking:
         except (SymtestError, OSError):
             return False
 
-    def _filtered(self, encoding: str) -> tuple[Path, Path]:
+    def _filtered(self, encoding: str, opened: Request | None = None) -> tuple[Path, Path]:
         """The baseline and the actual file, as they are compared."""
         old_copy = new_copy = None
         if copies := self.check.copies:
@@ -266,6 +267,8 @@ class Checking:
             scrub_at_the_end(old_copy, self.context)
             scrub_at_the_end(new_copy, self.context)
         actual, expected = self.actual(), self.expected()
+        if opened:
+            actual, expected = actual.read_from(opened.actual), expected.read_from(opened.baseline)
         self._require_text(actual, new := actual.file(new_copy, encoding))
         old = expected.file(old_copy, encoding)
         if self.check.reading.needs_text and is_blank(old):

@@ -20,7 +20,10 @@ class Compare(Action):
         check = as_check(call)
         if any("$" in arg for arg in call.args):
             return
-        context = Context(session, Case("", call.location, (), folder=str(session.workspace)))
+        source = os.path.abspath(call.location.path)  # It decides which project's types apply.
+        context = Context(
+            session, Case("", call.location, (), source=source, folder=str(session.workspace))
+        )
         if isinstance(check.subject, File):
             # It may be a folder that the test has yet to make.
             other_type = None if os.path.splitext(check.subject.name)[1] else "directory"

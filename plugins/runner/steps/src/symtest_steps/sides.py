@@ -55,6 +55,11 @@ class Side:
             is_expected=self._is_expected,
         )
 
+    def read_from(self, copy: Path) -> "Side":
+        side = self.through(self._filters)
+        side._source = [copy]
+        return side
+
     def text(self) -> str:
         if self._text is None:
             self._text = self._whole()

@@ -161,7 +161,7 @@ def _always(value: Subject) -> Callable[[Subject], Subject]:
 
 def _exaggerate(check: Check, request: Request, target: Path, context: Context) -> str:
     comparator = request.comparator
-    change = comparator.exaggerate(request.actual, target, context)
+    change = request.exaggerate(target, context)
     if change is not None:
         return change
     # It does not say, but its tolerance may be spelt as it is for all of ours.

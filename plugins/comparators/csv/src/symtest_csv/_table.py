@@ -1,0 +1,153 @@
+"""Columns that white space parts, such as a table in a solver's log.
+
+The table is cut out into a file of its own, with tabs between the cells, and compared as that.
+"""
+
+from __future__ import annotations
+
+import itertools
+import re
+from array import array
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from symtest import Comparator, Comparison, Context, Difference, Location, SymtestError
+from symtest_comparing import OpensCompressed
+from symtest_deadlines import Regex
+from symtest_documents import display
+from symtest_explain import Evidence
+from symtest_numbers import Policy, is_number
+
+from ._rows import Dialect, Row
+from ._tabular import Layout, Tabular
+
+_TABS = Dialect("\t", "", ".")
+_BATCH = 4096
+
+
+@dataclass
+class _Cut:
+    path: Path
+    lines: array[int] = field(default_factory=lambda: array("q"))
+    """For each row, its line in the file."""
+    first_rows: dict[int, Row] = field(default_factory=dict)
+    """Of each table, by its line."""
+    caption: Row = field(default_factory=list)
+    """The last comment before the first row."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Table(Tabular, OpensCompressed, Comparator):
+    comment: str = "#"
+    header: bool | None = None
+    """Whether the first row names the columns. By default it does if it holds no number."""
+    start: str | None = None
+    end: str | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _regex("start", self.start), _regex("end", self.end)
+
+    def compare(self, baseline: Path, actual: Path, context: Context) -> Comparison:
+        old, new = self._cut_out(baseline, context), self._cut_out(actual, context)
+        if not old.lines:
+            raise SymtestError(f"{display(baseline)} holds no row of a table")
+        layout = Layout(_TABS, self._names(old, baseline), Policy(self, self.tolerances))
+        for path in (old.path, new.path):
+            self.first_row(path, _TABS)  # It refuses a line that is too long.
+        found = self.compare_rows((old.path, new.path), layout, context)
+        return _by_line(found, old.lines, new.lines)
+
+    def exaggerate(self, source: Path, target: Path, context: Context) -> str:
+        from symtest_comparing.noise import double_numbers
+
+        return double_numbers(source, target) if self.given else ""
+
+    def _names(self, cut: _Cut, path: Path) -> Row:
+        first, *later = cut.first_rows.items()
+        row = first[1]
+        has_header = not any(map(is_number, row)) if self.header is None else self.header
+        if self.header is not False and any(map(is_number, row)) and len(cut.caption) == len(row):
+            return cut.caption  # As numpy and gnuplot write it.
+        if not has_header:
+            return [""] * len(row)
+        odd = next((line for line, other in later if other != row), None)
+        if odd and (self.tolerances or self.ignore or self.key_columns):
+            raise SymtestError(
+                "this table has other columns than the first; make `start` match only one kind",
+                Location(display(path), odd),
+            )
+        return row
+
+    def _cut_out(self, path: Path, context: Context) -> _Cut:
+        cut = _Cut(context.new_path(".tsv"))
+        with open(cut.path, "w", encoding=self.encoding) as file:
+            is_first = False
+            for number, line, starts in self._lines(path, context):
+                text, _, remark = line.partition(self.comment) if self.comment else (line, "", "")
+                is_first |= starts
+                if not (row := text.split()):
+                    if not cut.lines and remark.strip():
+                        cut.caption = remark.lstrip(self.comment).split()
+                    continue
+                if is_first:
+                    cut.first_rows[number], is_first = row, False
+                cut.lines.append(number)
+                file.write("\t".join(row) + "\n")
+        return cut
+
+    def _lines(self, path: Path, context: Context) -> Iterator[tuple[int, str, bool]]:
+        """Those of every table, each with its number and whether it is a table's first."""
+        start, end = _regex("start", self.start), _regex("end", self.end)
+        number = opened_at = 0
+        is_inside = False
+        with self.open_text(path) as file:
+            while lines := [line.removesuffix("\n") for line in itertools.islice(file, _BATCH)]:
+                starts, ends = (
+                    set(each.select(lines, context) if each else ()) for each in (start, end)
+                )
+                for line in lines:
+                    number += 1
+                    is_inside = is_inside and line not in ends
+                    opens = not is_inside and (line in starts if start else number == 1)
+                    if opens:
+                        is_inside, opened_at = True, number
+                    if is_inside:
+                        yield number, line, opens
+        if start and not opened_at:
+            raise SymtestError(f"start {self.start!r} matches no line of {display(path)}")
+        if end and (is_inside or not opened_at):
+            where = f"{display(path)} after line {opened_at}"
+            raise SymtestError(f"end {self.end!r} matches no line of {where}")
+
+
+def _regex(option: str, pattern: str | None) -> Regex | None:
+    try:
+        return None if pattern is None else Regex(pattern)
+    except re.error as error:
+        raise SymtestError(f"invalid {option} {pattern!r}: {error}") from None
+
+
+def _by_line(found: Comparison, old: Sequence[int], new: Sequence[int]) -> Comparison:
+    """With the lines of the files in place of the rows of the tables."""
+
+    def moved(text: str, lines: Sequence[int] = old) -> str:
+        def line(match: re.Match[str]) -> str:
+            row = int(match[1])
+            return f"line {lines[row - 1]}" if 0 < row <= len(lines) else match[0]
+
+        return re.sub(r"\brow (\d+)", line, text)
+
+    def difference(each: Difference) -> Difference:
+        return each._replace(
+            position=moved(each.position, new if each.kind == "extra_row" else old)
+        )
+
+    found = replace(
+        found, differences=tuple(map(difference, found.differences)), summary=moved(found.summary)
+    )
+    fields = Evidence.of(found).fields or ()
+    return Evidence(
+        fields=[{**each, "worst_at": moved(each["worst_at"])} for each in fields] or None
+    ).onto(found)

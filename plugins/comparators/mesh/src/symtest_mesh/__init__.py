@@ -1,0 +1,5 @@
+"""The VTK and Gmsh comparator of symtest."""
+
+from ._comparator import Mesh
+
+__all__ = ["Mesh"]

@@ -1,0 +1,5 @@
+"""The NetCDF and Exodus comparator of symtest."""
+
+from ._comparator import NetCdf
+
+__all__ = ["NetCdf"]

@@ -1,0 +1,65 @@
+"""A comparison reads its files up to three times, and one that passes mostly just once.
+
+1. A survey measures each field, if a tolerance asks about fields as a whole.
+2. A quick pass looks for a mismatch, and stops at the first.
+3. A thorough pass then sees every number, to say how each field differs and what would pass.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal, TypeVar
+
+from symtest import Context
+
+if TYPE_CHECKING:
+    from ._survey import Measures
+    from .tally import Tally
+
+_T = TypeVar("_T")
+Stage = Literal["only", "survey", "quick", "thorough"]
+
+
+class Mismatch(Exception):
+    """Ends a quick pass."""
+
+
+class Pass:
+    """One reading of both files. numpy is imported only once its tally is asked for."""
+
+    def __init__(
+        self,
+        stage: Stage = "only",
+        *,
+        analyse: bool = False,
+        measures: Mapping[str, Measures] | None = None,
+    ) -> None:
+        self.stage = stage
+        self.analyse = analyse
+        self.measures = measures
+        self.wants_all = analyse or stage in ("survey", "thorough") or measures is not None
+        """If false, pairs that are the same to the letter may be left out, and fields unnamed."""
+
+    @cached_property
+    def tally(self) -> Tally:
+        from ._survey import Survey
+        from .tally import Tally
+
+        return (Survey if self.stage == "survey" else Tally)(analyse=self.analyse, within=self)
+
+
+def in_passes(read: Callable[[Pass], _T], context: Context, *, analyse: bool, survey: bool) -> _T:
+    """What `read` returns from the last pass. Only that one's warnings are kept."""
+    warned = len(context.warnings)
+    measures = None
+    if survey:
+        read(first := Pass("survey"))
+        measures = first.tally.measures
+        del context.warnings[warned:]
+    if not analyse:
+        try:
+            return read(Pass("quick", measures=measures))
+        except Mismatch:
+            del context.warnings[warned:]
+    return read(Pass("thorough", analyse=analyse, measures=measures))
