@@ -81,7 +81,7 @@ def test_one_change_is_found_and_located(context, values, block, data):
     with mock.patch.multiple(_tabular, BLOCK_CHARACTERS=block, WORTH_A_FAST_READER=1):
         found = compare(context, written(enumerate(values)), written(enumerate(changed)))
     assert places(found) == [f"row {index + 2}, column 2"]
-    assert "column 2 (y)" in found.summary
+    assert "y, row" in found.summary
 
 
 def test_columns_have_their_own_tolerance_or_are_ignored(context):

@@ -93,7 +93,13 @@ class Values:
         direct = direct_reader(dataset) if is_whole else None
         plain = partial(self.plain.value, holder=dataset.owner)
         chunks = dataset.dataset.chunks
-        return Field(path, direct or dataset, chunks=chunks, reads_ahead=is_whole, plain=plain)
+        return Field(
+            path,
+            direct or dataset,
+            chunks=chunks,
+            threads="many" if direct else "none",
+            plain=plain,
+        )
 
     def _advance(self, count: int) -> None:
         self._bytes_done += count

@@ -43,7 +43,7 @@ def fields(data: bytes) -> Iterator[Field]:
         if name in _GROUPS:
             yield from _data(name, io.BytesIO(body), steps, is_ascii=is_ascii)
         elif name not in (*(_OF_THE_MESH if "Nodes" in bodies else ["MeshFormat"]), "Comments"):
-            words = body.split() if is_ascii else [body]
+            words = body.split() if is_ascii or name == "InterpolationScheme" else [body]
             yield Field(f"sections/{name}", np.array(words, object), is_exact=True)
 
 

@@ -22,14 +22,14 @@ from symtest_fields import Field
 
 from ._arrays import field, fields_of, read_bytes
 
-_ARRAY = re.compile(
-    rb"(?im)^[ \t]*(?:SCALARS|VECTORS|TENSORS|COLOR_SCALARS)[ \t]+[!-~]+[ \t]+\w+[ \t\d]*\r?$"
-)
-_FIELD = re.compile(rb"(?im)^[ \t]*FIELD[ \t]+[!-~]+[ \t]+(\d+)[ \t]*\r?$")
-_PALETTE = re.compile(rb"(?im)^[ \t]*LOOKUP_TABLE[ \t]+[!-~]+[ \t]+\d+[ \t]*\r?$")
-_LEADING_FIELD = re.compile(
-    rb"(?i)(?:.*\n){2}\s*(ASCII|BINARY)\s+DATASET[ \t]+\w+\s+(FIELD[ \t]+\S+[ \t]+(\d+))"
-)
+_NAME = rb"[ \t]+[!-~]+[ \t]+"
+_ARRAY = re.compile(rb"(?im)^[ \t]*(?:(?:COLOR_)?SCALARS|VECTORS|TENSORS)%s\w+[ \t\d]*\r?$" % _NAME)
+_FIELD = re.compile(rb"(?im)^[ \t]*FIELD%s(\d+)[ \t]*\r?$" % _NAME)
+_PALETTE = re.compile(rb"(?im)^[ \t]*LOOKUP_TABLE%s\d+[ \t]*\r?$" % _NAME)
+_HEADER = rb"(?i)(?:.*\n){2}\s*(ASCII|BINARY)\s+DATASET[ \t]+"
+"""The version, the title and the encoding, up to the kind of dataset."""
+_POLYDATA = re.compile(_HEADER + b"POLYDATA")
+_LEADING_FIELD = re.compile(_HEADER + rb"\w+\s+(FIELD%s(\d+))" % _NAME)
 _DIMENSIONS = re.compile(rb"(?im)^[ \t]*DIMENSIONS\s+(\d+)\s+(\d+)\s+(\d+)")
 _CELL_TYPES = re.compile(rb"(?im)^[ \t]*CELL_TYPES[ \t]+(\d+)")
 _TYPES = {
@@ -49,6 +49,10 @@ def legacy_fields(data: bytes) -> Iterator[Field]:
     data = data.removeprefix(b"\xef\xbb\xbf")
     if grid := _DIMENSIONS.search(data, 0, 4096):
         refuse_bomb(len(data), math.prod(map(int, grid.groups())) * _BYTES_FOR_A_POINT)
+        # meshio fails on such a grid in version 5.1, which writes it just as 4.2 does.
+        data = data.replace(b"Version 5.1", b"Version 4.2", 1)
+    if _POLYDATA.match(data):
+        raise _unread("POLYDATA")
     if _PALETTE.search(data):
         raise _unread("its LOOKUP_TABLE")
     if leading := _LEADING_FIELD.match(data):

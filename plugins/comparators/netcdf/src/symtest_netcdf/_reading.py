@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import mmap
 import threading
 import warnings
 from collections.abc import Iterator
@@ -15,6 +14,8 @@ import numpy as np
 
 from symtest import SymtestError
 from symtest_fields import Box, Field
+
+from ._classic import refuse_truncated
 
 LOCK = threading.RLock()
 """The NetCDF library is not for two threads at once."""
@@ -31,26 +32,10 @@ def fields(path: Path, resources: ExitStack) -> list[Field]:
         warnings.filterwarnings("error", ".*unsupported")
         dataset = resources.enter_context(netCDF4.Dataset(path.absolute()))
     if dataset.data_model.startswith("NETCDF3"):
-        _refuse_truncated(path)
+        refuse_truncated(path)
     dataset.set_auto_chartostring(False)
     dataset.set_always_mask(False)
     return list(_group(dataset, ""))
-
-
-def _refuse_truncated(path: Path) -> None:
-    """From a classic file the library reads zeros beyond the end. From memory it does not."""
-    with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as memory:
-        size = len(memory)
-        with netCDF4.Dataset(path.name, memory=memory) as dataset:
-            dataset.set_auto_maskandscale(False)
-            for name, variable in dataset.variables.items():
-                try:
-                    if variable.size:
-                        variable[tuple(length - 1 for length in variable.shape)]
-                except (OSError, RuntimeError, IndexError):
-                    raise SymtestError(
-                        f"it is truncated: {name!r} ends beyond byte {size:,}"
-                    ) from None
 
 
 def _group(group: Any, prefix: str) -> Iterator[Field]:

@@ -31,8 +31,7 @@ def leaves(kind: Any) -> Iterator[Leaf]:
     if isinstance(kind, pa.BaseExtensionType):
         yield from (leaf.after(lambda array: array.storage) for leaf in leaves(kind.storage_type))
     elif types.is_dictionary(kind):
-        decode = pa.DictionaryArray.dictionary_decode
-        yield from (leaf.after(decode) for leaf in leaves(kind.value_type))
+        yield from (leaf.after(_decoded) for leaf in leaves(kind.value_type))
     elif types.is_map(kind):
         pairs = pa.list_(pa.struct([kind.key_field, kind.item_field]))
         yield from (leaf.after(lambda array: array.cast(pairs)) for leaf in leaves(pairs))
@@ -54,6 +53,13 @@ def leaves(kind: Any) -> Iterator[Leaf]:
     else:
         name = str(kind).removeprefix("large_").removesuffix("_view")
         yield Leaf("", np.dtype(object), name, _objects)
+
+
+def _decoded(array: Any) -> Any:
+    values = array.dictionary
+    if str(values.type).endswith("_view"):  # Arrow cannot take from these.
+        values = values.cast(pa.type_for_alias(f"large_{str(values.type).removesuffix('_view')}"))
+    return values.take(array.indices)
 
 
 def _member(index: int) -> Callable[[Any], Any]:

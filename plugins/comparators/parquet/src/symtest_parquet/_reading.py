@@ -31,7 +31,7 @@ def fields(path: Path, resources: ExitStack) -> Iterator[Field]:
                 _Column(partial(source.batches, index), leaf, source.rows),
                 type=leaf.type,
                 rows=range(1, source.rows + 1),
-                reads_ahead=True,
+                threads="one",
             )
         yield from _metadata(f"{column.name}/", column.metadata)
 

@@ -91,7 +91,9 @@ def _turns(codes: Any) -> Any:
 def _taken(table: Fields, rows: Any) -> Fields:
     numbers = range(1, len(rows) + 1) if isinstance(rows, range) else rows + 1
     return {
-        name: field if field.rows is None else replace(field, data=_Rows(field, rows), rows=numbers)
+        name: field
+        if field.rows is None
+        else replace(field, data=_Rows(field, rows), rows=numbers, threads="none")
         for name, field in table.items()
     }
 

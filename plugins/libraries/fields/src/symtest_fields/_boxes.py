@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import itertools
 import math
+import os
 from collections import deque
-from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
 
 from ._field import Box, Field
 
@@ -15,7 +16,9 @@ BLOCK_BYTES = 2 * 2**20
 _LARGEST_TILE = 32 * 2**20
 _OBJECT_BYTES = 64
 """A guess at what a text or a ragged row takes."""
-_AHEAD = 2
+_THREADS = min(os.cpu_count() or 1, 4)
+_T = TypeVar("_T")
+Block = tuple[Box, tuple[Any, Any] | None]
 
 
 def boxes(axes: Sequence[range], old: Field, new: Field) -> Iterator[Box]:
@@ -40,26 +43,34 @@ def boxes(axes: Sequence[range], old: Field, new: Field) -> Iterator[Box]:
 
 
 def blocks(
-    axes: Sequence[range], old: Field, new: Field
-) -> Generator[tuple[Box, Any, Any], None, None]:
-    """Each box, with what both sides hold there."""
-    is_large = math.prod(map(len, axes)) * old.data.dtype.itemsize > BLOCK_BYTES
-    if not (is_large and old.reads_ahead and new.reads_ahead):
-        for box in boxes(axes, old, new):
-            yield box, old.data[box], new.data[box]
-        return
-    pending: deque[tuple[Box, Future[Any], Future[Any]]] = deque()
+    axes: Sequence[range], old: Field, new: Field, clears: Callable[[Any, Any], bool]
+) -> Generator[Block, None, None]:
+    """Each box, with what both sides hold there; or with None, if `clears` has held of that."""
 
-    def first() -> tuple[Box, Any, Any]:
-        box, left, right = pending.popleft()
-        return box, left.result(), right.result()
+    def screened(box: Box) -> Any:
+        sides = old.data[box], new.data[box]
+        # In the thread that has read them, while they are in its processor's cache.
+        return None if clears(*sides) else sides
 
-    # One thread for each side, so that each is still read in order.
-    with ThreadPoolExecutor(1) as one, ThreadPoolExecutor(1) as other:
-        for box in boxes(axes, old, new):
-            reads = one.submit(old.data.__getitem__, box), other.submit(new.data.__getitem__, box)
-            pending.append((box, *reads))
-            if len(pending) > _AHEAD:
-                yield first()
-        while pending:
-            yield first()
+    every = boxes(axes, old, new)
+    is_large = math.prod(map(len, axes)) * old.data.dtype.itemsize > 2 * BLOCK_BYTES
+    if not is_large or "none" in (old.threads, new.threads):
+        yield from ((box, (old.data[box], new.data[box])) for box in every)
+    elif old.threads == new.threads == "many":
+        with ThreadPoolExecutor(_THREADS) as pool:
+            for box, sides in _ahead((box, pool.submit(screened, box)) for box in every):
+                yield box, sides.result()
+    else:
+        with ThreadPoolExecutor(1) as one, ThreadPoolExecutor(1) as other:
+            read_old, read_new = old.data.__getitem__, new.data.__getitem__
+            reads = ((box, one.submit(read_old, box), other.submit(read_new, box)) for box in every)
+            for box, left, right in _ahead(reads):
+                yield box, (left.result(), right.result())
+
+
+def _ahead(jobs: Iterator[_T]) -> Iterator[_T]:
+    """The same jobs, with the next few already started."""
+    started = deque(itertools.islice(jobs, _THREADS + 1))
+    while started:
+        started.extend(itertools.islice(jobs, 1))
+        yield started.popleft()

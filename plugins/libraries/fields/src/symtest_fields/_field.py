@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any
+from typing import Any, Literal
 
 Box = tuple[slice, ...]
 """A slice for each axis, with a start and a stop."""
@@ -42,8 +42,8 @@ class Field:
     """No tolerance applies, as for an attribute."""
     rows: Sequence[int] | None = None
     """For a column of a table: the number of each row, from 1."""
-    reads_ahead: bool = False
-    """It may be read in a thread of its own, while the other side is read in another."""
+    threads: Literal["none", "one", "many"] = "none"
+    """How many other threads may read it. A single one reads it in order."""
     plain: Callable[[Any], Any] = _as_python
     """Turns an element that is no number into what is compared and reported."""
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from symtest_numbers.clearing import arrays_surely_match
 from symtest_numbers.tally import Grid, Tally, Where
 
 from ._boxes import blocks
@@ -57,12 +58,23 @@ class Elements:
             # A tolerance that names an empty field is in use all the same.
             self._judge(subject, np.empty(0, old.data.dtype), np.empty(0, new.data.dtype), str)
             return
-        with contextlib.closing(blocks(axes, old, new)) as reading:
-            for box, left, right in reading:
+        with contextlib.closing(blocks(axes, old, new, self._screen(subject))) as reading:
+            for box, sides in reading:
                 shape = tuple(cut.stop - cut.start for cut in box)
-                grid = Grid(old.place, shape, tuple(cut.start for cut in box))
-                self._judge(subject, _rows(left, shape), _rows(right, shape), grid)
+                if sides:
+                    grid = Grid(old.place, shape, tuple(cut.start for cut in box))
+                    self._judge(subject, _rows(sides[0], shape), _rows(sides[1], shape), grid)
+                else:
+                    self.compared += 1
                 advance(math.prod(shape))
+
+    def _screen(self, subject: _Subject) -> Callable[[Any, Any], bool]:
+        """A test for any thread, which holds of blocks that need no closer look."""
+        dtype, name = subject.old.data.dtype, subject.old.name
+        if not is_quantity(dtype) or subject.old.is_exact or self._tally.wants_all:
+            return lambda old, new: False
+        rule = self._policy.rule(name, "", is_whole=dtype.kind in "iu")
+        return lambda old, new: arrays_surely_match(old, new, rule)
 
     def _judge(self, subject: _Subject, old: Any, new: Any, where: Where) -> None:
         """The arrays have one row for each element; further axes belong to its type."""

@@ -14,6 +14,10 @@ from ._rules import Rule
 Array = NDArray[Any]
 EXACTLY = decimal.Context(1000, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX, traps=[])
 
+# Once glibc has seen a block this large freed, it keeps freed memory for the next temporary.
+# Otherwise each is mapped afresh, and the page faults take a third of a comparison's time.
+np.empty(16 << 20, np.uint8)
+
 
 class Errors(NamedTuple):
     """One entry for each pair."""
@@ -30,6 +34,12 @@ class Errors(NamedTuple):
         """Which of the compared pairs are further apart than another rule allows."""
         allowed = np.maximum(rule.rtol * self.larger, rule.atol)
         return np.asarray(self.compared & (self.distance > allowed))
+
+
+def widened(old: np.dtype[Any], new: np.dtype[Any]) -> np.dtype[Any]:
+    """The type in which numbers of these two are judged."""
+    both = np.promote_types(old, new)
+    return np.promote_types(both, np.float64) if both.kind in "fc" else both
 
 
 def suspects(old: Array, new: Array, rule: Rule, scratch: Array) -> Array | None:

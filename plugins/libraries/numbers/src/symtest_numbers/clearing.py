@@ -6,18 +6,33 @@ import re
 from itertools import compress
 from typing import NamedTuple
 
-import fastnumbers
 import numpy as np
 
-from ._errors import Array
+from ._errors import Array, suspects, widened
 from ._rules import Rule
-from .tally import BLOCK
+
+BLOCK = 1 << 16
 
 _SEPARATORS = b" \t\n\r\v\f,;:=()[]{}<>|\"'/"
 """A number between two of these is a number, whatever else stands around it."""
 _TO_SPACES = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
 _WORD, _NUMBER = b"wn"
 _PADDING = re.compile(rb"(?<![ \t])[ \t]+(?=n)")
+
+
+def arrays_surely_match(old: Array, new: Array, rule: Rule) -> bool:
+    """Whether they match, and by no default that a warning would have to name."""
+    if rule.data_filter or type(old) is not np.ndarray or type(new) is not np.ndarray:
+        return False
+    rule, scratch = rule.without_default() or rule, np.empty((2, BLOCK))
+    wide = widened(old.dtype, new.dtype)
+    old, new = old.reshape(-1), new.reshape(-1)
+    with np.errstate(all="ignore"):
+        for start in range(0, len(old), BLOCK):
+            left, right = (np.asarray(side[start : start + BLOCK], wide) for side in (old, new))
+            if suspects(left, right, rule, scratch) is not None:
+                return False
+    return True
 
 
 def surely_match(old: Array, new: Array, rule: Rule) -> bool:
@@ -43,6 +58,8 @@ class _Scan(NamedTuple):
 
     @classmethod
     def of(cls, text: str) -> _Scan:
+        import fastnumbers
+
         data = text.encode(errors="surrogatepass")
         spaced = data.translate(_TO_SPACES)
         words = spaced.split()

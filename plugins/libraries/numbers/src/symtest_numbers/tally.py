@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import fastnumbers
 import numpy as np
 
 from symtest import Comparison, Context, Difference
@@ -28,6 +27,7 @@ from ._errors import (
     pairwise,
     ratio,
     suspects,
+    widened,
 )
 from ._hints import hints
 from ._passes import Mismatch, Pass
@@ -132,11 +132,9 @@ class Tally:
 
         `label` is the name of their field.
         """
-        wide = np.promote_types(old.dtype, new.dtype)
-        narrow = np.dtype(float)
+        wide, narrow = widened(old.dtype, new.dtype), np.dtype(float)
         if wide.kind in "fc":
             narrow = min(old.dtype, new.dtype, key=lambda each: each.itemsize).newbyteorder("=")
-            wide = np.promote_types(wide, np.float64)
         with np.errstate(all="ignore"):
             for start in range(0, len(old), BLOCK):
                 left, right = (np.asarray(side[start : start + BLOCK], wide) for side in (old, new))
@@ -155,6 +153,8 @@ class Tally:
         label: str = "",
     ) -> None:
         """Judge numbers as they were written. Where a double would lose digits, all count."""
+        import fastnumbers
+
         left, right = (fastnumbers.try_array(side, on_fail=to_float) for side in (old, new))
         lossy = np.fmax(np.abs(left), np.abs(right)) >= 2.0**53
         fine = np.flatnonzero(is_too_fine(left, right, rule)).tolist()
