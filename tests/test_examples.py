@@ -1,4 +1,6 @@
+import re
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -20,7 +22,7 @@ def test_a_numeric_failure_says_how_much_where_and_what_would_pass(project):
     text = project.symtest("run", "-w", "solver", "--var=diffusivity=1.001", exits=1).stdout
     for part in (
         "values differ",
-        "worst absolute error",
+        "off by",
         "temperature[4",
         "middle",
         "pass with rtol",
@@ -55,3 +57,15 @@ def test_git_sees_nothing_of_a_hostile_home(project):
     del project.environment["GIT_DIR"]
     project.write("git/symtest.yaml", "defaults: {strict: true}")
     assert "2 failed in" in project.symtest("run", "git", exits=1).stdout
+
+
+def test_calculix_passes_its_own_decks_until_a_reference_is_a_tenth_off(project):
+    need_program("ccx")
+    shutil.copytree(EXAMPLES / "calculix", project / "calculix")
+    subprocess.run([project / "calculix/fetch-decks"], check=True)
+    assert "8 passed in" in project.symtest("run", "-w", "calculix", "-j2").stdout
+    for path in (project / "calculix/decks").glob("*.ref"):
+        more = re.sub(r"\d\.\d+E[-+]\d+", lambda m: f"{float(m[0]) * 1.1:.6E}", path.read_text())
+        path.write_text(more)
+    output = project.symtest("run", "-w", "calculix", "-j2", exits=1).stdout
+    assert "8 failed in" in output and "would pass with" not in output

@@ -45,7 +45,7 @@ def check_compares_large_csv_files(environment, folder):
     assert "matches" in environment.run("symtest", "compare", "old.csv", "close.csv", cwd=folder)
     output = environment.run("symtest", "compare", "old.csv", "wrong.csv", cwd=folder, exits=1)
     assert "1 of 5,000 values differ" in output
-    assert "row 3002, column 2 (value)" in output
+    assert "value, row 3002, column 2" in output
 
 
 def test_the_kernel_alone_has_no_behaviour_and_a_few_plugins_give_it_some(

@@ -183,7 +183,7 @@ def test_a_reader_takes_regular_rows(reader, dialect):
 
 @each_reader
 def test_equal_rows_are_passed_over_as_in_the_plain_way(context, reader):
-    texts = "x,y\n1,2\n3,4\n5,6\n7,8\n", "x,y\n1,2\n3,4.5\n5,6\n7,9\n"
+    texts = "x,y\n1,2\n3,4\n5,6\n7,8\n", "x,y\n1,2\n3,4.5\n5,6\n7,10\n"
     plain, fast = compare(context, texts, None), compare(context, texts, reader)
     assert [each.position for each in fast.differences] == ["row 3, column 2", "row 5, column 2"]
     assert fast.summary == plain.summary

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import importlib
 import math
+import os
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -100,6 +101,7 @@ def whole_field(position: str) -> str:
 
 def require_library(module: str) -> Any:
     """Import a library of the extra `science`."""
+    known = set(os.environ)
     try:
         return importlib.import_module(module)
     except ModuleNotFoundError as error:
@@ -107,6 +109,10 @@ def require_library(module: str) -> Any:
             f"comparing this type needs {error.name}, from the 'science' extra:"
             ' pip install "PATH_TO_SYMTEST[science]"'
         ) from None
+    finally:
+        # netCDF4 sets HDF5_PLUGIN_PATH, which h5py and the commands of later tests would get.
+        for name in os.environ.keys() - known:
+            del os.environ[name]
 
 
 @contextmanager
