@@ -168,5 +168,5 @@ def test_a_project_maps_extensions_and_an_update_compresses(project):
     project.symtest("run", "suite/test_cases.yaml", "--update-baseline", "--yes")
     assert gzip.decompress((project / "want.dat.gz").read_bytes()) == b" 1.001  2\n"
     project.write("suite/symtest.yaml", "compare:\n  types: {.dat: tabel}")
-    error = project.symtest("run", "suite/test_cases.yaml", exits=2).stderr
+    error = project.symtest("run", "suite/test_cases.yaml", exits=1).stdout
     assert "symtest.yaml:2" in error and "did you mean 'table'" in error
