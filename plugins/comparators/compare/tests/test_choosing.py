@@ -170,3 +170,13 @@ def test_a_project_maps_extensions_and_an_update_compresses(project):
     project.write("suite/symtest.yaml", "compare:\n  types: {.dat: tabel}")
     error = project.symtest("run", "suite/test_cases.yaml", exits=1).stdout
     assert "symtest.yaml:2" in error and "did you mean 'table'" in error
+
+
+@pytest.mark.parametrize("suffix", [".gz", ".bz2", ".xz"])
+def test_every_stream_of_a_file_counts(context, suffix):
+    name, pack = f"a.txt a.txt{suffix}", PACKERS[suffix]
+    long = b"".join(b"%d\n" % (number**3) for number in range(20_000))
+    assert matches(context, name, b"1\n" + long, pack(b"1\n") + bytes(4) + pack(long))
+    for tail in (b"2\n", pack(b"2\n")[:-9] + b"damaged!!"):
+        with pytest.raises(SymtestError, match="cannot be read as"):
+            matches(context, name, b"1\n", pack(b"1\n") + tail)

@@ -138,3 +138,23 @@ def test_a_table_is_exact_but_for_spaces_and_comments(context, new, options, sam
 def test_a_baseline_with_no_row_is_an_error(context):
     with pytest.raises(SymtestError, match="holds no row"):
         compare(context, "# nothing\n", "# nothing\n", Table)
+
+
+def test_the_last_frame_may_end_with_the_file_if_the_baselines_does(context):
+    frames, cut = (
+        "TIME 0\nATOMS x\n1 0.5\nTIME 1\nATOMS x\n1 0.6\n",
+        {"start": "^ATOMS", "end": "^TIME"},
+    )
+    assert places(compare(context, frames, frames.replace("0.6", "0.7"), Table, **cut)) == [
+        "line 6, column 2"
+    ]
+    with pytest.raises(SymtestError, match=r"matches no line of .*new after line 5"):
+        compare(context, frames + "TIME 2\n", frames, Table, **cut)
+
+
+def test_columns_that_a_comment_names_may_not_swap(context):
+    assert compare(context, "# u v\n1 2\n", "# v u\n1 2\n", Table).count == 1
+
+
+def test_a_curve_of_whole_numbers_is_interpolated_too(context):
+    assert compare(context, "t,u\n0,0\n1,10\n2,20\n", "t,u\n0,0\n2,20\n", interpolate="t").identical

@@ -176,3 +176,11 @@ def test_a_vtu_file_that_cannot_be_read_whole_is_refused(context):
     ):
         with pytest.raises(SymtestError, match=cause):
             places_in_texts(context, good, new)
+
+
+@pytest.mark.parametrize(
+    "array", ["NORMALS n float\n0 0 1 0 0 7", "TEXTURE_COORDINATES n 2 float\n0 0 0 7"]
+)
+def test_normals_and_texture_coordinates_are_data(context, array):
+    old, new = (f"{LEGACY}{array}{digit}\n" for digit in "01")
+    assert places_in_texts(context, old, new)[0].startswith("point_data/n[1, ")

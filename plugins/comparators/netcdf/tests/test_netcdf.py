@@ -131,3 +131,10 @@ def test_the_library_leaves_the_environment_of_later_commands_alone(project):
     )
     project.environment.pop("HDF5_PLUGIN_PATH", None)
     assert "1 passed" in project.symtest("run", "a.txtar").stdout
+
+
+def test_a_number_outside_the_valid_range_still_counts(context):
+    narrow = {"attributes": {"valid_max": 4.0}}
+    assert compare(context, narrow, narrow | {"fill_value": -9.0}).identical
+    wrong = narrow | {"heat": HEAT + np.array([[0, 0, 0], [0, 1e9, 0]])}
+    assert places(compare(context, narrow, wrong)) == ["heat[1, 1]"]

@@ -1,4 +1,5 @@
 import datetime
+import json
 from decimal import Decimal
 from unittest import mock
 
@@ -145,3 +146,14 @@ def test_an_exaggeration_fails_a_sound_tolerance_only(context):
     assert Parquet(rtol=1e-3).exaggerate(source, target := context.folder / "b.parquet", context)
     assert not Parquet(rtol=1e-3).compare(source, target, context).identical
     assert Parquet(rtol=0.6).compare(source, target, context).identical
+
+
+def test_an_index_that_pandas_only_describes_is_a_column(context):
+    def indexed(step):
+        index = {"kind": "range", "name": "step", "start": 0, "stop": 2 * step, "step": step}
+        return pa.table(
+            {"u": [1.0, 2.0]}, metadata={"pandas": json.dumps({"index_columns": [index]})}
+        )
+
+    assert places(compare(context, indexed(10), indexed(20))) == ["step, row 2"]
+    assert compare(context, indexed(10), {"u": [1.0, 2.0], "step": [0, 10]}).identical

@@ -221,3 +221,13 @@ def test_with_tolerances_the_hint_is_for_the_fields_entry(context):
     fields = {"u": ([1.0], [1.001]), "v": ([1.0], [1.05])}
     found = judge(context, fields, tolerances={"u": {"rtol": 1e-6}, "v": {"rtol": 0.1}})
     assert found.summary.endswith("u would pass with rtol 0.001, in its entry of `tolerances`")
+
+
+def test_a_small_quantity_in_a_field_of_large_ones_is_not_taken_for_noise(context):
+    old = [1e8, 1.0, 2.0, 3.0]
+    summary = judge(context, {"u": (old, [1e8, 1.1, 2.2, 3.3])}).summary
+    assert summary.endswith(
+        "no tolerance is suggested: 3 values are off by one factor, as at row 3"
+    )
+    summary = judge(context, {"u": (old, [1e8, 0, 0, 0])}).summary
+    assert "3 values are 10% off or more, up to 3 in size at row 3; if that is noise," in summary

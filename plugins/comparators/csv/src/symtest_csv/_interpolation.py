@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from symtest import SymtestError
-from symtest_numbers import is_number, is_whole, to_float
+from symtest_numbers import is_number, to_float
 from symtest_numbers.axis import Axis, Uncovered
 
 from ._cells import Cells, Numbered, position
@@ -33,7 +33,7 @@ def compare_interpolated(
     try:
         axis = Axis.between(name, *points)
     except Uncovered as uncovered:
-        cells.tally.differ(name, uncovered.expected, uncovered.actual, "row_count_mismatch")
+        cells.tally.differ(name, uncovered.expected, uncovered.actual, "structure")
         return
     cells.widest = width
     compared = [column for column in cells.columns.compared(width) if column != along]
@@ -48,9 +48,9 @@ def compare_interpolated(
 def _compare_column(
     column: int, rows: list[int], old: list[str], new: list[str], axis: Axis, cells: Cells
 ) -> None:
-    """Text, and a column of integers, keep their value from the last point before."""
+    """A column that holds text keeps its value from the last point before."""
     left, right = _numbers(old, cells), _numbers(new, cells)
-    if left is None or right is None or all(map(is_whole, old + new)):
+    if left is None or right is None:
         for row, cell, at in zip(rows, old, axis.lower.tolist(), strict=True):
             cells.cell(row, column, cell, new[at])
         return

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from symtest import SymtestError
-from symtest_comparing.noise import as_numbers, is_rounding
+from symtest_comparing.noise import as_numbers, field_tolerance, is_rounding, rounding_tolerance
 
 from ._rows import Row
 
@@ -26,6 +26,10 @@ def cure(tables: Sequence[list[Row]]) -> dict[str, Any] | None:
         cells = [[row[column] for row in rows] for rows in zip(*tables, strict=True)][1:]
         varying = [as_numbers(values) for values in cells if len(set(values)) > 1]
         if not varying:
+            continue
+        by_scale = field_tolerance(list(map(as_numbers, cells)))
+        if by_scale and not all(map(rounding_tolerance, varying)):
+            options.setdefault("tolerances", {})[name] = by_scale
             continue
         limits: dict[str, float] = {}
         rounded = [is_rounding(name, values, limits) for values in varying]

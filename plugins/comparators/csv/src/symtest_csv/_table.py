@@ -35,6 +35,8 @@ class _Cut:
     """Of each table, by its line."""
     caption: Row = field(default_factory=list)
     """The last comment before the first row."""
+    open_since: int = 0
+    """The first line of the last table, if `end` has ended others but not that one."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +58,13 @@ class Table(Tabular, OpensCompressed, Comparator):
         layout = Layout(_TABS, self._names(old, baseline), Policy(self, self.tolerances))
         for path in (old.path, new.path):
             self.first_row(path, _TABS)  # It refuses a line that is too long.
+        if new.open_since and not old.open_since:
+            raise self._unended(actual, new.open_since)
         found = self.compare_rows((old.path, new.path), layout, context)
+        is_reordered = old.caption != new.caption and sorted(old.caption) == sorted(new.caption)
+        if is_reordered and layout.header is old.caption:
+            moved = Difference("the names of the columns", old.caption, new.caption, "structure")
+            found = replace(found, differences=(moved, *found.differences), total=found.count + 1)
         return _by_line(found, old.lines, new.lines)
 
     def exaggerate(self, source: Path, target: Path, context: Context) -> str:
@@ -84,7 +92,7 @@ class Table(Tabular, OpensCompressed, Comparator):
         cut = _Cut(context.new_path(".tsv"))
         with open(cut.path, "w", encoding=self.encoding) as file:
             is_first = False
-            for number, line, starts in self._lines(path, context):
+            for number, line, starts in self._lines(path, cut, context):
                 text, _, remark = line.partition(self.comment) if self.comment else (line, "", "")
                 is_first |= starts
                 if not (row := text.split()):
@@ -97,10 +105,10 @@ class Table(Tabular, OpensCompressed, Comparator):
                 file.write("\t".join(row) + "\n")
         return cut
 
-    def _lines(self, path: Path, context: Context) -> Iterator[tuple[int, str, bool]]:
+    def _lines(self, path: Path, cut: _Cut, context: Context) -> Iterator[tuple[int, str, bool]]:
         """Those of every table, each with its number and whether it is a table's first."""
         start, end = _regex("start", self.start), _regex("end", self.end)
-        number = opened_at = 0
+        number = opened_at = tables = 0
         is_inside = False
         with self.open_text(path) as file:
             while lines := [line.removesuffix("\n") for line in itertools.islice(file, _BATCH)]:
@@ -112,14 +120,19 @@ class Table(Tabular, OpensCompressed, Comparator):
                     is_inside = is_inside and line not in ends
                     opens = not is_inside and (line in starts if start else number == 1)
                     if opens:
-                        is_inside, opened_at = True, number
+                        is_inside, opened_at, tables = True, number, tables + 1
                     if is_inside:
                         yield number, line, opens
         if start and not opened_at:
             raise SymtestError(f"start {self.start!r} matches no line of {display(path)}")
-        if end and (is_inside or not opened_at):
-            where = f"{display(path)} after line {opened_at}"
-            raise SymtestError(f"end {self.end!r} matches no line of {where}")
+        if end and tables <= is_inside:
+            raise self._unended(path, opened_at)
+        cut.open_since = opened_at if end and is_inside else 0
+
+    def _unended(self, path: Path, line: int) -> SymtestError:
+        return SymtestError(
+            f"end {self.end!r} matches no line of {display(path)} after line {line}"
+        )
 
 
 def _regex(option: str, pattern: str | None) -> Regex | None:

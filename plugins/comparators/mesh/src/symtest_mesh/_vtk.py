@@ -32,6 +32,14 @@ _POLYDATA = re.compile(_HEADER + b"POLYDATA")
 _LEADING_FIELD = re.compile(_HEADER + rb"\w+\s+(FIELD%s(\d+))" % _NAME)
 _DIMENSIONS = re.compile(rb"(?im)^[ \t]*DIMENSIONS\s+(\d+)\s+(\d+)\s+(\d+)")
 _CELL_TYPES = re.compile(rb"(?im)^[ \t]*CELL_TYPES[ \t]+(\d+)")
+# Kinds of array that meshio lacks, as kinds that it knows and that have the same layout.
+_RESPELT = (
+    (rb"(?m)^NORMALS(%s\w+)" % _NAME, rb"VECTORS\1"),
+    (
+        rb"(?m)^TEXTURE_COORDINATES(%s)(\d)[ \t]+(\w+)" % _NAME,
+        rb"SCALARS\1\3 \2\nLOOKUP_TABLE default",
+    ),
+)
 _TYPES = {
     b"float": "f4",
     b"double": "f8",
@@ -61,6 +69,8 @@ def legacy_fields(data: bytes) -> Iterator[Field]:
         for _ in range(int(leading[3])):
             yield _leading_array(rest, is_ascii=leading[1].upper() == b"ASCII")
         data = data[: leading.start(2)] + rest.read()
+    for pattern, spelling in _RESPELT:
+        data = re.sub(pattern, spelling, data)
     mesh = read_bytes(meshio.vtk.read, data)
     cells = _CELL_TYPES.search(data)
     arrays = len(_ARRAY.findall(data)) + sum(map(int, _FIELD.findall(data)))

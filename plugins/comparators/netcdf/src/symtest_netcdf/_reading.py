@@ -22,6 +22,7 @@ LOCK = threading.RLock()
 _MAX_DEPTH = 200
 _ENCODING = ("scale_factor", "add_offset", "_FillValue", "missing_value", "_Unsigned")
 """These say how the values are stored. They count by what they make of the values."""
+_VALID_RANGE = {"valid_min", "valid_max", "valid_range"}
 _BOOKKEEPING = ("_NCProperties", "_Netcdf4", "_IsNetcdf4", "_SuperblockVersion", "_Quantize")
 
 
@@ -113,6 +114,7 @@ class _Values:
     def __getitem__(self, box: Box) -> Any:
         values = self._variable[box]
         if self.shape:
+            values = self._with_invalid(values, box)
             return values if self.dtype.names else values.astype(self.dtype, copy=False)
         # One missing value comes with no type, and one text or ragged row with no array around it.
         scalar = np.zeros((), self.dtype)
@@ -120,6 +122,22 @@ class _Values:
             return np.ma.MaskedArray(scalar, True)
         scalar[()] = values
         return scalar
+
+    def _with_invalid(self, values: Any, box: Box) -> Any:
+        """The library also masks what is outside the valid range. Those numbers still count."""
+        variable = self._variable
+        if not np.ma.is_masked(values) or _VALID_RANGE.isdisjoint(variable.ncattrs()):
+            return values
+        variable.set_auto_mask(False)
+        unmasked = variable[box]
+        variable.set_auto_scale(False)
+        stored = variable[box]
+        variable.set_auto_maskandscale(True)
+        fill = getattr(variable, "_FillValue", netCDF4.default_fillvals[variable.dtype.str[1:]])
+        marks = np.append(getattr(variable, "missing_value", fill), fill).astype(stored.dtype)
+        return np.ma.MaskedArray(
+            unmasked, values.mask & (np.isin(stored, marks) | np.isnan(stored))
+        )
 
 
 def _unpacked_type(variable: Any) -> np.dtype[Any]:

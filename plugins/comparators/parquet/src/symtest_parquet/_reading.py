@@ -15,7 +15,7 @@ from symtest_fields import Box, Field
 from symtest_fields.elements import joined
 
 from ._leaves import Leaf, leaves
-from ._sources import open_source
+from ._sources import Source, open_source
 
 _BOOKKEEPING = (b"ARROW:", b"PARQUET:", b"org.apache.spark", b"writer.", b"parquet.", b"_PL_")
 _OF_LIBRARIES = (b"pandas", b"r")
@@ -24,6 +24,7 @@ _OF_LIBRARIES = (b"pandas", b"r")
 def fields(path: Path, resources: ExitStack) -> Iterator[Field]:
     source = open_source(path, resources)
     yield from _metadata("", source.schema.metadata)
+    yield from _range_indexes(source)
     for index, column in enumerate(source.schema):
         for leaf in leaves(column.type):
             yield Field(
@@ -34,6 +35,25 @@ def fields(path: Path, resources: ExitStack) -> Iterator[Field]:
                 threads="one",
             )
         yield from _metadata(f"{column.name}/", column.metadata)
+
+
+def _range_indexes(source: Source) -> Iterator[Field]:
+    """pandas stores an index of evenly spaced integers as a description, and not as a column."""
+    indexes = (source.schema.pandas_metadata or {}).get("index_columns", ())
+    for index in (each for each in indexes if isinstance(each, dict)):
+        if index["name"] is not None or (index["start"], index["step"]) != (0, 1):
+            name = "__index_level_0__" if index["name"] is None else str(index["name"])
+            values = _Steps(index["start"], index["step"], source.rows)
+            yield Field(name, values, rows=range(1, source.rows + 1))
+
+
+class _Steps:
+    def __init__(self, start: int, step: int, rows: int) -> None:
+        self.shape, self.dtype = (rows,), np.dtype(np.int64)
+        self._start, self._step = start, step
+
+    def __getitem__(self, box: Box) -> Any:
+        return self._start + self._step * np.arange(box[0].start, box[0].stop, dtype=np.int64)
 
 
 def _metadata(prefix: str, metadata: Mapping[bytes, bytes] | None) -> Iterator[Field]:

@@ -2,7 +2,8 @@
 
 import importlib
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -10,6 +11,7 @@ from symtest import Context, SymtestError
 from symtest_documents import display
 
 _STEP = 1 << 20
+_READ = 1 << 14
 ALWAYS_UNPACKED = 512 << 20
 MOST_GROWTH = 200
 
@@ -18,12 +20,13 @@ class _Format(NamedTuple):
     name: str
     module: str
     magic: bytes
+    decompressor: str = ""
 
 
 _FORMATS = {
     ".gz": _Format("gzip", "gzip", b"\x1f\x8b"),
-    ".bz2": _Format("bzip2", "bz2", b"BZh"),
-    ".xz": _Format("xz", "lzma", b"\xfd7zXZ\0"),
+    ".bz2": _Format("bzip2", "bz2", b"BZh", "BZ2Decompressor"),
+    ".xz": _Format("xz", "lzma", b"\xfd7zXZ\0", "LZMADecompressor"),
 }
 
 
@@ -50,16 +53,41 @@ def refuse_bomb(packed: int, unpacked: int) -> None:
 def _content(path: Path) -> Iterator[bytes]:
     kind = _FORMATS[path.suffix.lower()]
     library, size = importlib.import_module(kind.module), 0
-    with open(path, "rb") as raw, library.open(raw) as file:
+    with open(path, "rb") as raw:
         try:
-            if not path.stat().st_size:
-                raise EOFError("it is empty")
-            while chunk := file.read(_STEP):
+            if not has_magic(path):
+                raise ValueError("it is not compressed so" if raw.peek(1) else "it is empty")
+            if kind.decompressor:
+                chunks = _streams(raw, getattr(library, kind.decompressor))
+            else:
+                chunks = iter(partial(library.open(raw).read, _STEP), b"")
+            for chunk in chunks:
                 refuse_bomb(raw.tell(), size := size + len(chunk))
                 yield chunk
         # Each library has errors of its own.
         except Exception as error:
             raise SymtestError(f"{display(path)} cannot be read as {kind.name}: {error}") from None
+
+
+def _streams(raw: IO[bytes], decompressor: Callable[[], Any]) -> Iterator[bytes]:
+    """`bz2.open` and `lzma.open` take a damaged second stream for the end of the file."""
+    stream: Any = None
+    unused = b""
+    while True:
+        is_hungry = stream is None or stream.needs_input
+        data = (unused or raw.read(_READ)) if is_hungry else b""
+        if is_hungry and not data:
+            break
+        unused = b""
+        if stream is None and not (data := data.lstrip(b"\0")):  # Zeros may pad a stream.
+            continue
+        stream = stream or decompressor()
+        if chunk := stream.decompress(data, _STEP):
+            yield chunk
+        if stream.eof:
+            stream, unused = None, stream.unused_data
+    if stream:
+        raise EOFError("it ended before the end of its stream")
 
 
 def unpacked(path: Path, context: Context) -> Path:

@@ -232,9 +232,9 @@ class Request(NamedTuple):
         is_pattern = isinstance(self.comparator, PatternComparator)
         if not (filters or is_pattern) and old.suffix.lower() == new.suffix.lower():
             return new
-        stored = filters.file(self._content(new, context), context, self.encoding)
+        stored = filters.file(self.content(new, context), context, self.encoding)
         if isinstance(self.comparator, PatternComparator):
-            known = self._content(old, context) if old.exists() else old
+            known = self.content(old, context) if old.exists() else old
             content = self.comparator.updated(known, stored, self.filters, context)
             (stored := context.new_path(old.suffix)).write_bytes(content)
         packs = is_packed(old) and opens_compressed(type(self.comparator))
@@ -252,7 +252,8 @@ class Request(NamedTuple):
             shutil.copyfile(packed_like(self.actual, copy, context), target)
         return change
 
-    def _content(self, path: Path, context: Context) -> Path:
+    def content(self, path: Path, context: Context) -> Path:
+        """One of the two files, or its unpacked copy if the comparator would get that."""
         return unpacked(path, context) if self._unpacks(path) else path
 
     @property

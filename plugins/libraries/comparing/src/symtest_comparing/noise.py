@@ -11,8 +11,8 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from symtest import Context, SymtestError
-from symtest_numbers import is_number, to_float
+from symtest import Comparator, Context, SymtestError
+from symtest_numbers import FieldOptions, is_number, to_float
 
 from ._tolerances import omitted_limits
 
@@ -21,6 +21,8 @@ ALARMING = "errors?|fail(ed|ure)?|panic|fatal|exception|warning"
 DOUBLED = "every number is doubled"
 _ROUNDING_NOISE = 1e-3
 _NEAR_ZERO = 1e-9
+_SCALE_NOISE = (1e-15, 1e-14, 1e-13, 1e-12, 1e-11, 1e-10)
+"""What rounding in doubles may come to, as a share of a field's largest value."""
 _MARGIN = 10
 _ROUNDS = 5
 _DATA_NUMBER = re.compile(
@@ -57,6 +59,33 @@ def rounding_tolerance(values: Sequence[float]) -> dict[str, float] | None:
     if spread <= _ROUNDING_NOISE * size:
         return {"rtol": _round_up(spread / size)}
     return {"atol": _round_up(spread)} if size < _NEAR_ZERO else None
+
+
+def field_tolerance(values: Sequence[Sequence[Any]]) -> dict[str, float] | None:
+    """For each element's values in each run; None unless they vary by rounding of the largest."""
+    if not all(type(each) is float and math.isfinite(each) for runs in values for each in runs):
+        return None
+    spread = max(max(runs) - min(runs) for runs in values)
+    scale = max(abs(runs[0]) for runs in values)
+    return (
+        {"scale_tol": _round_up(spread / scale)} if 0 < spread <= _SCALE_NOISE[-1] * scale else None
+    )
+
+
+def scale_tolerance(
+    comparator: Comparator | None, samples: Sequence[Path], context: Context
+) -> dict[str, float] | None:
+    """A `scale_tol` that covers all that varies between the samples, if only rounding does."""
+    if not isinstance(comparator, FieldOptions) or comparator.norm:
+        return None
+
+    def covers(scale_tol: float) -> bool:
+        trying = replace(comparator, scale_tol=scale_tol)
+        return all(trying.compare(samples[0], path, context).identical for path in samples[1:])
+
+    if not covers(_SCALE_NOISE[-1]):
+        return None
+    return {"scale_tol": float(f"{_MARGIN * next(filter(covers, _SCALE_NOISE)):g}")}
 
 
 def is_flake(values: Sequence[object]) -> bool:

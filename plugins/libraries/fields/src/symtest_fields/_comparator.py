@@ -81,6 +81,8 @@ class FieldComparator(FieldOptions, FileOptions, RefinesBytes, Comparator):
                 name, count = field.name, 1
                 while name in fields:
                     name = f"{field.name}#{(count := count + 1)}"
+                if not hasattr(field.data, "dtype"):
+                    raise PluginError(f"{type(self).__name__} gives no array as the field {name!r}")
                 data = _Blamed(field.data, path, self.format_name)
                 fields[name] = replace(field, name=name, data=data)
             size = sum(math.prod(each.shape) * each.data.dtype.itemsize for each in fields.values())
@@ -124,6 +126,8 @@ def _blaming(path: Path, format_name: str) -> Iterator[None]:
     # Libraries answer a damaged file with errors of every kind, and some exit.
     except (Exception, SystemExit) as error:
         cause = str(error) or type(error).__name__
+        if isinstance(error, KeyError):
+            cause = f"{cause} is missing or unknown"
         raise SymtestError(f"{display(path)} cannot be read as {format_name}: {cause}") from None
 
 

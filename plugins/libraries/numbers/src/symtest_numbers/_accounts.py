@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from ._errors import Array
+from ._places import Where
 from ._rules import Rule
+
+A_TENTH = 0.09
+"""Against the larger of the two values, an error of 10% is 0.0909."""
 
 
 class Worst(NamedTuple):
@@ -77,6 +82,32 @@ class Account:
         self.enclose(other.box)
 
 
+class Gross(NamedTuple):
+    """The pairs that are about 10% off or more. Only `atol` or `scale_tol` would pass those."""
+
+    pairs: int = 0
+    largest: tuple[float, str] = (0.0, "")
+    """The magnitude of the largest, and its position."""
+    smallest: float = math.inf
+    relative: tuple[float, float] = (math.inf, 0.0)
+    """The least and the greatest relative error."""
+
+    def plus(self, other: Gross) -> Gross:
+        return Gross(
+            self.pairs + other.pairs,
+            max(self.largest, other.largest),
+            min(self.smallest, other.smallest),
+            (min(self.relative[0], other.relative[0]), max(self.relative[1], other.relative[1])),
+        )
+
+    @property
+    def is_one_factor(self) -> bool:
+        """Values of several sizes that are all off by one factor are a quantity, and no noise."""
+        least, greatest = self.relative
+        is_alike = greatest - least < 0.01 and greatest < 0.99
+        return is_alike and self.pairs >= 3 and self.largest[0] > 1.01 * self.smallest
+
+
 class Frontier:
     """The pairs of `rtol` and `atol` that would just pass all errors, in little memory.
 
@@ -89,13 +120,24 @@ class Frontier:
     def __init__(self) -> None:
         self._relative = np.zeros(self._BINS)
         self._absolute = np.zeros(self._BINS)
+        self.gross = Gross()
 
     def add(self, relative: Array, absolute: Array) -> None:
         bins = np.clip(np.frexp(np.minimum(relative, 2))[1] + self._BINS - 3, 0, self._BINS - 1)
         np.maximum.at(self._relative, bins, relative.astype(float, copy=False))
         np.maximum.at(self._absolute, bins, absolute.astype(float, copy=False))
 
+    def add_gross(self, relative: Array, sizes: Array, where: Where) -> None:
+        if (gross := np.flatnonzero(relative >= A_TENTH)).size:
+            at, errors = int(gross[sizes[gross].argmax()]), relative[gross]
+            spread = float(errors.min()), float(errors.max())
+            found = Gross(
+                len(gross), (float(sizes[at]), where(at)), float(sizes[gross].min()), spread
+            )
+            self.gross = self.gross.plus(found)
+
     def merge(self, other: Frontier) -> None:
+        self.gross = self.gross.plus(other.gross)
         self._relative = np.maximum(self._relative, other._relative)
         self._absolute = np.maximum(self._absolute, other._absolute)
 

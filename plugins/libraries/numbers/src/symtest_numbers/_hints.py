@@ -11,10 +11,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ._accounts import Account, Frontier
+from ._accounts import A_TENTH, Account, Frontier, Gross
 
-_TOO_LOOSE = 0.09
-"""Against the larger of the two values, an error of 10% is 0.0909."""
 _NEARLY_AS_TIGHT = 10
 """`rtol` keeps small values in check too, so it is preferred unless it is this much looser."""
 _FIELDS_HINTED = 5
@@ -40,18 +38,34 @@ def hints(accounts: Sequence[Account], frontier: Frontier | None, subject: str) 
     if frontier is None:
         needed = _round_up(max(each.needed_rtol for each in failed))
         rtol = max(needed, *(each.rule.rtol for each in accounts))
-        return [f"{subject} would pass with rtol {rtol:g}" if rtol < _TOO_LOOSE else _UNSAFE]
+        return [f"{subject} would pass with rtol {rtol:g}" if rtol < A_TENTH else _UNSAFE]
+    if frontier.gross.is_one_factor:
+        count, position = frontier.gross.pairs, frontier.gross.largest[1]
+        return [
+            f"no tolerance is suggested: {count:,} values are off by one factor, as at {position}"
+        ]
     reached = [each for each in accounts if each.rule.reach != "none"]
     if not any(each.rule.reach == "named" for each in reached):
         setting = _tightest(reached, frontier.pairs())
-        return [f"{subject} would pass with {setting}" if setting else _UNSAFE]
+        hint = f"{subject} would pass with {setting}"
+        return [*_caution(frontier.gross), hint] if setting else [_UNSAFE]
     # The comparison's tolerance does not decide for a named field, so each gets an entry.
     lines = []
     for each in sorted(failed, key=lambda each: each.severity, reverse=True)[:_FIELDS_HINTED]:
         setting = _tightest([each], {(each.needed_rtol, 0.0), (0.0, each.needed_atol)})
         hint = f"{each.name} would pass with {setting}, in its entry of `tolerances`"
         lines.append(hint if setting else f"{each.name}: {_UNSAFE}")
-    return lines
+    is_hinted = any(_UNSAFE not in line for line in lines)
+    return [*_caution(frontier.gross), *lines] if is_hinted else lines
+
+
+def _caution(gross: Gross) -> list[str]:
+    """A field may mix quantities, and a small one that is wrong looks just like noise."""
+    if not gross.pairs:
+        return []
+    count = "1 value is" if gross.pairs == 1 else f"{gross.pairs:,} values are"
+    size, position = gross.largest
+    return [f"{count} 10% off or more, up to {size:.3g} in size at {position}; if that is noise,"]
 
 
 def _tightest(accounts: Sequence[Account], pairs: set[tuple[float, float]]) -> str:
@@ -59,7 +73,7 @@ def _tightest(accounts: Sequence[Account], pairs: set[tuple[float, float]]) -> s
     smallest = min((each.scale for each in checked if each.scale), default=math.inf)
     settings = [_Setting(_round_up(rtol), _round_up(atol)) for rtol, atol in pairs]
     settings += _by_scale(accounts)
-    safe = [each for each in settings if each.looseness(smallest) < _TOO_LOOSE]
+    safe = [each for each in settings if each.looseness(smallest) < A_TENTH]
     if not safe:
         return ""
     limit = _NEARLY_AS_TIGHT * min(each.looseness(smallest) for each in safe)
@@ -72,7 +86,7 @@ def _tightest(accounts: Sequence[Account], pairs: set[tuple[float, float]]) -> s
         for name in ("scale_tol", "rtol", "atol")
         if getattr(best, name)
     ]
-    if not best.atol and any(each.rule.atol >= _TOO_LOOSE * smallest for each in checked):
+    if not best.atol and any(each.rule.atol >= A_TENTH * smallest for each in checked):
         words.append("atol 0")
     return " with ".join(words)
 
@@ -80,7 +94,7 @@ def _tightest(accounts: Sequence[Account], pairs: set[tuple[float, float]]) -> s
 def _is_waived(account: Account) -> bool:
     """The user's own `atol` says that this field is too small to matter."""
     rule = account.rule
-    return not account.worst and "atol" in rule.given and rule.atol >= _TOO_LOOSE * account.scale
+    return not account.worst and "atol" in rule.given and rule.atol >= A_TENTH * account.scale
 
 
 def _by_scale(accounts: Sequence[Account]) -> list[_Setting]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import decimal
-import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -38,6 +37,7 @@ from ._places import shifted as shifted
 from ._plot import series
 from ._rules import Rule
 from ._spelling import to_float
+from ._statistics import Statistics
 from ._summary import field_differences, field_lines, other_lines
 
 if TYPE_CHECKING:
@@ -59,11 +59,6 @@ class Block(NamedTuple):
     label: str
     narrow: np.dtype[Any]
     """The narrower of the types that they had."""
-
-
-class _Largest(NamedTuple):
-    error: float = -1.0
-    position: str | None = None
 
 
 class Tally:
@@ -97,8 +92,7 @@ class Tally:
         self._skipped = 0
         self._default_decided = ""
         self._beyond_doubles = False
-        self._sum = self._sum_of_squares = 0.0
-        self._absolute = self._relative = _Largest()
+        self._statistics = Statistics()
         self._series: tuple[tuple[float, ...], Series | None] = (), None
         self._scratch = np.empty((2, BLOCK))
 
@@ -194,9 +188,9 @@ class Tally:
         if bad.size and self._stage == "quick":
             raise Mismatch
         if counted.size:
-            self._record_errors(errors, counted, where)
+            self._statistics.add(errors, counted, where)
         if self._stage != "quick":
-            self._record_needs(account, block.rule, errors)
+            self._record_needs(account, block.rule, errors, where)
         if bad.size:
             self._record_mismatches(account, block._replace(rule=rule), errors, indexes, bad)
         elif own and (saved := np.flatnonzero(errors.exceed(own))).size:
@@ -240,7 +234,7 @@ class Tally:
         clearing = Rule(0.0, 0.0) if self._stage == "thorough" else rule
         return suspects(block.old, block.new, clearing, self._scratch)
 
-    def _record_needs(self, account: Account, rule: Rule, errors: Errors) -> None:
+    def _record_needs(self, account: Account, rule: Rule, errors: Errors, where: Where) -> None:
         counted = ~errors.matches if rule.norm else errors.compared & (errors.distance > 0)
         if not counted.any():
             return
@@ -250,6 +244,11 @@ class Tally:
         account.has_unequal_whole |= rule.reach == "limits"
         account.has_unequal_exact |= rule.reach == "none"
         self._frontier.add(relative, distance)
+        # What the user's tolerance passes now is their own choice.
+        failing = np.where(errors.matches[counted], 0, relative)
+        self._frontier.add_gross(
+            failing, errors.larger[counted], picked(where, np.flatnonzero(counted))
+        )
 
     def _record_mismatches(
         self, account: Account, block: Block, errors: Errors, indexes: Array, bad: Array
@@ -281,54 +280,25 @@ class Tally:
             plot = series(old, new, int(places[at]), block.rule, where, block.label)
             self._series = account.severity, plot
 
-    def _record_errors(self, errors: Errors, counted: Array, where: Where) -> None:
-        distance = errors.distance[counted]
-        self._sum += float(distance.sum())
-        self._sum_of_squares += float(np.square(distance).sum())
-
-        def worse(known: _Largest, values: Array) -> _Largest:
-            index = int(values.argmax())
-            return (
-                _Largest(float(values[index]), where(int(counted[index])))
-                if values[index] > known.error
-                else known
-            )
-
-        self._absolute = worse(self._absolute, distance)
-        self._relative = worse(self._relative, ratio(distance, errors.baseline[counted]))
-
     def merge(self, other: Tally) -> None:
         """Add what another tally saw, as if it came after all of this one."""
         self.listed += other.listed[: self.room]
         self.notes += other.notes
         self._default_decided = self._default_decided or other._default_decided
         self._beyond_doubles |= other._beyond_doubles
-        for name in ("total", "numbers", "mismatched", "_skipped", "_sum", "_sum_of_squares"):
+        for name in ("total", "numbers", "mismatched", "_skipped"):
             setattr(self, name, getattr(self, name) + getattr(other, name))
         self._otherwise += other._otherwise
         self._frontier.merge(other._frontier)
         for name, account in other._accounts.items():
             self._accounts.setdefault(name, Account(name, account.rule)).merge(account)
-        for name in ("_absolute", "_relative", "_series"):
-            setattr(
-                self, name, max(getattr(self, name), getattr(other, name), key=lambda each: each[0])
-            )
+        self._statistics.merge(other._statistics)
+        self._series = max(self._series, other._series, key=lambda each: each[0])
 
     def statistics(self) -> ErrorStatistics:
         """Over all compared numbers if analysing; else the errors are those of the mismatches."""
         compared = self.numbers - self._skipped
-        statistics: ErrorStatistics = {
-            "total_numeric_cells": compared,
-            "mismatched_cells": self.mismatched,
-            "max_abs_error": max(self._absolute.error, 0.0),
-            "max_abs_error_at": self._absolute.position,
-            "max_rel_error": max(self._relative.error, 0.0),
-            "max_rel_error_at": self._relative.position,
-        }
-        if self.analyse:
-            statistics["mean_abs_error"] = self._sum / (compared or 1)
-            statistics["rms_abs_error"] = math.sqrt(self._sum_of_squares / (compared or 1))
-        return statistics
+        return self._statistics.report(compared, self.mismatched, with_means=self.analyse)
 
     def _failed(self) -> list[Account]:
         failed = (account for account in self._accounts.values() if account.worst)

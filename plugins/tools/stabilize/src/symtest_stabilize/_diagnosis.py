@@ -6,7 +6,7 @@ from pathlib import Path
 
 from symtest import Context, SymtestError
 from symtest_baselines import digest
-from symtest_comparing.noise import hides_a_count
+from symtest_comparing.noise import hides_a_count, scale_tolerance
 from symtest_edit import Cure
 from symtest_numbers import Tolerance
 
@@ -32,13 +32,27 @@ def diagnose(watched: Watched, context: Context) -> Cure:
             f"{failure} in some runs; only a check of equality can be given a filter"
         )
     try:
-        cure = _cure(watched, paths, context)
+        cure = _narrowest_cure(watched, paths, context)
     except (SymtestError, ValueError, LookupError) as error:
         raise SymtestError(f"{failure}; {error}") from None
     if not cure:
         raise SymtestError(f"{failure}, by more than the runs differ from each other")
     if cure.options:
         _check_options(cure, watched, paths)
+    return cure
+
+
+def _narrowest_cure(watched: Watched, paths: list[Path], context: Context) -> Cure:
+    """Near zero, rounding looks like a value that varies freely. That is no reason to hide it."""
+    try:
+        cure = _cure(watched, paths, context)
+    except SymtestError:
+        if limits := scale_tolerance(watched.comparator, paths, context):
+            return Cure(options=limits)
+        raise
+    if cure.filters or "ignore" in cure.options:
+        limits = scale_tolerance(watched.comparator, paths, context)
+        return Cure(options=limits) if limits else cure
     return cure
 
 

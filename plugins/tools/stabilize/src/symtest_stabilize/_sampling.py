@@ -97,16 +97,18 @@ class Sampler:
         if check is None:
             return Path(shutil.copyfile(files[0], self._keeper.new_path(files[0].suffix)))
         checking = Checking(check, context)
-        # A stream has no extension of its own, and a comparator may go by that.
-        copy = self._keeper.new_path(files[0].suffix or checking.baseline.suffix)
         if request := checking.request():
             watched.comparator = request.comparator
             watched.takes_filters = request.takes_filters
-            if not request.comparator.compares_lines:
-                return Path(shutil.copyfile(request.actual, copy))
+            files = [request.content(request.actual, context)]
+        # A stream has no extension of its own, and a comparator may go by that.
+        copy = self._keeper.new_path(files[0].suffix or checking.baseline.suffix)
+        if request and not request.comparator.compares_lines:
+            return Path(shutil.copyfile(files[0], copy))
         if sum(file.stat().st_size for file in files) > MAX_TEXT_BYTES:
             return None
         if request:
-            return Path(shutil.copyfile(checking.actual().file(None, request.encoding), copy))
+            filtered = checking.actual().read_from(files[0]).file(None, request.encoding)
+            return Path(shutil.copyfile(filtered, copy))
         copy.write_bytes(checking.actual().text().encode(errors="surrogateescape"))
         return copy
