@@ -30,7 +30,20 @@ def check_pyarrow_is_left_to_the_extras(environment, folder):
     assert "No module named 'pyarrow'" in output
     script = "from importlib.metadata import requires; print(*requires('symtest'), sep='\\n')"
     requirements = environment.run("python", "-c", script, cwd=folder)
-    assert set(re.findall(r"pyarrow.*extra == .(\w+)", requirements)) == {"arrow", "all", "dev"}
+    assert set(re.findall(r"pyarrow.*extra == .(\w+)", requirements)) == {
+        "arrow",
+        "science",
+        "all",
+        "dev",
+    }
+
+
+def check_needs_science_only_where_the_bytes_differ(environment, folder):
+    for name, content in (("a.nc", "one"), ("same.nc", "one"), ("other.nc", "two")):
+        (folder / name).write_text(content)
+    assert "matches" in environment.run("symtest", "compare", "a.nc", "same.nc", cwd=folder)
+    output = environment.run("symtest", "compare", "a.nc", "other.nc", cwd=folder, exits=2)
+    assert "needs netCDF4, from the 'science' extra" in output
 
 
 def check_compares_large_csv_files(environment, folder):
@@ -75,6 +88,7 @@ def test_the_bundle_runs_from_its_wheel(wheels, environment, tmp_path):
     assert "broken" not in environment.run("symtest", "plugins", cwd=tmp_path)
     check_pyarrow_is_left_to_the_extras(environment, tmp_path)
     check_compares_large_csv_files(environment, tmp_path)
+    check_needs_science_only_where_the_bytes_differ(environment, tmp_path)
 
 
 def test_the_bundle_runs_from_a_git_url(environment, tmp_path):

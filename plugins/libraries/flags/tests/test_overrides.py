@@ -106,4 +106,4 @@ def test_var_reaches_the_options_of_a_diff(project):
     )
     project.write("b.btest/reference/a", "1.0\n")
     project.symtest("run", "--var=TOL=0.6")
-    assert "would pass with" in project.symtest("run", "--var=TOL=0.4", exits=1).stdout
+    assert "1.25 times the tolerance" in project.symtest("run", "--var=TOL=0.4", exits=1).stdout

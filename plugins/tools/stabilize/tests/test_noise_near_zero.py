@@ -1,5 +1,10 @@
 import pytest
 
+from symtest import SymtestError
+from symtest_compare.text import Text
+from symtest_comparing.noise import scale_tolerance
+from symtest_csv import Table
+
 PROGRAM = """
 import gzip, os, random, sys
 stress = [value * float(os.environ.get("FACTOR", 1)) + random.uniform(0, 1e-6) for value in (1e8, 0, -1e8)]
@@ -32,3 +37,12 @@ def test_a_field_that_crosses_zero_gets_a_scale_tol_and_stays_checked(project, a
     assert "scale_tol" in (project / "test_cases.yaml").read_text()
     project.symtest("run")
     project.symtest("run", "--env=FACTOR=1.001", exits=1)
+
+
+def test_no_scale_tol_is_offered_that_would_hide_a_small_quantity(context):
+    samples = [context.folder / name for name in "ab"]
+    for path, noise in zip(samples, ("1e-6", "-2e-6"), strict=True):
+        path.write_text(f"1e8 3.5e-7\n{noise} 4.5e-7\n")
+    assert scale_tolerance(Table(), samples, context) == {"scale_tol": 1e-12}
+    with pytest.raises(SymtestError, match="small and steady values"):
+        scale_tolerance(Text(), samples, context)

@@ -85,7 +85,31 @@ def scale_tolerance(
 
     if not covers(_SCALE_NOISE[-1]):
         return None
-    return {"scale_tol": float(f"{_MARGIN * next(filter(covers, _SCALE_NOISE)):g}")}
+    scale_tol = float(f"{_MARGIN * next(filter(covers, _SCALE_NOISE)):g}")
+    if comparator.compares_lines:
+        probe = context.new_path(samples[0].suffix)
+        doubled = _double_steady_numbers(samples, scale_tol, probe)
+        found = replace(comparator, scale_tol=scale_tol).compare(samples[0], probe, context)
+        if found.count < doubled:
+            raise SymtestError(
+                f"it needs scale_tol {scale_tol:g}, which would leave small and steady values of"
+                " the same field unchecked; make each quantity a field, as `type: table` does"
+            )
+    return {"scale_tol": scale_tol}
+
+
+def _double_steady_numbers(samples: Sequence[Path], scale_tol: float, target: Path) -> int:
+    """Copy the first sample, and double the tiny numbers that all samples have. Returns how many."""
+    texts = [path.read_bytes() for path in samples]
+    words = [set(_DATA_NUMBER.findall(text)) - {b""} for text in texts]
+    limit = _MARGIN * scale_tol * max(map(float, words[0]), default=0)
+    steady = {word for word in set.intersection(*words) if 0 < float(word) <= limit}
+
+    def twice(match: re.Match[bytes]) -> bytes:
+        return repr(2 * float(match[0])).encode() if match["number"] in steady else match[0]
+
+    target.write_bytes(_DATA_NUMBER.sub(twice, texts[0]))
+    return sum(word in steady for word in _DATA_NUMBER.findall(texts[0]))
 
 
 def is_flake(values: Sequence[object]) -> bool:
