@@ -52,7 +52,7 @@ def test_any_blocks_order_and_threads_find_just_the_wrong_elements(context, shap
         (path := context.folder / name).write_bytes(b"abc" + values.astype(dtype).tobytes(order))
         raw = RawArray(path, 3, shape, np.dtype(dtype), order == "F")
         chunks = data.draw(st.none() | st.tuples(*(st.integers(1, n) for n in shape)))
-        return {"u": Field("u", raw, chunks=chunks, threads=threads)}
+        return {"u": Field("u", raw, chunks=chunks, is_fortran=raw.is_fortran, threads=threads)}
 
     with mock.patch.object(_boxes, "BLOCK_BYTES", block):
         found = compare(context, stored("a", old), stored("b", new), rtol=1e-6)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import TYPE_CHECKING
 
 from symtest import Context
@@ -79,7 +79,12 @@ class Numbers:
             return False
         words, left, right = paired
         line_of = list(accumulate(word.count("\n") for word in words[:-1]))
-        fields = list(self._blocks.split(old)) if findings.sees_all else [(0, FieldName())]
+        fields = [(0, FieldName())]
+        if findings.sees_all:
+            counted = (
+                (line, findings.counted_as(field)) for line, field in self._blocks.split(old)
+            )
+            fields = [next(run) for _, run in groupby(counted, key=lambda each: each[1])]
         starts = [bisect_left(line_of, line) for line, _ in fields]
         findings.tally.positions_name_fields = False
         for (_, field), start, stop in zip(fields, starts, [*starts[1:], len(left)], strict=False):

@@ -68,7 +68,7 @@ def _value(name: str, node: Any, depth: int) -> Iterator[Field]:
         is_number = kind in _CLASSES or kind.startswith(("int", "uint")) or not kind
         chunks = node.chunks[::-1] if node.chunks else _slab(node.shape)
         data = _Transposed(node, is_logical=kind == "logical")
-        yield Field(name, data, chunks=chunks, type="" if is_number else kind)
+        yield Field(name, data, chunks=chunks, is_fortran=True, type="" if is_number else kind)
 
 
 def _slab(stored: tuple[int, ...]) -> tuple[int, ...]:

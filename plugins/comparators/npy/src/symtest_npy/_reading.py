@@ -72,4 +72,4 @@ def _field(name: str, file: IO[bytes], path: Path, end: int) -> Field:
     if data.end > end:
         raise SymtestError(f"it is truncated: {name!r} lacks {data.end - end:,} bytes")
     file.seek(data.end)
-    return Field(name, data, chunks=data.chunks, threads="many")
+    return Field(name, data, chunks=data.chunks, is_fortran=is_fortran, threads="many")

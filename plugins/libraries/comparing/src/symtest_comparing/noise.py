@@ -99,7 +99,7 @@ def scale_tolerance(
 
 
 def _double_steady_numbers(samples: Sequence[Path], scale_tol: float, target: Path) -> int:
-    """Copy the first sample, and double the tiny numbers that all samples have. Returns how many."""
+    """Copy the first sample, doubling the tiny numbers that all samples have. Returns how many."""
     texts = [path.read_bytes() for path in samples]
     words = [set(_DATA_NUMBER.findall(text)) - {b""} for text in texts]
     limit = _MARGIN * scale_tol * max(map(float, words[0]), default=0)

@@ -29,7 +29,7 @@ def boxes(axes: Sequence[range], old: Field, new: Field) -> Iterator[Box]:
     shape = [max(*sizes, 1) for sizes in zip(*known, strict=True)]
     if math.prod(shape) * itemsize > _LARGEST_TILE:
         shape = list(known[0])
-    for axis in reversed(range(len(axes))):
+    for axis in range(len(axes))[:: 1 if old.is_fortran and new.is_fortran else -1]:
         room = max(BLOCK_BYTES // (itemsize * math.prod(shape)), 1)
         shape[axis] *= min(room, math.ceil(axes[axis].stop / shape[axis]))
     cuts = [

@@ -34,6 +34,8 @@ class Field:
     _: KW_ONLY
     chunks: tuple[int, ...] | None = None
     """The shape of the pieces that it is stored in. Blocks are then made of whole pieces."""
+    is_fortran: bool = False
+    """Its first axis is the one that is stored in a run."""
     type: str = ""
     """What must be the same on both sides besides the shape. By default, that is the dtype."""
     axes: tuple[str, ...] = ()

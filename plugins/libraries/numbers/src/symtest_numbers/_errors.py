@@ -99,7 +99,11 @@ def allowance(larger: Array, rule: Rule, narrow: DTypeLike = np.float64) -> Arra
 
 
 def ratio(distance: Array, scale: Array) -> Array:
-    return np.nan_to_num(np.where(distance == 0, 0, distance / scale), nan=np.inf, posinf=np.inf)
+    """0 where the distance is, and infinite where it cannot be told."""
+    shares: Array = distance / scale
+    if (unknown := np.isnan(shares)).any():
+        shares[unknown] = np.where(distance[unknown] == 0, 0, np.inf)
+    return shares
 
 
 def magnitudes(values: Array) -> Array:

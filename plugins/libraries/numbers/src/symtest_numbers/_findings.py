@@ -64,7 +64,7 @@ class Findings:
         self._is_mixed = is_mixed
         self._rules: dict[FieldName, Rules | None] = {}
         self._batch: dict[FieldName, list[tuple[str, str, str, int]]] = {}
-        self._held = self._ignored = 0
+        self._held = self._ignored = self._judged = 0
 
     @classmethod
     def in_passes(
@@ -142,6 +142,7 @@ class Findings:
 
         field = self.counted_as(field)
         if rules := self._rules[field]:
+            self._judged += len(old)
             label, is_mixed = field.label, self._is_mixed
             add_written(
                 self.tally, old, new, rules, where, kind=self._kind, label=label, is_mixed=is_mixed
@@ -154,7 +155,7 @@ class Findings:
             names = {name for field in self._rules for name in field.names}
             is_whole = not (self.differs or self.tally.is_part)
             self._policy.report_unused(context, strict=is_whole, names=names)
-            if is_whole and self._ignored and not self.tally.numbers:
+            if is_whole and self._ignored and not self._judged:
                 raise SymtestError("'ignore' leaves no number to compare")
         self._flush()
         if "tally" not in vars(self) and not self._pass.analyse:

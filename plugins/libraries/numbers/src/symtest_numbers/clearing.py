@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from itertools import compress
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -26,7 +26,8 @@ def arrays_surely_match(old: Array, new: Array, rule: Rule) -> bool:
         return False
     rule, scratch = rule.without_default() or rule, np.empty((2, BLOCK))
     wide = widened(old.dtype, new.dtype)
-    old, new = old.reshape(-1), new.reshape(-1)
+    order: Literal["C", "F"] = "F" if old.flags.f_contiguous and new.flags.f_contiguous else "C"
+    old, new = old.ravel(order), new.ravel(order)
     with np.errstate(all="ignore"):
         for start in range(0, len(old), BLOCK):
             left, right = (np.asarray(side[start : start + BLOCK], wide) for side in (old, new))

@@ -71,6 +71,8 @@ class Tally:
         within = within or Pass(analyse=analyse)
         self.analyse = analyse
         self.wants_all = within.wants_all
+        self.reports = within.stage in ("only", "thorough")
+        """If false, all that is asked is a verdict, or the measures of each field."""
         self.sees_all = True
         """False if the caller leaves out pairs that it knows to be equal."""
         self.is_part = False

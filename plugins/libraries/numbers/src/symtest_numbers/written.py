@@ -44,11 +44,14 @@ def add_written(
         tally.add_words(old, new, rules.real, where, kind=kind, label=label)
         return
     whole, whole_rule, whole_label = both_whole(old, new), rules.whole, label
+    unequal = whole & np.fromiter(map(ne, old, new), bool, len(old))
+    real = ~whole if is_mixed else ~unequal
     if is_mixed:
         whole_label = f"{label} (whole numbers)".lstrip()
         whole_rule = whole_rule._replace(scale_tol=0.0, ulps=0, norm=None, sign_is_free=False)
-    else:
-        whole &= np.fromiter(map(ne, old, new), bool, len(old))
+    # Equal labels matter only to the counts of a report, and to a data filter's.
+    if not (is_mixed and (tally.reports or whole_rule.data_filter)):
+        whole = unequal
 
     def add(chosen: Array, rule: Rule, name: str) -> None:
         if chosen.all():
@@ -58,7 +61,7 @@ def add_written(
             within = picked(where, np.flatnonzero(chosen))
             tally.add_words(left, right, rule, within, kind=kind, label=name)
 
-    add(~whole, rules.real, label)
+    add(real, rules.real, label)
     known = tally.mismatched
     add(whole, whole_rule, whole_label)
     if (
