@@ -1,10 +1,12 @@
-"""Reading a block with numpy alone."""
+"""Reading a block without pyarrow."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import repeat
 from typing import Any, Self
 
+import fastnumbers
 import numpy as np
 from numpy.typing import NDArray
 
@@ -46,6 +48,10 @@ class NumpyTable(Table):
             (str(column), float if is_numeric else object)
             for column, is_numeric in enumerate(numeric)
         ]
+        if all(numeric) and dialect.decimal == ".":
+            values = _only_numbers(text, lines, len(numeric), dialect.delimiter)
+            if values is not None:
+                return cls(values.view(fields), dialect)
         try:
             rows = np.loadtxt(
                 lines,
@@ -75,6 +81,21 @@ class NumpyTable(Table):
 
     def _column(self, column: int) -> NDArray[Any]:
         return self._rows[str(column)]
+
+
+def _only_numbers(text: str, lines: list[str], width: int, delimiter: str) -> Floats | None:
+    """The usual table of a solver, which fastnumbers reads in half of numpy's time."""
+    if "(" in text or not text.isascii():  # It would take `nan(1)` for a number.
+        return None
+    if set(map(str.count, lines, repeat(delimiter))) != {width - 1}:
+        return None
+    try:
+        values = fastnumbers.try_array(
+            text.removesuffix("\n").replace("\n", delimiter).split(delimiter)
+        )
+    except ValueError:
+        return None
+    return values
 
 
 def _has_other_white_space(text: str) -> bool:
