@@ -138,3 +138,16 @@ def test_a_number_outside_the_valid_range_still_counts(context):
     assert compare(context, narrow, narrow | {"fill_value": -9.0}).identical
     wrong = narrow | {"heat": HEAT + np.array([[0, 0, 0], [0, 1e9, 0]])}
     assert places(compare(context, narrow, wrong)) == ["heat[1, 1]"]
+
+
+def test_a_scalar_outside_the_valid_range_still_counts(context):
+    def holding(value):
+        def add(file):
+            file.createVariable("mass", "f8").valid_max = 4.0
+            file.createVariable("unwritten", "f8").valid_max = 4.0
+            file["mass"][...] = value
+
+        return {"then": add}
+
+    assert compare(context, holding(5), holding(5)).identical
+    assert places(compare(context, holding(5), holding(1e9))) == ["mass"]

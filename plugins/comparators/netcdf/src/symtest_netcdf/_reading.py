@@ -112,13 +112,12 @@ class _Values:
             self.dtype = _unpacked_type(variable)
 
     def __getitem__(self, box: Box) -> Any:
-        values = self._variable[box]
+        values = self._with_invalid(self._variable[box], box)
         if self.shape:
-            values = self._with_invalid(values, box)
             return values if self.dtype.names else values.astype(self.dtype, copy=False)
         # One missing value comes with no type, and one text or ragged row with no array around it.
         scalar = np.zeros((), self.dtype)
-        if values is np.ma.masked:
+        if np.ma.is_masked(values):
             return np.ma.MaskedArray(scalar, True)
         scalar[()] = values
         return scalar
