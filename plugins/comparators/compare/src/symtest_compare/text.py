@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -37,22 +36,15 @@ class Text(FieldOptions, FileOptions, ExactIfStrict, OpensCompressed, Comparator
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self._separator() and not self._is_tolerant:
+        if self._separator() and not (self.given or self.ignore):
             raise SymtestError("block has no effect without a tolerance")
-
-    @property
-    def _is_tolerant(self) -> bool:
-        return self.given or bool(self.ignore)
 
     def _separator(self) -> Regex | None:
         if self.block is None:
             return None
         from symtest_deadlines import Regex
 
-        try:
-            return Regex(self.block)
-        except re.error as error:
-            raise SymtestError(f"invalid block {self.block!r}: {error}") from None
+        return Regex.of_option("block", self.block)
 
     def compare(self, baseline: Path, actual: Path, context: Context) -> Comparison:
         def compared(*, exact: bool) -> Comparison:

@@ -72,12 +72,14 @@ class Columns:
         return self.rules.get(column, self.usual)
 
     def label(self, column: int) -> str:
-        """Its name, if that tells it from the others."""
-        name = _bare(self.header[column]) if column < len(self.header) else ""
-        if not name or is_number(name) or self._counts[name] > 1:
-            return f"column {column + 1}"
-        return name
+        return self._names.get(column) or f"column {column + 1}"
 
     @cached_property
-    def _counts(self) -> Counter[str]:
-        return Counter(map(_bare, self.header))
+    def _names(self) -> dict[int, str]:
+        """Those that tell a column from the others."""
+        counts = Counter(names := list(map(_bare, self.header)))
+        return {
+            column: name
+            for column, name in enumerate(names)
+            if counts[name] == 1 and not is_number(name)
+        }

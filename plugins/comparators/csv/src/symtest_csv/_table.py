@@ -19,6 +19,7 @@ from symtest_documents import display
 from symtest_explain import Evidence
 from symtest_numbers import Policy, is_number
 
+from ._limits import refuse_vast_lines
 from ._rows import Dialect, Row
 from ._tabular import Layout, Tabular
 
@@ -57,7 +58,7 @@ class Table(Tabular, OpensCompressed, Comparator):
             raise SymtestError(f"{display(baseline)} holds no row of a table")
         layout = Layout(_TABS, self._names(old, baseline), Policy(self, self.tolerances))
         for path in (old.path, new.path):
-            self.first_row(path, _TABS)  # It refuses a line that is too long.
+            refuse_vast_lines(path, _TABS.delimiter, self.encoding)
         if new.open_since and not old.open_since:
             raise self._unended(actual, new.open_since)
         found = self.compare_rows((old.path, new.path), layout, context)
@@ -125,7 +126,8 @@ class Table(Tabular, OpensCompressed, Comparator):
                         yield number, line, opens
         if start and not opened_at:
             raise SymtestError(f"start {self.start!r} matches no line of {display(path)}")
-        if end and tables <= is_inside:
+        ended = tables - 1 if is_inside else tables
+        if end and not ended:
             raise self._unended(path, opened_at)
         cut.open_since = opened_at if end and is_inside else 0
 
@@ -136,10 +138,7 @@ class Table(Tabular, OpensCompressed, Comparator):
 
 
 def _regex(option: str, pattern: str | None) -> Regex | None:
-    try:
-        return None if pattern is None else Regex(pattern)
-    except re.error as error:
-        raise SymtestError(f"invalid {option} {pattern!r}: {error}") from None
+    return None if pattern is None else Regex.of_option(option, pattern)
 
 
 def _by_line(found: Comparison, old: Sequence[int], new: Sequence[int]) -> Comparison:

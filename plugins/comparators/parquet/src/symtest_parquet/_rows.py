@@ -58,9 +58,7 @@ def _count(table: Fields) -> int:
 
 
 def _whole(field: Field) -> Any:
-    return (
-        field.data[(slice(0, field.shape[0]),)] if field.shape[0] else np.empty(0, field.data.dtype)
-    )
+    return field.read_whole() if field.shape[0] else np.empty(0, field.data.dtype)
 
 
 def _codes(old: Any, new: Any) -> Any:

@@ -14,6 +14,7 @@ from ._request import (
     Request,
     TreeComparator,
     UpdateRefused,
+    called,
     parse_pairs,
 )
 from ._tolerances import omitted_limits
@@ -34,6 +35,7 @@ __all__ = [
     "UpdateRefused",
     "UsersFilter",
     "by_name",
+    "called",
     "infer_type",
     "is_blank",
     "is_packed",

@@ -41,6 +41,11 @@ def parse_pairs(pairs: Iterable[str]) -> dict[str, Any]:
     return {key: given if given[1:] else given[0] for key, given in values.items()}
 
 
+def called(text: str, scratch: Path, name: str) -> str:
+    """With this name in place of a scratch file's, which may be the start of another's."""
+    return re.sub(rf"{re.escape(display(scratch))}(?!\d)", lambda _: name, text)
+
+
 class TreeComparator(ABC):
     """A comparator of folders, whose baseline is updated entry by entry."""
 
@@ -165,16 +170,17 @@ class Request(NamedTuple):
         if self.packed or not any(map(self._unpacks, sides)) or self._has_equal_bytes():
             return self
         refuse_lfs_pointer(*sides)
-        baseline, actual = (unpacked(s, context) if self._unpacks(s) else s for s in sides)
+        baseline, actual = (self.content(side, context) for side in sides)
         return self._replace(baseline=baseline, actual=actual, packed=sides)
 
     def _unpacks(self, path: Path) -> bool:
         if not is_packed(path) or not opens_compressed(type(self.comparator)):
             return False
+        if has_magic(path):
+            return True
         # An earlier symtest stored a plain result as it was, whatever the baseline's name.
         old = self.baseline
-        is_plain = is_packed(old) and looks_like_text(old) and old.stat().st_size
-        return has_magic(path) or not is_plain
+        return not (is_packed(old) and looks_like_text(old) and old.stat().st_size)
 
     def _has_equal_bytes(self) -> bool:
         return self.equal_bytes_match and same_bytes(self.baseline, self.actual)
@@ -207,8 +213,7 @@ class Request(NamedTuple):
 
     def _with_packed_names(self, text: str) -> str:
         for copy, original in zip((self.baseline, self.actual), self.packed or (), strict=False):
-            name = display(original).replace("\\", r"\\")
-            text = re.sub(rf"{re.escape(display(copy))}(?!\d)", name, text)
+            text = called(text, copy, display(original))
         return text
 
     def _blamed(self, baseline: Path, actual: Path, context: Context) -> Comparison:

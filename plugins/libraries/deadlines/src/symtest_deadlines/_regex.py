@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, compress, islice
 from typing import Any
 
-from symtest import Cancelled, Context
+from symtest import Cancelled, Context, SymtestError
 
 from . import deadline, inside_deadline
 
@@ -32,6 +32,14 @@ class Regex:
         self.flags = int(flags)
         self.groups = self._compiled.groups
         self.groupindex = self._compiled.groupindex
+
+    @classmethod
+    def of_option(cls, option: str, pattern: str) -> Regex:
+        """Raises SymtestError, naming the option, if the pattern is invalid."""
+        try:
+            return cls(pattern)
+        except re.error as error:
+            raise SymtestError(f"invalid {option} {pattern!r}: {error}") from None
 
     def found_in(self, text: str, context: Context) -> bool:
         return self._on_text("search", text, context) is not None

@@ -53,6 +53,9 @@ class Field:
     def shape(self) -> tuple[int, ...]:
         return tuple(self.data.shape)
 
+    def read_whole(self) -> Any:
+        return self.data[tuple(slice(0, length) for length in self.shape)]
+
     def place(self, index: tuple[int, ...]) -> str:
         if self.rows is not None:
             return f"{self.name}, row {self.rows[index[0]]}"

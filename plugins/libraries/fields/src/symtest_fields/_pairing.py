@@ -136,5 +136,5 @@ def _describe(dtype: Any) -> str:
 def _outline(field: Field) -> Any:
     """An attribute's value, or else what kind of array it is."""
     if field.is_exact and math.prod(field.shape) <= 20 and 0 not in field.shape:
-        return field.plain(field.data[tuple(slice(0, length) for length in field.shape)])
+        return field.plain(field.read_whole())
     return f"{_type(field)}{list(field.shape)}"

@@ -44,7 +44,7 @@ def _points(field: Field, member: str) -> Any:
     """None unless it is a row or a column of numbers or times."""
     if sum(length > 1 for length in field.shape) > 1 or not field.shape or 0 in field.shape:
         return None
-    values = np.asanyarray(field.data[tuple(slice(0, length) for length in field.shape)])
+    values = np.asanyarray(field.read_whole())
     if member:
         if member not in (values.dtype.names or ()):
             return None

@@ -32,7 +32,7 @@ from ._hints import hints
 from ._passes import Mismatch, Pass
 from ._places import Grid as Grid
 from ._places import Where as Where
-from ._places import picked as picked
+from ._places import picked
 from ._places import shifted as shifted
 from ._plot import series
 from ._rules import Rule

@@ -1,15 +1,14 @@
 """How a check treats `@stdout` and its kin, where they differ from the file that they stand for."""
 
 import os
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from symtest import Comparison, Context, Failed, SymtestError
-from symtest_comparing import Request, infer_type, looks_like_text
-from symtest_documents import display, nearest
+from symtest_comparing import Request, called, infer_type, looks_like_text
+from symtest_documents import nearest
 
 from ._checks import Check
 from ._subjects import STAND_INS, File, Outputs, Subject, namesake_of
@@ -52,7 +51,7 @@ def compared(name: str, request: Request, sides: tuple[Path, Path], context: Con
     """`request.compare`, with the subject's name in place of its scratch file's."""
 
     def renamed(text: str) -> str:
-        return re.sub(rf"{re.escape(display(request.actual))}(?!\d)", lambda _: name, text)
+        return called(text, request.actual, name)
 
     try:
         found = request.compare(*sides, context)
