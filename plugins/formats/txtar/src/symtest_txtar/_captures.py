@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+import symtest_re2
 from symtest import Context, Failed, SymtestError
 from symtest_http import latest_response
 from symtest_steps.sides import SPACE
@@ -35,14 +36,14 @@ def by_query(name: str, query: str, context: Context) -> str:
 
 
 def by_regex(name: str, pattern: str, context: Context) -> str:
-    if not (match := _queries.regex(pattern).search(encode(_body(context)))):
+    if not (match := symtest_re2.regex(pattern).search(encode(_body(context)))):
         raise Failed(f"the body does not match {pattern}")
     return decode(match[group_for(name, pattern)] or b"")
 
 
 def group_for(name: str, pattern: str) -> int:
     """The group of that name, or else the only one, or else the whole match."""
-    regex = _queries.regex(pattern)
+    regex = symtest_re2.regex(pattern)
     if named := regex.groupindex.get(encode(name)):
         return int(named)
     if regex.groups > 1:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
+import symtest_re2
 import symtest_steps as steps
 from symtest import SymtestError, unknown
 from symtest_steps import Check, Code, CodeCheck, ExitCode, File, Operator, Stream, Subject, Text
@@ -85,7 +86,7 @@ def text_check(draft: Draft, subject: Subject, test: str) -> None:
     baseline = None
     if isinstance(expected, Text):
         if word == "regex":
-            _queries.regex(draft.sample(expected.text))
+            symtest_re2.regex(draft.sample(expected.text))
     elif isinstance(subject, File) and expected.name == subject.name and not draft.has_moved:
         raise SymtestError("a file is compared with itself, which cannot fail")
     elif word in ("equals", "matches") and not negated and draft.is_constant(expected.name):
@@ -104,7 +105,7 @@ def text_check(draft: Draft, subject: Subject, test: str) -> None:
         tuple(draft.filters),
         READING,
         baseline_label=expected.written if baseline else None,
-        search=_queries.search,
+        search=symtest_re2.search,
         query=draft.mark(query),
         run_query=_queries.run_query if word == "equals_jq" else None,
         doubt=doubt,
@@ -143,9 +144,9 @@ def _capture(draft: Draft, rest: str) -> None:
     )
     try:
         draft.require("command")
-        compile_pattern = _queries.query if by_query else _queries.regex
+        compile_pattern = _queries.query if by_query else symtest_re2.regex
         compile_pattern(draft.sample(pattern))
-        find = _queries.run_query if by_query else _queries.search
+        find = _queries.run_query if by_query else symtest_re2.search
         draft.add(draft.call("txtar.capture", name, pattern, request=find))
     finally:
         draft.captured.add(name)  # Even if this line is invalid, those that use it are not.

@@ -1,4 +1,4 @@
-"""Regexes and jq queries, with the meaning that Go gives them."""
+"""jq queries, with the meaning that Go gives them."""
 
 from __future__ import annotations
 
@@ -9,26 +9,6 @@ from functools import lru_cache
 from typing import Any
 
 from symtest import Failed, SymtestError
-
-from .archive import decode, encode
-
-
-@lru_cache(maxsize=1024)
-def regex(pattern: str) -> Any:
-    import re2  # type: ignore[import-untyped]
-
-    options = re2.Options()
-    options.log_errors = False
-    try:
-        return re2.compile(encode(pattern), options)
-    except re2.error as error:
-        raise SymtestError(f"invalid regex: {decode(error.args[0])}") from None
-
-
-def search(pattern: str, text: str) -> str | None:
-    """The first match."""
-    match = regex(pattern).search(encode(text))
-    return decode(match[0]) if match else None
 
 
 @lru_cache(maxsize=1024)

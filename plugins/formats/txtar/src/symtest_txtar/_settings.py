@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+import symtest_re2
 from symtest import Invalid, Location, Problem, Suite, SymtestError, unknown
 from symtest_documents import (
     Table,
@@ -19,7 +20,7 @@ from symtest_documents import (
 )
 from symtest_project import Project
 
-from . import _queries, words
+from . import words
 from .archive import Section, decode
 from .schema import EMBEDDED_COMMAND
 
@@ -112,7 +113,7 @@ def read_settings(project: Project) -> Settings:
                 raise SymtestError(unknown("command", word, [*commands, "exec"]))
         for key in entry.keys() & {"until", "exists"}:
             with _at(entry.at(key)):
-                _queries.regex(project.expand(entry[key], entry.at(key), ["id"]))
+                symtest_re2.regex(project.expand(entry[key], entry.at(key), ["id"]))
         patterns = (
             project.expand(entry.get(key, entry["until"]), place, ["id"])
             for key in ("until", "exists")

@@ -10,14 +10,13 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from symtest import Location, Suite, SymtestError
-from symtest_documents import display
+from symtest_documents import display, read_spec
 from symtest_steps.sides import SPACE
 
 from ._doubts import NEAR_MARKER, markers_like_comments
 from .archive import Archive, Section
 from .words import SPELLING, first_word, unwrap
 
-MAX_BYTES = 256 * 2**20
 MAX_DEPTH = 100
 MAX_INCLUDED_LINES = 100_000
 
@@ -105,7 +104,7 @@ class Source:
 
     def _parse(self, path: Path) -> _File:
         file = display(path)
-        archive = Archive.parse(data := _read(path, file))
+        archive = Archive.parse(data := read_spec(path))
         digest = hashlib.sha256(data).hexdigest()
         for section in archive.sections:
             self._add_section(section._replace(spec=str(path), digest=digest))
@@ -138,15 +137,6 @@ class Source:
 
 def place_of(section: Section) -> Location:
     return Location(display(section.spec), section.line)
-
-
-def _read(path: Path, file: str) -> bytes:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise SymtestError(f"larger than {MAX_BYTES >> 20} MiB", Location(file))
-        return path.read_bytes()
-    except OSError as error:
-        raise SymtestError(f"cannot read it: {error.strerror}", Location(file)) from None
 
 
 def _text(script: bytes, file: str) -> str:

@@ -1,90 +1,30 @@
-"""The txtar format: a script, then files, in one text that is easy to edit and to diff.
+"""A script's archive. In an embedded `*.txtar` file, `~~` stands for `--`."""
 
-A marker is a whole line `-- NAME --`, and starts a file that runs to the next marker. There is no
-escaping, so no file can hold a marker, and no text is invalid.
-"""
+from typing import Self
 
-import re
-from typing import NamedTuple
+from symtest_documents import txtar
+from symtest_documents.txtar import MARKER, decode, encode, holds_marker
 
-from symtest import SymtestError
+__all__ = ["MARKER", "SETTINGS_FILES", "Archive", "Section", "decode", "encode", "holds_marker"]
 
-MARKER = re.compile(rb"^-- ([^\n]*) --\r?(?:\n|\Z)", re.MULTILINE)
 SETTINGS_FILES = ("test-config.yaml", "test-config.json")
 """Embedded files that configure the script."""
 
 
-def decode(data: bytes) -> str:
-    return data.decode(errors="surrogateescape")
+class Section(txtar.Section):
+    __slots__ = ()
+
+    def _quoted(self, content: bytes) -> bytes:
+        return content.replace(b"--", b"~~") if self.name.endswith(".txtar") else content
+
+    def _unquoted(self, data: bytes) -> bytes:
+        return data.replace(b"~~", b"--") if self.name.endswith(".txtar") else data
 
 
-def encode(text: str) -> bytes:
-    return text.encode(errors="surrogateescape")
-
-
-def holds_marker(data: bytes) -> bool:
-    return any(marker[1].strip() for marker in MARKER.finditer(data))
-
-
-class Section(NamedTuple):
-    name: str
-    line: int
-    marker: bytes
-    start: int
-    data: bytes
-    spec: str = ""
-    """The absolute path of its archive, once that is loaded."""
-    digest: str = ""
-
-    @property
-    def content(self) -> bytes:
-        """As it is extracted."""
-        data = self.data.replace(b"~~", b"--") if self.name.endswith(".txtar") else self.data
-        return data + b"\n" if data and not data.endswith(b"\n") else data
-
-    @property
-    def span(self) -> tuple[int, int]:
-        return self.start, self.start + len(self.data)
-
-    def holding(self, content: bytes) -> bytes:
-        """The data that would be extracted as this content."""
-        data = content.replace(b"--", b"~~") if self.name.endswith(".txtar") else content
-        if holds_marker(data):
-            raise SymtestError(f"the text holds a marker line, so {self.name} cannot be updated")
-        if self._replace(data=data).content != content:
-            raise SymtestError(
-                "it cannot be updated: embed it as whole lines of text, or keep it under ${root}"
-            )
-        # The archive's last line may lack its line end, whether it is data or the marker.
-        if self.data[-1:] not in (b"", b"\n") and data[-2:-1] not in (b"", b"\n"):
-            return data[:-1]
-        return data if self.marker.endswith(b"\n") else b"\n" + data
-
-
-class Archive(NamedTuple):
-    script: bytes
+class Archive(txtar.Archive):
+    __slots__ = ()
     sections: tuple[Section, ...]
 
     @classmethod
-    def parse(cls, data: bytes) -> "Archive":
-        markers = [marker for marker in MARKER.finditer(data) if marker[1].strip()]
-        starts = [*(marker.start() for marker in markers), len(data)]
-        sections = []
-        line = 1 + data.count(b"\n", 0, starts[0])
-        for marker, end in zip(markers, starts[1:], strict=True):
-            sections.append(
-                Section(
-                    decode(marker[1].strip()),
-                    line,
-                    marker[0],
-                    marker.end(),
-                    data[marker.end() : end],
-                )
-            )
-            line += data.count(b"\n", marker.start(), end)
-        return cls(data[: starts[0]], tuple(sections))
-
-    def __bytes__(self) -> bytes:
-        return b"".join(
-            [self.script, *(section.marker + section.data for section in self.sections)]
-        )
+    def parse(cls, data: bytes, kind: type[txtar.Section] = Section) -> Self:
+        return super().parse(data, kind)

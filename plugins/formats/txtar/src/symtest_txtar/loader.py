@@ -3,7 +3,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from symtest import Baseline, Case, Loader, Suite, SymtestError
+from symtest import Baseline, Case, Loader, Suite
 
 
 class Scripts(Loader):
@@ -21,11 +21,9 @@ class Scripts(Loader):
         return list(WORDS)
 
     def check_update(self, baseline: Baseline, content: bytes) -> None:
-        from .archive import holds_marker
+        from symtest_documents.txtar import check_update
 
-        last = baseline.span and baseline.span[1] == Path(baseline.path).stat().st_size
-        if holds_marker(content) or not (last or content[-1:] in (b"", b"\n")):
-            raise SymtestError("the new text would change the script's other files")
+        check_update(baseline, content)
 
     def editor(self) -> Any:
         from ._editor import ScriptEditor

@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Callable
 
+import symtest_re2
 from symtest import Action, Call, Context, Failed, Status
 from symtest_documents import duration
 from symtest_project import BRACED
@@ -60,7 +61,7 @@ class Wait(Action):
         deadline, known = time.monotonic() + duration(limit), len(context.outputs)
         while True:
             run_command(words, Command(one_stream=True), call.timeout, context)
-            found = _queries.search(pattern, read(Stream(), READING, context)) is not None
+            found = symtest_re2.search(pattern, read(Stream(), READING, context)) is not None
             if found and mode == "unless":
                 raise Failed(f"{kind} {name} exists: the output matches {pattern}")
             left = deadline - time.monotonic()

@@ -24,7 +24,8 @@ class ByPath(Selector):
     def select(self, cases: Sequence[Case], suite: Suite) -> Sequence[Case]:
         if (pattern := suite.session.option("run")) is None:
             return cases
-        from ._queries import regex
+        from symtest_re2 import regex
+
         from .archive import encode
 
         regexes = [regex(part) for part in _split(pattern.removeprefix("/"))]

@@ -1,7 +1,7 @@
 """Reads JSON, JSONC and YAML specs with line numbers, and checks them against a JSON Schema."""
 
 from ._dumping import dump_json, dump_yaml
-from ._files import DOCUMENT_SUFFIXES, cache_folder, display, read_document, read_text
+from ._files import DOCUMENT_SUFFIXES, cache_folder, display, read_document, read_spec, read_text
 from ._json import parse_json, without_comments
 from ._modules import load_module, on_first_use
 from ._saving import locked, replacing, save, state_folder
@@ -33,6 +33,7 @@ __all__ = [
     "parse_yaml",
     "plain",
     "read_document",
+    "read_spec",
     "read_text",
     "replacing",
     "save",

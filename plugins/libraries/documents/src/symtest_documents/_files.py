@@ -40,6 +40,17 @@ def read_text(path: Path) -> str:
         raise SymtestError("not UTF-8 text; save the file as UTF-8", place) from None
 
 
+def read_spec(path: Path) -> bytes:
+    """For a spec that is updated in place, and whose bytes need not all be text."""
+    place = Location(display(path))
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise SymtestError(f"larger than {MAX_BYTES >> 20} MiB", place)
+        return path.read_bytes()
+    except OSError as error:
+        raise SymtestError(f"cannot read it: {error.strerror}", place) from None
+
+
 def read_document(path: Path, *, words_under: Collection[str] = ()) -> Any:
     """The data in a `.json` or `.jsonc` file; any other name is read as YAML."""
     suffix = path.suffix.lower()

@@ -42,6 +42,11 @@ _DEFINITIONS: dict[str, dict[str, Any]] = {
         "metavar": "NAME",
         "help": "mask this environment variable's value everywhere (repeatable)",
     },
+    "--format": {
+        "dest": "spec_format",
+        "metavar": "NAME",
+        "help": "read the paths in this format, such as testscript",
+    },
     "--history-dir": {"metavar": "DIR", "help": "where run times are kept"},
     "--allow-empty": {"action": "store_true", "help": "pass if no test is selected"},
     "--parallel": {"action": BooleanOptionalAction, "help": "run tests at once"},
@@ -75,8 +80,8 @@ def add_flags(parser: ArgumentParser, *names: str, **settings: Any) -> None:
 
 
 def add_setting_flags(parser: ArgumentParser) -> None:
-    """Offer `--strict` and `--secret`. Call it last, since a plugin's flag of that name wins."""
-    for name in ("--strict", "--secret"):
+    """Offer `--strict`, `--secret` and `--format`. Call it last: a plugin's namesake wins."""
+    for name in ("--strict", "--secret", "--format"):
         with contextlib.suppress(ArgumentError):
             add_flags(parser, name)
 
@@ -92,7 +97,8 @@ class Flags(NamedTuple):
     keep_work: bool = False
     strict_tests: bool = False
     secret_variables: Sequence[str] = ()
-    """These two have long names, since a plugin may have options called `strict` and `secret`."""
+    spec_format: str | None = None
+    """These three have long names, since a plugin may have options with the short ones."""
     history_dir: str | None = None
     allow_empty: bool = False
     parallel: bool = False

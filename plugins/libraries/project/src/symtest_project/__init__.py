@@ -6,7 +6,7 @@ from symtest_documents import on_first_use
 
 if TYPE_CHECKING:
     from ._project import BRACED, Project, find_project
-    from ._root import FILE, find_root
+    from ._root import FILE, LAZY_LOADER, find_root, lazy_names
     from ._schema import schema
     from ._settings import FixtureSettings
 else:
@@ -15,10 +15,22 @@ else:
         BRACED="._project",
         FILE="._root",
         FixtureSettings="._settings",
+        LAZY_LOADER="._root",
         Project="._project",
         find_project="._project",
         find_root="._root",
+        lazy_names="._root",
         schema="._schema",
     )
 
-__all__ = ["BRACED", "FILE", "FixtureSettings", "Project", "find_project", "find_root", "schema"]
+__all__ = [
+    "BRACED",
+    "FILE",
+    "LAZY_LOADER",
+    "FixtureSettings",
+    "Project",
+    "find_project",
+    "find_root",
+    "lazy_names",
+    "schema",
+]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +16,16 @@ MAX_DEPTH = 100
 _WORDS_UNDER = ("defaults.env", "defaults.matrix")
 
 
-def read_project(path: Path) -> Any:
-    document = read_document(path, words_under=_WORDS_UNDER)
+def read_project(path: Path, sections: Collection[str]) -> Any:
+    """`sections` are those whose `env` holds text, where `off` is no boolean."""
+    words_under = (*_WORDS_UNDER, *(f"{name}.env" for name in sections))
+    document = read_document(path, words_under=words_under)
     return document or Table(Location(display(path), 1))
 
 
-def extended(document: Table, path: Path, above: tuple[str, ...] = ()) -> Table:
+def extended(
+    document: Table, path: Path, sections: Collection[str], above: tuple[str, ...] = ()
+) -> Table:
     """`document` is that of `path`, which the files `above` extend."""
     if not isinstance(written := document.get("extends"), str):
         return document  # The schema speaks for any other value.
@@ -35,11 +40,11 @@ def extended(document: Table, path: Path, above: tuple[str, ...] = ()) -> Table:
         raise SymtestError(f"'extends' is nested more than {MAX_DEPTH} deep", place)
     if not target.is_file():
         raise SymtestError(f"cannot extend {written}: no such file", place)
-    if not isinstance(base := read_project(target), Table):
+    if not isinstance(base := read_project(target, sections), Table):
         raise SymtestError("the file must be a mapping", Location(display(target), 1))
     if not isinstance(base.get("extends", ""), str):
         raise SymtestError("'extends' must be text", base.at("extends"))
-    return _over(extended(_anchored(base, target.parent), target, chain), document)
+    return _over(extended(_anchored(base, target.parent), target, sections, chain), document)
 
 
 def _anchored(document: Table, root: Path) -> Table:

@@ -23,7 +23,7 @@ from symtest_flags import Overrides
 
 from ._extending import extended, read_project
 from ._plugins import activate, check_requirements
-from ._root import FILE, find_root
+from ._root import FILE, find_root, lazy_names
 from ._schema import schema
 
 BRACED = Spelling(r"\$\{([^{}]*)\}")
@@ -41,12 +41,20 @@ class Project:
     """For each fixture, its keys; None if only a run can tell."""
     specs: Mapping[str, FixtureSpec] = field(default_factory=dict)
 
-    def expand(self, text: str, place: Location, later: Collection[str] = ()) -> str:
-        """Fill in the constants. Fixtures' keys, and the names in `later`, stay for the run."""
+    def expand(
+        self,
+        text: str,
+        place: Location,
+        later: Collection[str] = (),
+        fixtures: Iterable[FixtureSpec] | None = None,
+    ) -> str:
+        """Fill in the constants. The keys of these fixtures (by default, of any), and the names in
+        `later`, stay for the run."""
+        known = self.offers if fixtures is None else [spec.name for spec in fixtures]
         values = {name: value for name, value in self.constants.items() if name not in later}
         for name in BRACED.names(text):
             if name not in values and name not in later:
-                self.check_reference(name, self.offers, place, later)
+                self.check_reference(name, known, place, later)
         return BRACED.fill(text, values)
 
     def check_reference(
@@ -107,9 +115,9 @@ def _attempt(root: Path, session: Session) -> Project | tuple[Problem, ...]:
     plugins = session.plugins
     try:
         start = Location(display(root / FILE), 1)
-        document = read_project(root / FILE)
+        document = read_project(root / FILE, sections := lazy_names(session))
         if isinstance(document, Table) and "extends" not in plugins.names("setting"):
-            document = extended(document, root / FILE)
+            document = extended(document, root / FILE, sections)
         keys = document if isinstance(document, Table) else Table(start)
         found = violations(document, schema(plugins, keys), start)
         # A key may be unknown only because the package that owns it is missing.

@@ -4,6 +4,8 @@ from symtest import Location, Session
 from symtest_documents import display
 
 FILE = "symtest.yaml"
+LAZY_LOADER = "lazy_loader"
+"""The kind of plugin; see `symtest_project.lazy`."""
 
 
 def find_root(session: Session, folder: Path) -> Path | None:
@@ -17,3 +19,9 @@ def find_root(session: Session, folder: Path) -> Path | None:
         return None if folder.parent == folder else find_root(session, folder.parent)
 
     return session.shared((__name__, folder), search)
+
+
+def lazy_names(session: Session) -> list[str]:
+    """Of the lazy loaders, without importing one. Any other loader of the same name wins."""
+    names, taken = map(session.plugins.names, (LAZY_LOADER, "loader"))
+    return [name for name in names if not name.startswith(".") and name not in taken]

@@ -5,20 +5,24 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import symtest_settings as settings
-from symtest import Loader, Location, Session, Suite, SymtestError
+from symtest import Invalid, Loader, Location, Session, Suite, SymtestError
 from symtest_documents import display
-from symtest_flags import Flags, Overrides, Settings
+from symtest_flags import Facts, Flags, Overrides, Settings
+from symtest_project import lazy_names
 from symtest_secrets import conceal
 
 from ._dependencies import check_dependencies
+from ._formats import loader_named
 from ._identity import told_apart
 from ._search import Search, Spec
 
 _DEFAULT_FILE = "test_cases.json"
 
 
-def discover(session: Session, paths: Sequence[str] | None, *, thorough: bool) -> Suite:
-    """The tests under these paths, with what is wrong with them."""
+def discover(
+    session: Session, paths: Sequence[str] | None, *, thorough: bool, format: str | None = None
+) -> Suite:
+    """The tests under these paths, with what is wrong with them. `format` is as `--format`."""
     from symtest_steps.sharing import protect_baselines
 
     suite = Suite(session, thorough=thorough)
@@ -36,12 +40,10 @@ def discover(session: Session, paths: Sequence[str] | None, *, thorough: bool) -
     if not loaders:
         raise SymtestError("no loader is installed, so no spec can be read")
     overrides = Overrides.of(session)
-    specs: dict[str, Spec] = {}
-    search = Search(loaders, suite)
-    for root in roots:
-        for spec in search.specs(root):
-            specs.setdefault(os.path.realpath(spec.path), spec)
-    parts = {key: _load(spec, loaders[spec.loader], suite) for key, spec in specs.items()}
+    search = Search(loaders, suite, format or _asked_format(session))
+    specs = _specs(roots, search, suite)
+    parts = {key: _load(spec, suite) for key, spec in specs.items()}
+    _mind_errors(specs, parts, suite)
     for part in _not_imported(parts):
         suite.cases += map(overrides.apply, part.cases)
         suite.files += part.files
@@ -64,6 +66,40 @@ def discover(session: Session, paths: Sequence[str] | None, *, thorough: bool) -
     return suite
 
 
+def _asked_format(session: Session) -> str | None:
+    if (format := Flags.of(session).spec_format) is not None:
+        Facts.of(session).rerun_flags.add(f"--format={format}")
+    return format
+
+
+def _specs(roots: Sequence[Path], search: Search, suite: Suite) -> dict[str, Spec]:
+    """By their real paths."""
+    sure: dict[str, Spec] = {}
+    spare: dict[str, Spec] = {}
+    for root in roots:
+        for spec in search.specs(root):
+            (spare if spec.if_alone else sure).setdefault(os.path.realpath(spec.path), spec)
+    if sure and (left := [spec for key, spec in spare.items() if key not in sure]):
+        from ._unloaded import warn_of_the_left
+
+        warn_of_the_left(left, suite)
+    return sure or spare
+
+
+def _mind_errors(specs: Mapping[str, Spec], parts: Mapping[str, Suite], suite: Suite) -> None:
+    if not (faulty := [key for key, part in parts.items() if part.errors]):
+        return
+    from ._unloaded import advise, as_erring_test
+
+    others_can_run = not suite.thorough and len(faulty) < len(parts)
+    lazy = lazy_names(suite.session)
+    for key in faulty:
+        if specs[key].loader not in lazy:
+            advise(specs[key], parts[key])
+        elif others_can_run:
+            as_erring_test(specs[key], parts[key])
+
+
 def _any_is_strict(suite: Suite) -> bool:
     return any(Settings.of(case).strict for case in suite.cases)
 
@@ -72,15 +108,19 @@ def is_suite(session: Session, path: Path, root: Path) -> bool:
     # The project's own plugins may include a loader.
     search = session.plugins.hook.symtest_search
     session.shared((__name__, path.parent), lambda: search(session=session, path=path.parent))
-    loaders = session.plugins.all(Loader).values()
-    if not any(each.claims(path) for each in loaders):
-        return False
-    if path == root or path.is_dir():
-        return True
+    found = Suite(session)
+    finder = Search(session.plugins.all(Loader), found, _asked_format(session))
+    spec = finder.spec_at(path, path.name, is_named=path == root)
+    if found.errors and path.is_file():
+        raise Invalid(found.errors)
+    if not spec or path == root or path.is_dir():
+        return bool(spec)
     # It may be a file that another one imports or includes.
     whole = session.shared(
         (__name__, "whole", root), lambda: discover(session, [str(root)], thorough=False)
     )
+    if spec.if_alone:
+        return str(path) in whole.files
     is_imported = str(path) in whole.files and all(case.source != str(path) for case in whole.cases)
     return bool(whole.errors) or not is_imported
 
@@ -104,11 +144,11 @@ def _mind_broken_links(links: Sequence[Path], suite: Suite) -> None:
             suite.warn(message, Location(display(link)))
 
 
-def _load(spec: Spec, loader: Loader, suite: Suite) -> Suite:
+def _load(spec: Spec, suite: Suite) -> Suite:
     part = Suite(suite.session, thorough=suite.thorough)
     part.files.append(str(spec.path))
     try:
-        part.cases += loader.load(spec.path, spec.name, part)
+        part.cases += loader_named(spec.loader, suite.session).load(spec.path, spec.name, part)
         part.cases = settings.apply_defaults(part.cases, spec.path, part)
         if part.warnings and _any_is_strict(part):
             part.cases = settings.attach_doubts(part.cases, part.warnings, of_one_spec=True)

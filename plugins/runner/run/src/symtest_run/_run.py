@@ -14,6 +14,7 @@ from symtest import (
     Case,
     Executor,
     Invalid,
+    Loader,
     Plugins,
     Problem,
     Report,
@@ -27,10 +28,12 @@ from symtest import (
 from symtest_baselines import Sharers
 from symtest_flags import Facts, Flags, Overrides, Settings, set_flags
 from symtest_masking import Secrets
+from symtest_project import lazy_names
 from symtest_secrets import real, shown
 
 from ._audience import Audience
 from ._discovery import discover, is_suite
+from ._formats import loader_named
 
 
 class Run:
@@ -64,7 +67,17 @@ class Run:
 
     def load(self, paths: Sequence[str] | None = None) -> Suite:
         """The tests under these paths, else under the session's. Raises Invalid for a bad spec."""
-        suite = self.discover(paths)
+        return self._sound(self.discover(paths))
+
+    def reload(self, case: Case) -> Suite:
+        """Like `load`, for the spec of a test that may have been given its format by a flag."""
+        format = case.format if case.format in lazy_names(self.session) else None
+        return self._sound(discover(self.session, [case.source], thorough=False, format=format))
+
+    def loader_of(self, case: Case) -> Loader:
+        return loader_named(case.format, self.session)
+
+    def _sound(self, suite: Suite) -> Suite:
         for warning in suite.warnings:
             self.session.warn(*warning)
         if suite.errors:

@@ -40,13 +40,14 @@ class Surroundings:
         """As the case's settings ask, but for what its fixtures have yet to offer."""
         settings, start = Settings.of(self._context.case), self._context.case.trait(Start)
         if start and start.offers_work:
-            self._offer_work()
+            self.offer_work()
         if settings.hermetic:
             self._seal()
         if settings.path:
             self.set_path([folder for folder in settings.path if "${" not in folder])
 
-    def _offer_work(self) -> None:
+    def offer_work(self) -> None:
+        """Make `${work}` a variable, also in the test's environment."""
         context, case = self._context, self._context.case
         context.constants = {"work": str(context.folder), **context.constants}
 

@@ -77,6 +77,8 @@ class Check(NamedTuple):
     copies: Copies | None = None
     doubt: str = ""
     """A warning for when it fails, if its line may not mean what it seems to."""
+    may_be_rewritten: bool = False
+    """The format lets a test change an embedded file before it is expected."""
 
     @property
     def takes_options(self) -> bool:

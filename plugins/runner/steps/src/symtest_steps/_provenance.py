@@ -31,7 +31,7 @@ def require_own_files(
         watch.before_check(actual, baseline, ignores)
     if isinstance(check.subject, File) and check.baseline_label is not None:
         mind_copies(check.subject.name, actual, context)
-    if embedded := context.case.trait(Embedded):
+    if (embedded := context.case.trait(Embedded)) and not check.may_be_rewritten:
         _require_intact(embedded, actual, baseline, context)
     if changed := changed_copy(baseline, context):
         raise _tampering(os.path.relpath(changed, context.folder))

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 
 from symtest import Action, Call, Case, Context, PluginError, Session, SymtestError
 from symtest_comparing import infer_type, parse_pairs, split_chain
@@ -52,10 +53,19 @@ class Compare(Action):
         checking.judge()
 
 
+@runtime_checkable
+class LateCheck(Protocol):
+    """The request of a call whose check depends on what the test has done so far."""
+
+    def as_check(self, context: Context) -> Check | None: ...
+
+
 def check_of(call: Call, context: Context) -> Check | None:
     """What a call checks, if it is the shared step under any of its spellings."""
     if isinstance(call.request, Check):
         return call.request
+    if isinstance(call.request, LateCheck):
+        return call.request.as_check(context)
     action = context.session.plugins.get(Action, call.action, context)
     return as_check(call) if isinstance(action, Compare) else None
 

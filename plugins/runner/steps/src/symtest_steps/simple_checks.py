@@ -2,8 +2,9 @@
 
 import os
 import re
+from pathlib import Path
 
-from symtest import Action, Call, Context, Failed
+from symtest import Action, Call, Context, Failed, Status
 from symtest_baselines import crash, expect_ending
 
 from ._codes import CodeCheck, ExitCode
@@ -24,7 +25,7 @@ class CheckCode(Action):
             raise Failed(f"there is no {how.subject.name}, since the command did not end")
         if how.only_warns:
             if actual != wanted:
-                context.warn(f"{how.subject.name} {actual} is not checked")
+                context.warn(f"{how.subject.name} {actual} is not checked{_advice(context)}")
             return
         actual, of_command = context.observe(actual), isinstance(how.subject, ExitCode)
         if (actual == wanted) == how.negated:
@@ -35,6 +36,15 @@ class CheckCode(Action):
             raise Failed(f"{seen}, expected {'another' if how.negated else wanted}")
         if of_command and actual:
             _note_ending(actual, how, context)
+
+
+def _advice(context: Context) -> str:
+    """In another format, the same line may mean that the command must succeed."""
+    from symtest_project.lazy import advice
+
+    path, session = Path(context.case.source), context.session
+    found = context.state(_advice, lambda: advice(path, (), session))
+    return f"; {found}" if found else ""
 
 
 def _note_ending(code: int, how: CodeCheck, context: Context) -> None:
@@ -54,6 +64,13 @@ def _note_ending(code: int, how: CodeCheck, context: Context) -> None:
 def _ran_to_its_end(context: Context) -> bool:
     above = context.outcomes[-1]
     return above.output is not None and above.failure is None
+
+
+class Error(Action):
+    """In place of the calls of a spec that could not be loaded."""
+
+    def run(self, context: Context, call: Call) -> None:
+        raise Failed(call.request, kind="execution_error", status=Status.ERROR, fault=True)
 
 
 class Exists(Action):

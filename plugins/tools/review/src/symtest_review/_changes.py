@@ -89,8 +89,8 @@ def _archived(
     editing = [each.case for each in changed if any(p.baseline.span for p in each.proposals)]
     formats = {case.format for case in editing}
     passing = [each.case for each in results if each.status is Status.PASSED]
-    sources = {case.source: None for case in (*editing, *passing) if case.format in formats}
-    users, passed = Users(sources, session), set(map(session.key, passing))
+    alike = (case for case in (*editing, *passing) if case.format in formats)
+    users, passed = Users(alike, session), set(map(session.key, passing))
     for result in changed:
         objections = (
             disagreement(user, proposal.label, passes=True)

@@ -7,14 +7,14 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from symtest import Baseline, Case, Loader, Proposal, Result, Session, SymtestError
+from symtest import Baseline, Case, Proposal, Result, Session, SymtestError
 from symtest_baselines import Splices
 from symtest_documents import display
 from symtest_run import Run
 
 
 def check_declared(result: Result, session: Session) -> None:
-    if not (case := _tests(result.case.source, session).get(session.key(result.case))):
+    if not (case := _tests(result.case, session).get(session.key(result.case))):
         raise SymtestError(f"{display(result.case.source)} has no such test here")
     declared = {baseline for call in case.calls() for baseline in call.baselines}
     links = {Path(each.baseline.path) for each in result.proposals if _is_link(each)}
@@ -28,12 +28,12 @@ def check_declared(result: Result, session: Session) -> None:
         if proposal.baseline.span:
             content = Path(proposal.content or "").read_bytes()
             baseline = Splices.of(session).moved(proposal).baseline
-            session.plugins.get(Loader, case.format).check_update(baseline, content)
+            Run(session).loader_of(case).check_update(baseline, content)
 
 
 def is_gone(result: Result, session: Session) -> bool:
     try:
-        return session.key(result.case) not in _tests(result.case.source, session)
+        return session.key(result.case) not in _tests(result.case, session)
     except SymtestError:
         # The spec may load only with the run's variables.
         return not os.path.exists(result.case.source)
@@ -41,19 +41,19 @@ def is_gone(result: Result, session: Session) -> bool:
 
 def learn_secrets(results: Iterable[Result], session: Session) -> None:
     """Stored results do not have their tests' settings, but the specs do."""
-    for source in {result.case.source for result in results}:
+    for case in _one_of_each_spec(result.case for result in results):
         with contextlib.suppress(SymtestError):
-            _tests(source, session)
+            _tests(case, session)
 
 
 class Users:
-    """The tests of some specs, by the baselines that they compare with."""
+    """The tests in the specs of these, by the baselines that they compare with."""
 
-    def __init__(self, sources: Iterable[str], session: Session) -> None:
+    def __init__(self, cases: Iterable[Case], session: Session) -> None:
         self._cases: dict[Baseline, list[Case]] = {}
-        for source in sources:
+        for sample in _one_of_each_spec(cases):
             with contextlib.suppress(SymtestError):
-                for case in _tests(source, session).values():
+                for case in _tests(sample, session).values():
                     for baseline in {each for call in case.calls() for each in call.baselines}:
                         self._cases.setdefault(_resolved(baseline), []).append(case)
 
@@ -64,7 +64,7 @@ class Users:
 def other_users(result: Result, session: Session) -> list[Case]:
     """The spec's other tests that compare with a baseline that this one changes."""
     source = result.case.source
-    users = session.shared((Users, source), lambda: Users([source], session))
+    users = session.shared((Users, source), lambda: Users([result.case], session))
     return [
         case
         for each in result.proposals
@@ -77,11 +77,17 @@ def _resolved(baseline: Baseline) -> Baseline:
     return baseline._replace(path=os.path.realpath(baseline.path))
 
 
-def _tests(source: str, session: Session) -> dict[str, Case]:
-    def by_key() -> dict[str, Case]:
-        return {session.key(case): case for case in Run(session).load([source]).cases}
+def _one_of_each_spec(cases: Iterable[Case]) -> Iterable[Case]:
+    return {case.source: case for case in cases}.values()
 
-    return session.shared((__name__, source), by_key)
+
+def _tests(sample: Case, session: Session) -> dict[str, Case]:
+    """Those that its spec has now."""
+
+    def by_key() -> dict[str, Case]:
+        return {session.key(case): case for case in Run(session).reload(sample).cases}
+
+    return session.shared((__name__, sample.source), by_key)
 
 
 def _is_link(proposal: Proposal) -> bool:

@@ -12,17 +12,25 @@ _MARK = "\ufeff"
 class Pattern:
     """A pattern against one text, in one test. Raises PluginError for an unknown variable.
 
-    Both come as they were written. `names` are theirs in messages.
+    Both come as they were written. `names` are theirs in messages. If `lenient`, an unknown
+    variable is plain text.
     """
 
     def __init__(
-        self, written: str, text: str, sieve: Sieve, context: Context, names: tuple[str, str]
+        self,
+        written: str,
+        text: str,
+        sieve: Sieve,
+        context: Context,
+        names: tuple[str, str],
+        *,
+        lenient: bool = False,
     ) -> None:
         self._text = text
         self._sieve = sieve
         self._context = context
         self._names = names
-        self._speller = Speller(context)
+        self._speller = Speller(context, lenient=lenient)
         self._marks = _mark_of(written), _mark_of(text)
         self._marks_differ = sieve.minds_mark and self._marks[0] != self._marks[1]
         self._mark = self._marks[1] if sieve.minds_mark else self._marks[0]

@@ -4,7 +4,7 @@
 ...                     as a whole line, any lines
 ${name}                 a variable, whose value is plain text
 $${                     the text ${
-${[..]}, ${...}, ${$}   the text between the braces
+${[..]}, ${...}, ${$}   the text between the braces, and so is ${>}
 """
 
 import re
@@ -22,7 +22,7 @@ _TOKEN = re.compile(
     r"""
       \[\.\.\]
     | \$ (?P<opening> \$\{ )
-    | \$\{ (?P<quoted> \[\.\.\] | \.\.\. | \$ ) \}
+    | \$\{ (?P<quoted> \[\.\.\] | \.\.\. | \$ | > ) \}
     | \$\{ (?P<name> [A-Za-z_][\w-]* (?:\.[\w.-]+)? ) \}    # ${n} or ${db.port}, not ${n:-1}
     """,
     re.VERBOSE | re.ASCII,
@@ -51,9 +51,10 @@ def has_holes(line: str) -> bool:
 
 
 class Speller:
-    """Reads and writes lines with one test's variables."""
+    """Reads and writes lines with one test's variables. If `lenient`, another name is text."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, *, lenient: bool = False) -> None:
+        self._lenient = lenient
         own = context.case.trait(OwnVariables) or OwnVariables({})
         work = str(context.folder)
         self._values = dict(
@@ -76,10 +77,20 @@ class Speller:
             position = token.end()
             if literal := token["opening"] or token["quoted"]:
                 text.append(literal)
+            elif self._is_text(token):
+                text.append(token[0])
             else:
                 parts += "".join(text), self._variable(token["name"]) if token["name"] else ANYTHING
                 text = []
         return [*parts, "".join(text) + line[position:]]
+
+    def _is_text(self, token: re.Match[str]) -> bool:
+        return self._lenient and bool(token["name"]) and token["name"] not in self._values
+
+    def _quoted(self, text: str) -> str:
+        if self._lenient and all(map(self._is_text, _TOKEN.finditer(text))):
+            return text
+        return text.replace("${", "$${")
 
     def _variable(self, name: str) -> Hole:
         written = f"${{{name}}}"
@@ -95,7 +106,7 @@ class Speller:
         for part in parts:
             for each in self._with_holes(part) if isinstance(part, str) else [part]:
                 if isinstance(each, str):
-                    pieces.append(each.replace("${", "$${"))
+                    pieces.append(self._quoted(each))
                     continue
                 if each.written.startswith("$"):
                     text = pieces[-1].rstrip("$")
