@@ -1,0 +1,128 @@
+"""A session is played first. Then each command's output is taken, and checked."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from symtest import (
+    NOTHING,
+    Action,
+    Baseline,
+    Call,
+    Context,
+    Failed,
+    Finished,
+    Output,
+    Skipped,
+    Status,
+)
+from symtest_baselines import Embedded, expect_ending, propose
+
+from ._model import Expectation, Given, Notation, Script
+from ._page import Passage
+from ._session import ShellSession
+
+USUAL_SECONDS = 600
+MAX_OUTPUT_MIB = 64
+
+
+@dataclass
+class _Played:
+    session: ShellSession | None = None
+    """None if there is nothing more to judge."""
+    timeout: float = USUAL_SECONDS
+
+    @classmethod
+    def of(cls, context: Context) -> _Played:
+        return context.state(cls, cls)
+
+    def end(self, message: str, kind: str = "execution_error") -> Failed:
+        self.session = None
+        if kind == "timeout":
+            return Failed(message, kind=kind, status=Status.TIMEOUT)
+        return Failed(message, kind=kind, fault=True)
+
+
+class Play(Action):
+    def run(self, context: Context, call: Call) -> None:
+        script: Script = call.request
+        played, session = _Played.of(context), ShellSession(script, context)
+        played.timeout = call.timeout or USUAL_SECONDS
+        session.run(played.timeout)
+        if session.exit_code is not None and session.exit_code == script.shell.skip_code:
+            raise Skipped(f"the shell exited {session.exit_code}")
+        played.session = session
+
+
+class Take(Action):
+    """Offers checks what one command printed."""
+
+    def run(self, context: Context, call: Call) -> None:
+        played, index = _Played.of(context), call.request
+        if not (session := played.session):
+            raise Finished
+        part, is_stuck = session.parts[index], session.exit_code is None
+        code = session.codes.get(index, session.exit_code if index == session.latest else None)
+        if is_stuck and index == min(max(session.latest, 0), len(session.parts) - 1):
+            self._offer(session, index, None, context)
+            raise played.end(f"timed out after {played.timeout:g} s", "timeout")
+        if code is None and index > session.latest:
+            self._offer(session, index, None, context)
+            raise played.end(
+                f"the shell exited {session.exit_code} before it got here; a command above has"
+                " ended it, is incomplete, or has redirected its output"
+            )
+        if code is None:
+            context.warn("this command was passed over, or its output was redirected")
+        self._offer(session, index, code or 0, context)
+        if index in session.garbled:
+            raise played.end("the command is incomplete, as with an open quote or here-document")
+        if isinstance(part, Given) and code:
+            raise played.end(f"cannot write {part.name}")
+
+    def _offer(self, session: ShellSession, index: int, code: int | None, context: Context) -> None:
+        part, printed = session.parts[index], session.files.get(index, NOTHING)
+        if not isinstance(part, Given):
+            context.outputs.append(Output(part, code, printed))
+        elif code != 0:
+            context.outputs.append(Output(f"(writing {part.name})", code, printed))
+
+
+class CheckOutput(Action):
+    def run(self, context: Context, call: Call) -> None:
+        if not _Played.of(context).session:
+            raise Finished
+        expectation: Expectation = call.request
+        embedded = context.case.trait(Embedded)
+        passage = embedded and embedded.files[expectation.passage]
+        assert isinstance(passage, Passage)
+        code, path = context.output.exit_code or 0, context.observe(context.output.stdout)
+        if path is not NOTHING and path.stat().st_size > MAX_OUTPUT_MIB << 20:
+            message = f"the output is over {MAX_OUTPUT_MIB} MiB, the most that this check can hold"
+            raise Failed(f"{message}; send it to a file, and use `symtest compare`", fault=True)
+        output = b"" if path is NOTHING else path.read_bytes()
+        notation = expectation.notation
+        if not notation.holds(passage.texts, output, code, context):
+            lines = notation.updated(passage.texts, output, code, context)
+            raise _mismatch(passage, lines, notation, context)
+        if code:
+            expect_ending(context, code)
+
+
+def _mismatch(
+    passage: Passage, lines: Sequence[str], notation: Notation, context: Context
+) -> Failed:
+    from symtest_comparing.diff import diff_lines
+
+    old, new = ([f"{line}\n" for line in side] for side in (passage.texts, lines))
+    diff = diff_lines(old, new, first_line=passage.line).diff
+    message = ["the output differs from what is written below the command"]
+    message += filter(None, [notation.hint(passage.texts)])
+    if objection := notation.objection(lines):
+        return Failed("\n".join([*message, f"no update is proposed: {objection}"]), diff=diff)
+    baseline, label = Baseline(passage.spec, passage.span), str(context.location)
+    proposal = propose(context, baseline, label, passage.spelling(lines))
+    return Failed(
+        "\n".join(message), diff=diff, proposals=[proposal._replace(digest=passage.digest)]
+    )
