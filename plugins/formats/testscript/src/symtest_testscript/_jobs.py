@@ -1,0 +1,111 @@
+"""Programs in the background. Their endings are judged when the script waits for them."""
+
+import shutil
+import signal
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from symtest import NOTHING, Context, Failed, Output, Status, SymtestError, unknown
+from symtest_baselines import expect_ending
+from symtest_processes import Launch, background, start
+
+from ._order import Order
+from ._state import Job, Script
+
+_SIGNALS = ("KILL", "INT")
+_SETTLE_SECONDS = 0.5
+_POLL_SECONDS = 0.01
+_INTERRUPT_SECONDS = 2
+
+
+def begin(script: Script, launch: Launch, name: str, *, must_fail: bool) -> None:
+    context = script.context
+    if name and any(job.name == name for job in script.jobs):
+        raise SymtestError(f"a program named {name!r} is in the background already")
+    process = start(context, launch, context.new_path(), context.new_path())
+    script.jobs.append(Job(process, name, must_fail, context.location))
+    background(context).append(process)
+    context.outputs.append(Output(f"{process.command} &", None))
+
+
+def wait(script: Script, order: Order) -> None:
+    jobs, deadline = _chosen(script, order.args), time.monotonic() + script.timeout
+    for job in jobs:
+        if not job.process.wait(deadline - time.monotonic()):
+            _offer([job], script.context)
+            message = f"timed out after {script.timeout:g} s, waiting for {_named(job)}"
+            raise Failed(message, kind="timeout", status=Status.TIMEOUT)
+    script.jobs = [job for job in script.jobs if job not in jobs]
+    for job in jobs:
+        background(script.context).remove(job.process)
+        _judge(job, script.context)
+    _offer(jobs, script.context)
+
+
+def kill(script: Script, order: Order) -> None:
+    name, args = order.option("-")
+    if name not in (None, *_SIGNALS):
+        raise SymtestError(unknown("signal", name, _SIGNALS))
+    if args[1:]:
+        raise SymtestError("usage: kill [-SIGNAL] [NAME]")
+    for job in _chosen(script, args):
+        job.process.signal(signal.Signals[f"SIG{name or 'KILL'}"])
+
+
+def finish(script: Script) -> None:
+    """One that has ended by itself is judged. The rest are interrupted, and not judged."""
+    jobs, script.jobs = script.jobs, []
+    deadline = time.monotonic() + _SETTLE_SECONDS
+    for job in jobs:
+        # One that is still starting may be about to fail.
+        while job.process.probe().busy and time.monotonic() < deadline:
+            job.process.wait(_POLL_SECONDS)
+    running = [job for job in jobs if not job.process.wait(0)]
+    for job in running:
+        job.process.signal(signal.SIGINT)
+    deadline = time.monotonic() + _INTERRUPT_SECONDS
+    for job in jobs:
+        if job in running:
+            job.process.wait(deadline - time.monotonic())
+        else:
+            _judge(job, script.context)
+
+
+def _chosen(script: Script, names: Sequence[str]) -> list[Job]:
+    jobs = [job for job in script.jobs if not names or job.name == names[0]]
+    if names and not (jobs and names[0]):
+        known = [job.name for job in script.jobs if job.name]
+        raise SymtestError(unknown("background program", names[0], known))
+    return jobs
+
+
+def _named(job: Job) -> str:
+    return f"the program of line {job.place.line}"
+
+
+def _judge(job: Job, context: Context) -> None:
+    if bool(code := job.process.exit_code) != job.must_fail:
+        _offer([job], context)
+        wanted = "another" if job.must_fail else 0
+        raise Failed(f"{_named(job)} exited {code}, expected {wanted}", kind="return_code")
+    if code:
+        expect_ending(context, code)
+
+
+def _offer(jobs: Sequence[Job], context: Context) -> None:
+    """Their streams one after another, as those of the latest program."""
+    streams = (_joined([job.process.streams[n] for job in jobs], context) for n in range(2))
+    command = " & ".join(job.process.command for job in jobs) or "wait"
+    code = jobs[-1].process.exit_code if jobs else 0
+    context.outputs.append(Output(command, code, *streams))
+
+
+def _joined(paths: Sequence[Path], context: Context) -> Path:
+    if not (written := [path for path in paths if path.exists()]):
+        return NOTHING
+    with open(joined := context.new_path(), "wb") as target:
+        for path in written:
+            with open(path, "rb") as source:
+                shutil.copyfileobj(source, target)
+    return joined

@@ -1,0 +1,30 @@
+"""Whether a file that nothing declares is a script of ours all the same."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from symtest import SymtestError
+
+from ._commands import BUILTINS
+from ._order import Order
+from ._source import Source
+from ._words import filled, split
+
+
+def reads_as_testscript(path: Path, rejected: Collection[int]) -> bool:
+    """`rejected` is the lines that another format has found errors in."""
+    built_in, others = set[int](), set[int]()
+    try:
+        for text, place in Source(path).rows():
+            if words := split(text):
+                order = Order.of(filled(words, str))
+                if builtin := BUILTINS.get(order.name):
+                    builtin.mind(order)
+                is_ours = builtin or order.negated or order.conditions
+                (built_in if is_ours else others).add(place.line)
+    except SymtestError:
+        return False
+    if not rejected:
+        return bool(built_in) and not others
+    # A Go test may add commands of its own. Only `*.txtar` has been read as a script at all.
+    return not built_in.isdisjoint(rejected) if path.suffix == ".txtar" else bool(built_in)

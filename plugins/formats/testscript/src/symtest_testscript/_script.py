@@ -1,0 +1,125 @@
+"""A script's lines as calls, read as far as that is possible before it runs."""
+
+import posixpath
+from collections.abc import Iterator, Mapping
+
+from symtest import Baseline, Call, Location, Step, Suite, SymtestError
+
+from . import _conditions
+from ._commands import BUILTINS, action_for
+from ._order import Order
+from ._source import WORK, Row, Source, within_work
+from ._state import Vocabulary
+from ._words import Word, filled, split
+from .actions import Line, own_variables
+
+_UNKNOWN = "\0unknown"
+"""The value of a variable that only the running test knows."""
+
+
+class Reader:
+    def __init__(
+        self, source: Source, vocabulary: Vocabulary, given: Mapping[str, str], suite: Suite
+    ) -> None:
+        """`given` is the environment that symtest.yaml adds."""
+        self._source, self._vocabulary, self._suite = source, vocabulary, suite
+        known = own_variables(WORK) | {n: v.replace("${work}", WORK) for n, v in given.items()}
+        self.files = source.files(lambda name: known.get(name, ""), suite)
+        self._values = {name: known[name] for name in ("WORK", "/", ":", "$", "exe")}
+        """Those that no setting or flag would change."""
+        self._folder = WORK
+        self._ending: str | None = None
+
+    def steps(self) -> list[Step]:
+        """One for each phase. Raises SymtestError if the script is malformed or has no command."""
+        phases: list[tuple[str, list[Call]]] = [("", [])]
+        has_command, place, follows_comment = False, Location(self._source.file, 1), False
+        for row in self._source.rows():
+            if row.text.startswith("#"):
+                # A comment of several lines is one heading.
+                if not follows_comment:
+                    phases.append((row.text.lstrip("# \t"), []))
+            elif self._ending:
+                if self._ending == "stop" and not row.text.lstrip().startswith("#"):
+                    self._suite.warn("the lines below this one never run", place)
+                    break
+            elif words := self._split(row):
+                has_command, place = True, row.place
+                phases[-1][1].extend(self._calls(words, row, phases[-1][0]))
+            follows_comment = row.text.startswith("#")
+        if not has_command:
+            raise SymtestError("the script has no command", place)
+        if not (used := [phase for phase in phases if phase[1]]):
+            self._suite.warn("no line of the script applies to this machine", place)
+        (used := used or phases[:1])[-1][1].append(Call("testscript.finish", place))
+        return [Step(name or "script", tuple(calls)) for name, calls in used]
+
+    def _split(self, row: Row) -> tuple[Word, ...]:
+        try:
+            return split(row.text)
+        except SymtestError as error:
+            raise SymtestError(str(error), row.place) from None
+
+    def _calls(self, words: tuple[Word, ...], row: Row, phase: str) -> Iterator[Call]:
+        """None for a line that cannot apply to this machine."""
+        check, baselines, runs = "", list[Baseline](), False
+        try:
+            order = Order.of(filled(words, lambda name: self._values.get(name, _UNKNOWN)))
+            if (applies := self._applies(order)) is False:
+                return
+            check, baselines = self._inspect(order, row.place)
+            runs = order.name in ("exec", *self._vocabulary.commands)
+            self._follow(order, is_sure=bool(applies))
+        except SymtestError as error:
+            # It is this test's error, and only if the test gets here.
+            if self._suite.thorough and not any("$" in text for word in words for text, _ in word):
+                self._suite.error(str(error), row.place)
+        yield Call(
+            "testscript.line",
+            row.place,
+            text=row.text.lstrip(),
+            check=check,
+            baselines=tuple(baselines),
+            request=Line(words, phase, runs),
+        )
+
+    def _applies(self, order: Order) -> bool | None:
+        applies: bool | None = True
+        for name, wanted in map(_conditions.apart, order.conditions):
+            if (
+                _UNKNOWN in name
+                or (holds := _conditions.known(name, self._vocabulary.conditions)) is None
+            ):
+                applies = None
+            elif holds != wanted:
+                return False
+        return applies
+
+    def _inspect(self, order: Order, place: Location) -> tuple[str, list[Baseline]]:
+        """What the line checks, and against which baselines."""
+        if builtin := BUILTINS.get(order.name):
+            builtin.mind(order)
+            check = builtin.check
+            names = order.args[1:] if order.name == "cmp" and not order.negated else ()
+            return check, [*self._embedded(names, self._folder)]
+        if order.name in self._vocabulary.commands:
+            return "", []
+        action = action_for(order, self._vocabulary, self._suite.session)
+        names = tuple(action.baselines(Call(order.name, place, order.args)))
+        return action.check, [*self._embedded(names, WORK)]
+
+    def _embedded(self, names: tuple[str, ...], folder: str) -> Iterator[Baseline]:
+        for name in names:
+            if file := self.files.get(within_work(posixpath.join(folder, name)) or ""):
+                yield Baseline(file.spec, file.span)
+
+    def _follow(self, order: Order, *, is_sure: bool) -> None:
+        """Keep track of what later lines depend on."""
+        if order.name == "cd":
+            self._folder = posixpath.join(self._folder, order.args[0] if is_sure else _UNKNOWN)
+        elif order.name == "env":
+            for name, equals, value in (arg.partition("=") for arg in order.args):
+                if equals:
+                    self._values[name] = value if is_sure else _UNKNOWN
+        elif order.name in ("skip", "stop") and not order.conditions:
+            self._ending = order.name

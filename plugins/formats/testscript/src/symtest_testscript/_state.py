@@ -1,0 +1,95 @@
+"""What a running script remembers from one line to the next."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from symtest import NOTHING, Context, Failed, Location
+from symtest_processes import Process, find_program
+from symtest_steps import File, Stream, Subject
+from symtest_steps.running import environment_of
+
+STREAMS = ("stdout", "stderr", "ttyout")
+"""These names mean no file, where a command reads its first one."""
+USUAL_SECONDS = 600
+
+
+class Vocabulary(NamedTuple):
+    """A case's trait: what symtest.yaml adds to the language."""
+
+    commands: Mapping[str, tuple[str, ...]]
+    conditions: Mapping[str, bool]
+
+
+class Job(NamedTuple):
+    process: Process
+    name: str
+    must_fail: bool
+    place: Location
+
+
+class Typing(NamedTuple):
+    keys: bytes
+    is_stdin: bool
+
+
+class Script:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.vocabulary = context.case.trait(Vocabulary) or Vocabulary({}, {})
+        self.stdin: Path | None = None
+        self.typing: Typing | None = None
+        """Both are for the next program alone."""
+        self.terminal_output = NOTHING
+        self.jobs: list[Job] = []
+        self.written: set[Path] = set()
+        """What the script's own lines, and not its programs, have changed."""
+
+    @classmethod
+    def of(cls, context: Context) -> Script:
+        return context.state(cls, lambda: cls(context))
+
+    @property
+    def folder(self) -> Path:
+        return self.context.cwd or self.context.folder
+
+    @property
+    def timeout(self) -> float:
+        return (self.context.call and self.context.call.timeout) or USUAL_SECONDS
+
+    def path(self, name: str) -> Path:
+        return Path(os.path.normpath(self.folder / name))
+
+    def value(self, name: str) -> str:
+        """The environment's, else that of a variable of symtest's, else nothing."""
+        context = self.context
+        sources = (environment_of(context), context.variables, context.constants)
+        return next((source[name] for source in sources if name in source), "")
+
+    def program(self, name: str) -> str | None:
+        found = find_program(name, environment_of(self.context).get("PATH", ""), self.folder)
+        return found if found and os.path.isfile(found) and os.access(found, os.X_OK) else None
+
+    def readable(self, name: str, *, is_file: bool = False) -> Path:
+        """A stream or a file. Opening a pipe would wait for ever."""
+        (path,) = (File(name) if is_file else self.subject(name)).files(self.context)
+        if path != NOTHING and not path.is_file():
+            raise Failed(f"there is no file {name}")
+        return path
+
+    def subject(self, name: str) -> Subject:
+        if name in ("stdout", "stderr") and self.context.outputs:
+            return Stream(name)
+        return Printed(name) if name in STREAMS else File(name)
+
+
+class Printed(NamedTuple):
+    """What the terminal showed, or a stream before any program has run."""
+
+    name: str
+
+    def files(self, context: Context) -> tuple[Path, ...]:
+        return (Script.of(context).terminal_output if self.name == "ttyout" else NOTHING,)
