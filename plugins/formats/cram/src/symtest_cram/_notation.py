@@ -50,7 +50,7 @@ class CramNotation(NamedTuple):
                 lines += (self._as_output(seen[at]) for at in step.lines)
         return lines + prose
 
-    def objection(self, lines: Sequence[str]) -> str | None:
+    def objection(self, written: Sequence[str], lines: Sequence[str]) -> str | None:
         return None
 
     def hint(self, written: Sequence[str]) -> str | None:

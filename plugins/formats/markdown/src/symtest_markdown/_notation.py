@@ -43,7 +43,11 @@ class MarkdownNotation(NamedTuple):
             return [*lines, stated]
         return [*lines, f"[{code}]"] if code or (lines and _CODE.fullmatch(lines[-1])) else lines
 
-    def objection(self, lines: Sequence[str]) -> str | None:
+    def objection(self, written: Sequence[str], lines: Sequence[str]) -> str | None:
+        wanted, code = (_number(_apart(side)[1]) for side in (written, lines))
+        if code != wanted:
+            cure = f"end its output with [{code}]" if code else f"remove the [{wanted}]"
+            return f"the command exited {code}, not {wanted}; if that is meant, {cure}"
         closing = re.compile(rf"\s*{self.fence}+\s*")
         if any(map(closing.fullmatch, lines)):
             return (

@@ -51,7 +51,8 @@ class Reader:
             raise SymtestError("the script has no command", place)
         if not (used := [phase for phase in phases if phase[1]]):
             self._suite.warn("no line of the script applies to this machine", place)
-        (used := used or phases[:1])[-1][1].append(Call("testscript.finish", place))
+        elif any("&" in call.text for _, calls in used for call in calls):
+            used[-1][1].append(Call("testscript.finish", place))
         return [Step(name or "script", tuple(calls)) for name, calls in used]
 
     def _split(self, row: Row) -> tuple[Word, ...]:

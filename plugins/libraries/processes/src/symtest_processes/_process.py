@@ -20,6 +20,7 @@ from .keeper import PIPED
 GRACE_SECONDS = 1.0
 """Between SIGTERM and SIGKILL."""
 _POLL_SECONDS = 0.05
+_ADVANCE_SECONDS = 0.1
 _START_SECONDS = 60
 _KEEPER_MB = 24
 _HERMETIC_UMASK = 0o022
@@ -278,11 +279,14 @@ def run(
     *,
     on_output: OnOutput | None = None,
     converse: Callable[[Process], object] | None = None,
+    has_advanced: Callable[[Path], bool] | None = None,
 ) -> Output:
     """Run a command to its end, and add its output to `context.outputs`.
 
     Raises Failed if it cannot start or takes too long. What it leaves running ends with the scope
-    that the case names. `converse` is called once it has started, within the timeout.
+    that the case names. `converse` is called once it has started, within the timeout; without it,
+    an open stdin is closed at once. `has_advanced` is asked now and then, given the file of stdout,
+    and the timeout starts again when it says so.
     """
     streams = context.new_path(), context.new_path()
     followed = bool(on_output or converse)
@@ -293,7 +297,12 @@ def run(
     try:
         if converse:
             this_thread().call(lambda: converse(process), sheltered=False)
-        exited = process.wait(None if timeout is None else begun + timeout - time.monotonic())
+        elif launch.stdin is None:
+            process.write(None)
+        if has_advanced and timeout:
+            exited = _wait_while_advancing(process, timeout, has_advanced)
+        else:
+            exited = process.wait(None if timeout is None else begun + timeout - time.monotonic())
     finally:
         if not exited:
             process.end()
@@ -312,6 +321,18 @@ def run(
             raise Failed(message, kind="execution_error", status=Status.ERROR)
         raise _timed_out(timeout)
     return context.output
+
+
+def _wait_while_advancing(
+    process: Process, timeout: float, has_advanced: Callable[[Path], bool]
+) -> bool:
+    deadline = time.monotonic() + timeout
+    while not process.wait(min(_ADVANCE_SECONDS, deadline - time.monotonic())):
+        if has_advanced(process.streams[0]):
+            deadline = time.monotonic() + timeout
+        elif time.monotonic() >= deadline:
+            return False
+    return True
 
 
 @sheltered

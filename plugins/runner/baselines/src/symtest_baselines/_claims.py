@@ -6,6 +6,7 @@ they propose the same content, and one that matches the old content disagrees wi
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from symtest import Baseline, Result
@@ -50,10 +51,11 @@ class Claims:
 
 def _claims(result: Result) -> Iterator[tuple[Baseline, Claim]]:
     """Proposals come last, since in an update a test's later checks match what it has proposed."""
+    real_path = cache(os.path.realpath)  # A transcript has hundreds of baselines in one file.
     for outcome in (each for step in result.steps for each in step.outcomes if not each.failure):
         for baseline in outcome.call.baselines:
             if baseline.span:
-                yield resolved(baseline), Claim(result, None)
+                yield Baseline(real_path(baseline.path), baseline.span), Claim(result, None)
     if result.case.expected_failure is None:
         for each in (proposal for failure in result.failures for proposal in failure.proposals):
             if each.baseline.span and each.content:

@@ -19,8 +19,8 @@ class Notation(Protocol):
     ) -> list[str]:
         """Lines that would hold, with as many of the written ones as still do."""
 
-    def objection(self, lines: Sequence[str]) -> str | None:
-        """Why the format's file could not take these lines."""
+    def objection(self, written: Sequence[str], lines: Sequence[str]) -> str | None:
+        """Why an update must not put these lines in place of the written ones."""
 
     def hint(self, written: Sequence[str]) -> str | None:
         """What may be amiss with lines that did not hold."""

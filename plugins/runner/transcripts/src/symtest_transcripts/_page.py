@@ -2,6 +2,7 @@
 
 import codecs
 import hashlib
+import io
 import itertools
 import re
 from collections.abc import Sequence
@@ -71,9 +72,9 @@ class Page(NamedTuple):
         if b"\r" in body and b"\n" not in body:
             message = "the line ends are CR alone; save the file with LF or CRLF"
             raise SymtestError(message, Location(file, 1))
-        raw = re.findall(rb"[^\n]*\n|[^\n]+", body)
-        starts = list(itertools.accumulate(map(len, raw), initial=len(data) - len(body)))
-        lines = [decode(line).removesuffix("\n").removesuffix("\r") for line in raw]
+        sizes = map(len, io.BytesIO(body))
+        starts = list(itertools.accumulate(sizes, initial=len(data) - len(body)))
+        lines = decode(body).replace("\r\n", "\n").split("\n")[: len(starts) - 1]
         return cls(str(path), file, data, hashlib.sha256(data).hexdigest(), lines, starts)
 
     def place(self, index: int) -> Location:

@@ -5,22 +5,25 @@ marker with that command's number and the exit code of the one before, and a las
 script. Line numbers in the shell's own messages are thus the same as under cram.
 """
 
+import contextlib
 import os
 import re
 import shlex
-import threading
-import time
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from symtest import NOTHING, Context
-from symtest_processes import Launch, start
+from symtest import NOTHING, Context, Failed, Status
+from symtest_processes import Launch, run
 from symtest_steps.running import environment_of
 
 from ._model import Given, Script
 from ._page import encode
 
+MAX_OUTPUT_MIB = 64
+"""Of one command. Little more than this is kept."""
+_MARKER = re.compile(rb"(symtest-[0-9a-f]{16}) (\d{1,9}) (\d{1,3})\n")
 _LONGEST_MARKER = 80
+_CHUNK = 1 << 20
 
 
 class ShellSession:
@@ -38,35 +41,29 @@ class ShellSession:
         """Of the shell; None if a command took too long."""
         self._shell, self._context = script.shell, context
         self._salt = f"symtest-{os.urandom(8).hex()}"
-        self._marker = re.compile(rf"{self._salt} (\d+) (\d+)\n".encode())
         self._script = context.new_path(".sh")
-        self._began = 0.0
+        self._read_bytes = 0
         self._held = b""
-        self._lock = threading.Lock()
-        self._is_listening = True
 
     def run(self, timeout: float) -> None:
         """The timeout is for each command."""
+        context = self._context
         self._script.write_bytes(encode("".join(f"{line}\n" for line in self._lines())))
         stdin = None if self._shell.stdin_is_a_pipe else NOTHING
         argv = (*self._shell.argv, str(self._script))
-        launch = Launch(argv, None, environment_of(self._context), None, stdin, one_stream=True)
-        self._began = time.monotonic()
-        process = start(self._context, launch, on_output=self._hear)
-        if stdin is None:
-            process.write(None)
+        launch = Launch(argv, None, environment_of(context), None, stdin, one_stream=True)
+        known = len(context.outputs)
         try:
-            while (left := self._began + timeout - time.monotonic()) > 0:
-                if process.wait(left):
-                    self.exit_code = process.exit_code
-                    return
+            whole = run(context, launch, timeout, has_advanced=self._read)
+            self.exit_code = whole.exit_code
+            self._read(whole.stdout)
+        except Failed as failed:
+            # What the shell went on to do while it was being ended is not read.
+            if failed.failure.status is not Status.TIMEOUT:
+                raise
         finally:
-            # What a trap prints as the shell is ended must not pass for the command's output.
-            with self._lock:
-                self._is_listening = False
-                self._keep(self._held)
-            if self.exit_code is None:
-                process.end()
+            del context.outputs[known:]
+        self._keep(self._held)
 
     def _lines(self) -> Iterator[str]:
         for index, part in enumerate(self.parts):
@@ -89,29 +86,33 @@ class ShellSession:
         folder, kept, name = map(shlex.quote, (f"./{target.parent}", str(source), f"./{target}"))
         return f"\\command -p mkdir -p {folder} && \\command -p cat {kept} >|{name}"
 
-    def _hear(self, _stream: int, data: bytes, arrival: float) -> None:
-        with self._lock:
-            if not self._is_listening:
-                return
-            # The shell names the script in its messages, where a typed command would show `sh`.
-            path = os.fsencode(self._script)
-            data = (self._held + data).replace(path, os.fsencode(self._shell.argv[0]))
-            position = 0
-            for marker in self._marker.finditer(data):
-                self._keep(data[position : marker.start()])
-                self._begin(int(marker[1]), int(marker[2]), arrival)
-                position = marker.end()
-            # The start of a marker or of the path may be all that has come so far.
-            sure = max(position, data.rfind(b"\n") + 1, len(data) - _LONGEST_MARKER - len(path))
-            self._keep(data[position:sure])
-            self._held = data[sure:]
+    def _read(self, output: Path) -> bool:
+        """Share out what is new in the shell's output. Says whether another part has begun."""
+        ended = len(self.codes)
+        with contextlib.suppress(FileNotFoundError), open(output, "rb", buffering=0) as file:
+            size = os.fstat(file.fileno()).st_size  # A flood must not keep us from the timeout.
+            file.seek(self._read_bytes)
+            while data := file.read(min(size - self._read_bytes, _CHUNK)):
+                self._read_bytes += len(data)
+                self._share_out(data)
+        return len(self.codes) > ended
 
-    def _begin(self, index: int, code_above: int, arrival: float) -> None:
-        # A loop may span several commands. Then it gets no more time, and a failure counts.
-        self.codes[self.latest] = self.codes.get(self.latest) or code_above
-        if index not in self.codes:
-            self._began = arrival
-        self.latest = index
+    def _share_out(self, news: bytes) -> None:
+        # The shell names the script in its messages, where a typed command would show `sh`.
+        path = os.fsencode(self._script)
+        data = (self._held + news).replace(path, os.fsencode(self._shell.argv[0]))
+        position = 0
+        for marker in _MARKER.finditer(data):
+            if marker[1] != self._salt.encode():
+                continue  # It is of a test that this one runs.
+            self._keep(data[position : marker.start()])
+            # A loop may span several commands. Then a failure in any round counts.
+            self.codes[self.latest] = self.codes.get(self.latest) or int(marker[3])
+            self.latest, position = int(marker[2]), marker.end()
+        # The start of a marker or of the path may be all that has come so far.
+        sure = max(position, data.rfind(b"\n") + 1, len(data) - _LONGEST_MARKER - len(path))
+        self._keep(data[position:sure])
+        self._held = data[sure:]
 
     def _keep(self, data: bytes) -> None:
         """What comes before the first command, or after the last, counts as theirs."""
@@ -123,4 +124,5 @@ class ShellSession:
         if index not in self.files:
             self.files[index] = self._context.new_path()
         with open(self.files[index], "ab") as file:
-            file.write(data)
+            if file.tell() <= MAX_OUTPUT_MIB << 20:
+                file.write(data)

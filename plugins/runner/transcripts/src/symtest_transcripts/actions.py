@@ -21,10 +21,9 @@ from symtest_baselines import Embedded, expect_ending, propose
 
 from ._model import Expectation, Given, Notation, Script
 from ._page import Passage
-from ._session import ShellSession
+from ._session import MAX_OUTPUT_MIB, ShellSession
 
 USUAL_SECONDS = 600
-MAX_OUTPUT_MIB = 64
 
 
 @dataclass
@@ -119,7 +118,7 @@ def _mismatch(
     diff = diff_lines(old, new, first_line=passage.line).diff
     message = ["the output differs from what is written below the command"]
     message += filter(None, [notation.hint(passage.texts)])
-    if objection := notation.objection(lines):
+    if objection := notation.objection(passage.texts, lines):
         return Failed("\n".join([*message, f"no update is proposed: {objection}"]), diff=diff)
     baseline, label = Baseline(passage.spec, passage.span), str(context.location)
     proposal = propose(context, baseline, label, passage.spelling(lines))
