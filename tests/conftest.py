@@ -1,5 +1,4 @@
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -57,43 +56,3 @@ def wheels(tmp_path_factory):
     members = [ROOT, ROOT / "core", *ROOT.glob("plugins/*/*/")]
     subprocess.run([sys.executable, "-c", build, folder, *members], check=True)
     return folder
-
-
-def check_example(command, expected, project):
-    """`expected` is the lines under the command. A last one such as `[1]` is its exit code."""
-    exit_code = 0
-    if expected and (stated := re.fullmatch(r"\[(\d+)\]", expected[-1])):
-        exit_code, expected = int(stated[1]), expected[:-1]
-    done = subprocess.run(
-        command,
-        shell=True,
-        cwd=project.folder,
-        env=project.environment,
-        text=True,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-    )
-    assert done.returncode == exit_code, (
-        f"{command}: exited {done.returncode}, not {exit_code}\n{done.stdout}"
-    )
-    for line in expected:
-        # Times vary, and "..." stands for anything.
-        pattern = ".*".join(map(re.escape, re.split(r"\.\.\.|\d+\.\d+ s\b", line.strip())))
-        assert re.search(pattern, done.stdout), f"{command}: no {line!r} in\n{done.stdout}"
-
-
-@pytest.fixture
-def follow_page():
-    """Writes a page's files and runs its examples, by the rules at the top of test_docs.py."""
-
-    def follow(page, project):
-        for info, body in re.findall(r"^```(.*)\n((?s:.*?))^```$", page.read_text(), re.MULTILINE):
-            if name := re.search(r"file=(\S+)", info):
-                project.write(name[1], body.encode())
-            if info == "console":
-                for example in re.split(r"^\$ ", body, flags=re.MULTILINE)[1:]:
-                    command, *expected = example.splitlines()
-                    check_example(command, expected, project)
-
-    return follow

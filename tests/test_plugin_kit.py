@@ -84,10 +84,10 @@ def test_a_site_installs_from_its_private_index(wheels, environment, tmp_path):
     assert "h5" not in environment.run("symtest", "plugins", cwd=tmp_path)
 
 
-def test_the_tutorial(wheels, environment, project, follow_page):
+def test_the_tutorial(wheels, environment, project):
     environment.install(*wheels.glob("symtest-*"), "pip")
     project.environment["PATH"] = f"{environment.bin}:{project.environment['PATH']}"
-    follow_page(ROOT / "docs/first-plugin.md", project)
+    assert "\n1 passed in " in project.symtest("run", str(ROOT / "docs/first-plugin.md")).stdout
 
 
 def test_a_missing_extra_is_one_line(wheels, environment, project):

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent.parent
-PEERS = ["symtest-cli==1.5.4", "lit", "prysk", "bfan==1.0.14", "fieldcompare"]
+PEERS = ["cram==0.7", "symtest-cli==1.5.4", "lit", "prysk", "bfan==1.0.14", "fieldcompare"]
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,10 @@ from ._page import Passage
 
 
 class Notation(Protocol):
-    """How a format writes down a command's output and exit code. Make it a NamedTuple."""
+    """How a format writes down a command's output, and then its exit code as `[N]`.
+
+    Make it a NamedTuple.
+    """
 
     def holds(self, written: Sequence[str], output: bytes, code: int, context: Context) -> bool: ...
 

@@ -102,11 +102,13 @@ class CheckOutput(Action):
             raise Failed(f"{message}; send it to a file, and use `symtest compare`", fault=True)
         output = b"" if path is NOTHING else path.read_bytes()
         notation = expectation.notation
-        if not notation.holds(passage.texts, output, code, context):
-            lines = notation.updated(passage.texts, output, code, context)
-            raise _mismatch(passage, lines, notation, context)
-        if code:
+        lines: Sequence[str] = passage.texts
+        if not (holds := notation.holds(lines, output, code, context)):
+            lines = notation.updated(lines, output, code, context)
+        if code and (holds or f"[{code}]" in map(str.strip, passage.texts)):
             expect_ending(context, code)
+        if not holds:
+            raise _mismatch(passage, lines, notation, context)
 
 
 def _mismatch(
