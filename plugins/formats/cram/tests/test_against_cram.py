@@ -74,7 +74,14 @@ def test_verdicts_and_updates_are_crams(tmp_path, seed):
     results = run_suite(ours, "-j2").results
     assert {each.case.name for each in results if each.status is not Status.PASSED} == failing
 
+    before = {name: (ours / name).read_text().splitlines() for name in NAMES}
     cram(theirs, "-i", "-y")
     assert run_suite(ours, "-j2", "--update-baseline", "--yes").ok
     for name in NAMES:
-        assert (ours / name).read_text() == (theirs / name).read_text(), name
+        mine, its = ((folder / name).read_text().splitlines() for folder in (ours, theirs))
+        # Beside a change, cram may write out a pattern that still matches. We keep it.
+        pairs = zip(mine, its, strict=True)
+        assert all(line == other or line in before[name] for line, other in pairs), name
+        assert set(mine) >= set(its) & set(before[name]), name
+    cram(ours, "-q")
+    assert not [*ours.glob("*.err")]

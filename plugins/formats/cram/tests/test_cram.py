@@ -43,6 +43,9 @@ def test_the_shell_keeps_its_state_and_accept_keeps_prose_and_patterns(project):
         '  $ test -d "$TMPDIR" -a "$TEMP" = "$CRAMTMP/tmp" -a "$TMP" = "$TEMP"\n',
         "  $ set -x\n  $ echo a\n  + echo a\n  a\n",
         "  $ trap 'echo bye' EXIT\n  $ exit 3\n  bye\n  [3]\n",
+        "  $ echo '(esc) a (esc)'\n  (esc) a \\x28esc\\x29 (esc)\n",
+        "  $ printf 'a\\r\\n'\n  a\r\n",
+        "  $ basename $0\n  sh\n",
         "  $ echo 'a+ (re)'\n  a+ (re)\n",
         "  $ echo '${root} $$'\n  ${root} $$\n",
     ],
@@ -62,6 +65,9 @@ def test_these_pass(project, text):
         ("  $ cat <<E >/dev/null\n  > a\n  $ false\n", 3, "before it got here"),
         ("  $ cat <<E\n  > a\n", 1, "the command is incomplete"),
         ("  $ echo a; echo; echo b\n  a\n\n  b\n", 1, "even an empty one, ends the output"),
+        ("  $ cat <<E >/dev/null\n  > a\n", 1, "the command is incomplete"),
+        ("  $ echo a\n  a\r\n", 1, "the output differs"),
+        ("  $ (sleep 0.2; echo late) &\n", 1, "the output differs"),
         ("  $ echo a\n  ( (re)\n", 1, "invalid regex"),
         ("  $ echo a\n  ^a (re)\n", 1, "^ never matches"),
         ("  $ echo a; echo b\n  * (glob)\n", 1, "the output differs"),
@@ -79,6 +85,7 @@ def test_these_fail(project, text, line, cause):
         ("  $ false\n  * (glob)\n", "matched the exit code [1]"),
         ("  $ echo ok, not\n  ok|fine (re)\n", "only the start of its line"),
         ("  $ if false; then\n  $ false\n  $ fi\n", "passed over"),
+        ("  $ false |\n", "this command is incomplete"),
         ("  $ true\n $ false\n", "this is prose"),
     ],
 )
@@ -189,7 +196,7 @@ def test_a_bad_cramrc_is_an_error(project, content, complaint):
 
 @pytest.mark.parametrize("sign", ["", ".cramrc", "symtest.yaml"])
 def test_beside_other_tests_a_search_wants_a_sign(project, sign):
-    project.write("a.t", b"use a shell\n  $ true\n")
+    project.write("a.t", b"use a shell;\n  $ true\n")
     project.write("b.t", b"#!/usr/bin/perl\n  $ x = 1\n")
     project.write("c.txtar", "exec true\n")
     if sign:
@@ -213,3 +220,29 @@ def test_settings_and_fixtures_reach_a_test(project):
     text = '  $ cat "$HERE/data/in.txt"; echo $TZ $MODE $URL\n  tea\n  CET off http://* (glob)\n'
     result = outcome(project, text, "--execution-mode=process", "-j2")
     assert (result.status, result.message) == (Status.PASSED, "")
+
+
+@pytest.mark.parametrize("text", [b"use Foo::Bar;\n  $ false\n", b"    $ false\n"])
+def test_a_search_says_why_it_leaves_a_file_with_commands(project, text):
+    project.write("a.t", text)
+    project.write("b.t", b"  $ true\n")
+    assert "a.t: not taken as a cram test, since " in project.symtest("run").stderr
+
+
+def test_a_process_that_keeps_the_output_open_is_named_and_ended(project):
+    project.write("symtest.yaml", "defaults: {timeout: 1.5}")
+    result = outcome(project, '  $ sleep 60 & echo $! >"$TESTDIR/pid"\n')
+    assert result.status is Status.PASSED and "had the output open" in result.warnings[0].message
+    assert not psutil.pid_exists(int((project / "pid").read_text()))
+
+
+def test_a_missing_program_is_not_the_expected_failure(project):
+    project.write("symtest.yaml", "defaults: {expected_failure: true}")
+    assert outcome(project, "  $ false\n").status is Status.XFAILED
+    assert outcome(project, "  $ no-such-program\n").status is Status.ERROR
+
+
+def test_audit_finds_a_pattern_that_hides_everything(project):
+    project.write("x.t", b"  $ echo a 1\n  a * (glob)\n  $ echo a 1\n  * (glob)\n  $ true\n")
+    said = project.symtest("audit", exits=1).stdout
+    assert "x.t:3: " in said and "1 finding" in said

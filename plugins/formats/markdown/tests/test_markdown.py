@@ -40,16 +40,16 @@ def test_a_readme_is_a_test_and_an_update_rewrites_only_output(project):
         console("$ cat <<E\n> a\n>\n> E\na\n\n$ seq 9\n1\n...\n9"),
         console("$ false\n[1]\n$ echo $?\n1\n$ false\n[1]\n$ # a comment"),
         console("$ echo '${HOME}' $$; echo '[1]'\n${HOME} [..]\n[1]\n[0]"),
+        console("$ echo a \\\n    b |\n  tr a c &&\n> echo '|' \\|\nc b\n| |"),
+        console("$ mkdir new\n$ cd $_\n$ pwd\n${work}/new"),
+        "mixed\r\n" + console("$ echo a\r\na"),
         console("$ cat\n$ printf 'a\\r\\nb'\na\nb"),
         "```file=a\n1\n```\n"
         + console("$ cat a; mkdir e; cd e\n1")
         + '```text file="d/a b"\n2\n```\n'
         + console("$ cat 'd/a b'\n2"),
         "```console skip\n$ false\n```\n```sh\n$ false\n```\n~~~ Console\n$ true\n~~~\n",
-        "<!--\n"
-        + console("$ false")
-        + "-->\n\n    ```console\n    $ false\n    ```\n"
-        + console("$ :"),
+        "<!--\n" + console("$ false") + "-->\n" + console("$ :"),
         "````text\n" + console("$ false") + "````\n" + console("$ true"),
     ],
 )
@@ -66,6 +66,7 @@ def test_these_pass(project, text):
         ("$ echo fine\nfine\n[1]", "exited 0, not 1; if that is meant, remove the [1]"),
         ("$ echo '[1]'\n[1]", "exited 0, not 1"),
         ("$ false\n[1]\n$ false", "exited 1, not 0"),
+        ("$ cat >f <<E\na\nE", "the command is incomplete"),
         ("$ exit\n$ true", "before it got here"),
         ("$ echo '```'", "would close the block"),
         ("$ printf '\\377'", "not UTF-8"),
@@ -89,6 +90,7 @@ def test_output_must_be_covered_whole(project):
         ("# Title\n```sh\n$ true\n```\n", "page.md:1: there is no command"),
         ("\n```console\n$ true\n", "page.md:2: this block is never closed"),
         ("- ```console\n  $ true\n$ false\n  ```\n", "page.md:1: this block is never closed"),
+        (console("$ false |"), "page.md:2: this command is incomplete"),
         (console("make\n$ true"), "page.md:1: this block does not begin with a command"),
         ("```file=../a\n```\n" + console("$ true"), "not inside the working folder"),
         (console("$ true").encode() + b"caf\xe9\n", "page.md:4: not UTF-8"),
@@ -105,6 +107,9 @@ def test_a_malformed_page_is_an_error(project, text, complaint):
     "text",
     [
         "<details>\n" + console("$ false") + "\n",
+        "!!! note\n\n    ```console\n    $ false\n    ```\n",
+        "```shell-session\n$ false\n```\n",
+        "```text\n" + console("$ false"),
         "```consol\n$ false\n```\n",
         "```\n" + console("$ false"),
     ],

@@ -64,6 +64,9 @@ def test_a_script_of_symtests_own_gets_no_such_advice(project, line):
         "stdout 'got x'\nttyout hi\n! stdout hi",
         "ttyin a\nexec sh -c 'cat; head -n 1 /dev/tty >&2'\n! stdout .\nstderr x",
         "shell 'echo $WORK | wc -l'\nstdout 1\n! shell false\ncompare a d/b",
+        "exec test -p /dev/stdin\nstdin a\nexec test -p /dev/stdin &\nwait",
+        "exec sh -c '(sleep 0.2; echo x) &'\ncmp stdout a",
+        "exec sh -c '(sleep 0.2; echo x) &' &\nwait\ncmp stdout a",
         "exists $WORK/n/a\n-- $WORK/n/a$exe --",
         "\ufeffexec echo a\r\n  # indented\r\nstdout ^a$\r",
     ],
@@ -106,6 +109,12 @@ def test_these_pass(project, script):
         ("exec true &a&\nwait b", "unknown background program 'b'"),
         ("stdotu a", "unknown command 'stdotu'; did you mean 'stdout'?"),
         ("[linxu] exec true", "unknown condition 'linxu'"),
+        ("exec printf '\\377'\n! stdout .", "must not match"),
+        ("mkdir e\nmv d e", "e is a folder already"),
+        ("cd d\ncp ../empty a\ncompare b a", "b differs from"),
+        ("! shell test 'a b' = 'a b'", "would lose these quotes"),
+        ("stdin a\nshell cat", "takes no input"),
+        ("job j start cat\n! stderr .", "there is no command"),
         ("shell false", "exit code is 1"),
     ],
 )
@@ -121,6 +130,8 @@ def test_these_fail_at_their_last_line(project, script, cause):
         ("! exec no-such", "no program 'no-such'"),
         ("! exec sh -c 'kill -SEGV $$'", "died of SIGSEGV"),
         ("exec sh -c 'echo bad | tee a'\ncmp stdout a", "a program has changed a"),
+        ("! exec sh -c 'kill -SEGV $$' &\nwait", "died of SIGSEGV"),
+        ("unquote quoted\nexec cp empty quoted\ncmp stdout quoted", "has changed quoted"),
         ("exec true\nstdout $MISSPELT", "checks nothing"),
         ("stop\nexec false", "never run"),
         ("[windows] exec false", "no line of the script applies"),
@@ -202,12 +213,31 @@ def test_an_update_rewrites_the_embedded_second_file(project):
 
 
 @pytest.mark.parametrize(
-    "lines", ["cmpenv stdout a", "unquote quoted\ncmp stdout quoted", "cmp stdout a\nexec false"]
+    "lines",
+    [
+        "cmpenv stdout a",
+        "unquote quoted\ncmp stdout quoted",
+        "cmp stdout a\nexec false",
+        "! exec no-such\ncmp stdout a",
+        "exec printf a\ncmp stdout a",
+    ],
 )
 def test_what_an_update_leaves(project, lines):
     script = f"exec echo new\n{lines}{FILES}"
     assert outcome(project, script, "--update-baseline", "--yes").status is Status.FAILED
     assert (project / "s.txtar").read_text() == script
+
+
+def test_a_program_cannot_change_the_projects_baseline(project):
+    project.write("gold", "old\n")
+    result = outcome(project, "exec sh -c 'echo a | tee $0' ${root}/gold\ncmp stdout ${root}/gold")
+    assert result.status.fails_run and "changed" in result.message
+
+
+def test_a_misspelt_key_of_a_fixture_is_an_error(project):
+    project.write("symtest.yaml", "{fixtures: {a: {type: http-mock}}, testscript: {fixtures: [a]}}")
+    result = outcome(project, "exec echo ${a.url}\nstdout ^http\nexec echo ${a.ulr}")
+    assert result.failures[0].location.line == 3 and "did you mean 'a.url'?" in result.message
 
 
 def test_audit_finds_a_check_that_cannot_fail(project):

@@ -16,3 +16,8 @@ def test_the_syntax_is_gos():
     assert search(r"[[:upper:]]\pL\z", "an Ox") == "Ox"
     with pytest.raises(SymtestError, match="invalid regex"):
         search(r"(a)\1", "aa")
+
+
+def test_a_byte_that_is_not_utf8_is_one_character():
+    text = b"caf\xe9\xff!".decode(errors="surrogateescape")
+    assert search(r"^caf.\x{fffd}!", text) and count(".", text) == 6

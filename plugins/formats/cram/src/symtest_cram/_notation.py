@@ -89,7 +89,7 @@ def _matcher(wanted: str, context: Context) -> Callable[[str], bool]:
     meant = _unescaped(wanted)
 
     def matches(line: str) -> bool:
-        if line == wanted or _unescaped(line) == meant:
+        if line == wanted or meant in (line.encode(), _unescaped(line)):
             return True
         if wanted.endswith(_GLOB):
             return fnmatch.fnmatchcase(line, _as_fnmatch(wanted.removesuffix(_GLOB)))

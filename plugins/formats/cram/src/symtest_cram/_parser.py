@@ -8,14 +8,27 @@ from symtest_transcripts import Page, Typed
 
 from ._notation import CramNotation
 
-_PERL = re.compile(r"\A\#!.*perl | ^use\s+(\w+::|[\w.]+.*;) | ^=head", re.MULTILINE | re.VERBOSE)
-"""Such as `use Test::More;`, but not the prose `use a second file`."""
+_PERL = re.compile(
+    r"""
+      ^use\s+ ( [A-Z]\w*(::|\b.*;) | v?5\b.*; | (strict|warnings|utf8|lib|feature)\b.*; )
+    | ^=head\d
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+"""Such as `use Test::More;`, but not the prose `use a second file;`."""
+_PROMPT = re.compile(r"[ \t]+\$ \S")
 
 
-def reads_as_cram(page: Page, indent: int) -> bool:
-    prompt = " " * indent + "$ "
-    has_command = any(line.startswith(prompt) for line in page.lines)
-    return has_command and not _PERL.search("\n".join(page.lines))
+def objection(page: Page, indent: int) -> str | None:
+    """Why a search does not take it; empty if nobody would think that it should."""
+    prompts = [line for line in page.lines if _PROMPT.match(line) or line.startswith("$ ")]
+    if not prompts or re.match(r"#!.*perl", page.lines[0]):
+        return ""
+    if perl := _PERL.search("\n".join(page.lines)):
+        return f"{perl[0]!r} reads as Perl"
+    if not any(line.startswith(" " * indent + "$ ") for line in prompts):
+        return f"none of its commands is indented by {indent} spaces"
+    return None
 
 
 def commands(page: Page, indent: int) -> list[Typed]:
@@ -54,6 +67,5 @@ def _command(page: Page, rows: range, notation: CramNotation) -> Typed:
 
 def near_commands(page: Page, indent: int) -> list[int]:
     """The rows that are prose only because their indent is not the configured one."""
-    margin, near = " " * indent, re.compile(r"[ \t]+\$ \S")
-    rows = enumerate(page.lines)
-    return [row for row, line in rows if not line.startswith(margin) and near.match(line)]
+    margin, rows = " " * indent, enumerate(page.lines)
+    return [row for row, line in rows if not line.startswith(margin) and _PROMPT.match(line)]

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from symtest import Baseline, Call, Case, Location, Session, Suite, SymtestError
+from symtest_documents import display
 from symtest_processes import find_program
 from symtest_project.lazy import LazyLoader, Wish
-from symtest_transcripts import Page, Shell, transcript
+from symtest_transcripts import Page, Shell, ends_open, transcript
 
 from ._options import options_for
-from ._parser import commands, near_commands, reads_as_cram
+from ._parser import commands, near_commands, objection
 from .schema import SCHEMA
 from .surroundings import Setup
 
@@ -26,10 +27,14 @@ class Cram(LazyLoader):
         """Perl's tests have the same extension."""
         options = options_for(path.parent, session)
         try:
-            if not reads_as_cram(Page.read(path), options.indent):
-                return Wish.NO
+            against = objection(Page.read(path), options.indent)
         except SymtestError:
             return Wish.YES if options.is_configured else Wish.NO  # Loading it says why.
+        if against:
+            message = f"not taken as a cram test, since {against}; see cram.files and cram.indent"
+            session.shared((__name__, path), lambda: session.warn(message, Location(display(path))))
+        if against is not None:
+            return Wish.NO
         return Wish.YES if options.is_configured else Wish.IF_ALONE
 
     def load(self, path: Path, name: str, suite: Suite) -> list[Case]:
@@ -39,6 +44,9 @@ class Cram(LazyLoader):
         for row in near_commands(page, options.indent):
             cure = f"a command is indented by {options.indent} spaces"
             suite.warn(f"this is prose, and does not run; {cure}", page.place(row))
+        for each in typed:
+            if ends_open(each.command):
+                suite.warn("this command is incomplete, so its result may be lost", each.place)
         search_path = session.environment.get("PATH", os.defpath)
         program = find_program(options.shell, search_path, session.workspace) or options.shell
         shell = Shell((program, *options.shell_options), stdin_is_a_pipe=True, skip_code=_SKIP)

@@ -14,7 +14,8 @@ from symtest_transcripts import Page
 MAX_DEPTH = 50
 _WORD = re.compile(r"""(?:[^\s,{}"']|"[^"]*"|'[^']*')+""")
 """`console,skip` and `{.console skip}` have two, and `file="a b"` is one."""
-_CONSOLE_FENCE = re.compile(r"^[\s>]*(```|~~~)[`~]*\s*console\b(?!.*\bskip\b)", re.I | re.M)
+_CONSOLE_FENCE = re.compile(r"[\s>]*(```+|~~~+)\s*console\b(?!.*\bskip\b)", re.IGNORECASE)
+_NAMESAKES = ("shell-session", "shellsession", "sh-session")
 Warn = Callable[[str, Location], None]
 
 
@@ -31,23 +32,35 @@ class Block(NamedTuple):
 
 def blocks(page: Page, warn: Warn) -> Iterator[Block]:
     """Those that take part in the test."""
-    for row, line in enumerate(page.lines):
+    lines = [line.removesuffix("\r") for line in page.lines]
+    for row, line in enumerate(lines):
         if "\r" in line:
             raise SymtestError("a line ends in CR alone; use LF or CRLF", page.place(row))
         if re.search("[\0\ud800-\udfff]", line):
             raise SymtestError("not UTF-8 text; save the file as UTF-8", page.place(row))
+    unexplained = {row: m[1] for row, line in enumerate(lines) if (m := _CONSOLE_FENCE.match(line))}
     parser = MarkdownIt("commonmark", {"maxNesting": MAX_DEPTH + 2}).disable("inline")
-    for token in parser.parse("".join(f"{line}\n" for line in page.lines)):
-        row = token.map[0] if token.map else 0
+    for token in parser.parse("".join(f"{line}\n" for line in lines)):
+        rows = range(*token.map or (0, 0))
         if token.level > MAX_DEPTH:
-            raise SymtestError(f"this is nested more than {MAX_DEPTH} deep", page.place(row))
-        if token.type == "fence":
-            if block := _block(token, page, warn):
-                yield block
-        elif token.type == "html_block" and (found := _CONSOLE_FENCE.search(token.content)):
-            place = page.place(row + token.content.count("\n", 0, found.start(1)))
-            if not token.content.lstrip().startswith("<!--"):
-                warn("this is part of the HTML above, and does not run; add an empty line", place)
+            raise SymtestError(f"this is nested more than {MAX_DEPTH} deep", page.place(rows.start))
+        if token.type == "fence" and (block := _block(token, page, warn)):
+            yield block
+        for row in rows if token.type in ("fence", "html_block") else ():
+            if row in unexplained and _accounts_for(token, row, unexplained[row]):
+                del unexplained[row]
+    for row in unexplained:
+        causes = "is indented, or part of the HTML or the unclosed block above"
+        warn(
+            f"this block does not run, since it {causes}; mend that, or add `skip`", page.place(row)
+        )
+
+
+def _accounts_for(token: Token, row: int, fence: str) -> bool:
+    """Whether a console fence within it is its own, commented out, or shown as an example."""
+    if token.type == "html_block":
+        return token.content.lstrip().startswith("<!--") and "-->" in token.content
+    return bool(token.map and row == token.map[0]) or fence != token.markup
 
 
 def _block(token: Token, page: Page, warn: Warn) -> Block | None:
@@ -62,12 +75,9 @@ def _block(token: Token, page: Page, warn: Warn) -> Block | None:
         return None
     names = [word[5:] for word in words if word.lower().startswith("file=")]
     if not names and folded[:1] != ["console"]:
-        if folded and nearest(folded[0], ["console"]) and any(x.startswith("$ ") for x in lines):
-            warn(f"a {words[0]!r} block does not run; did you mean 'console'?", place)
-        elif len(token.markup) == 3 and not words and _CONSOLE_FENCE.search(token.content):
-            warn(
-                "this block holds a console block, which does not run; is it a stray fence?", place
-            )
+        is_near = folded and (folded[0] in _NAMESAKES or nearest(folded[0], ["console"]))
+        if is_near and any(line.startswith("$ ") for line in lines):
+            warn(f"a {words[0]!r} block does not run; write `console`, or add `skip`", place)
         return None
     opening = page.lines[row]
     margin = re.sub(r"[^>\t]", " ", opening[: opening.index(token.markup)])

@@ -54,7 +54,7 @@ class MarkdownNotation(NamedTuple):
                 f"a line of the output would close the block; use a longer fence than {self.fence}"
             )
         if re.search("[\0\ud800-\udfff]", "".join(lines)):
-            return "the output is not UTF-8 text"
+            return "the output holds a NUL, or is not UTF-8"
         return None
 
     def hint(self, written: Sequence[str]) -> str | None:

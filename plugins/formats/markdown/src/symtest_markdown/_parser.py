@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from symtest import SymtestError
-from symtest_transcripts import Given, Page, Typed
+from symtest_transcripts import Given, Page, Typed, ends_open
 
 from ._blocks import Block, Warn, blocks
 from ._notation import MarkdownNotation, is_prompt
@@ -39,10 +39,15 @@ def _commands(block: Block, page: Page) -> Iterator[Typed]:
         )
     notation = MarkdownNotation(block.fence)
     for start, end in itertools.pairwise([*starts, len(lines)]):
-        below = next((n for n in range(start + 1, end) if not is_prompt(lines[n], ">")), end)
+        typed, below = [lines[start][2:]], start + 1
+        # After `\`, `|` or `&&` the next line can only be more of the command.
+        while below < end and (is_prompt(lines[below], ">") or ends_open(typed[-1])):
+            typed.append(lines[below][2:] if is_prompt(lines[below], ">") else lines[below])
+            below += 1
+        if ends_open(command := "\n".join(typed).rstrip("\n")):
+            raise SymtestError("this command is incomplete", page.place(first_row + start))
         stop = end
         while stop > below and not lines[stop - 1].strip():
             stop -= 1  # Empty lines only set the next command apart.
         output = page.passage(first_row + below, lines[below:stop], block.margin)
-        command = "\n".join(line[2:] for line in lines[start:below])
         yield Typed(command, page.place(first_row + start), output, notation)

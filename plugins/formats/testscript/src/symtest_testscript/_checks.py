@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import symtest_re2
 from symtest import Context, Failed, SymtestError
-from symtest_baselines import Embedded
+from symtest_baselines import Embedded, digest
 from symtest_documents.txtar import encode
 from symtest_steps import Check, CodeCheck, File, Reading, Subject, Text, check_code
 from symtest_steps.checking import Checking
@@ -34,7 +34,7 @@ def compare(script: Script, order: Order) -> None:
     actual, expected = order.args
     if actual not in STREAMS and script.path(actual) == script.path(expected):
         raise SymtestError(f"{actual} is compared with itself, which cannot fail")
-    if order.name == "cmpenv":
+    if order.name == "cmpenv" or expected in STREAMS:
         script.readable(expected, is_file=True)
     _mind_a_changed_baseline(script, actual, expected)
     Checking(_comparison(script, order), script.context, script.timeout).judge()
@@ -66,7 +66,9 @@ def _mind_a_changed_baseline(script: Script, actual: str, expected: str) -> None
     """A script may name the two sides the other way round, or edit what it expects."""
     context, path = script.context, script.path(expected)
     embedded = context.case.trait(Embedded)
-    if not embedded or path in script.written or not embedded.changes(path, context):
+    if not embedded or not embedded.changes(path, context):
+        return
+    if path in script.written and script.written[path] == digest(path):
         return
     if actual in STREAMS or embedded.changes(script.path(actual), context) != []:
         context.warn(f"a program has changed {expected}, which is what this check expects")

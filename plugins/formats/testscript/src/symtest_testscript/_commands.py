@@ -91,13 +91,25 @@ def action_for(order: Order, vocabulary: Vocabulary, session: Session) -> Action
     return session.plugins.get(Action, order.name)
 
 
+def _with_one_rest(order: Order, count: int) -> tuple[str, ...]:
+    """For an action whose last argument is the rest of its line."""
+    first, rest = order.args[:count], order.args[count:]
+    if rest[1:] and any(word.split() != [word] for word in rest):
+        raise SymtestError(f"{order.name} would lose these quotes; quote all its text as one word")
+    return (*first, " ".join(rest)) if rest else first
+
+
 def _perform(script: Script, order: Order) -> None:
     context = script.context
     action = action_for(order, script.vocabulary, context.session)
     verbatim_after, _, exits = shape_of(action, order.args)
-    args = order.args
-    if verbatim_after is not None and args[verbatim_after:]:
-        args = (*args[:verbatim_after], " ".join(args[verbatim_after:]))
+    args = order.args if verbatim_after is None else _with_one_rest(order, verbatim_after)
+    if script.stdin or script.typing:
+        raise SymtestError(f"{order.name} takes no input from the line above; use exec")
+    if context.cwd:
+        # An action's baselines start from $WORK, but in a script all paths follow `cd`.
+        names = set(action.baselines(Call(order.name, context.location, args)))
+        args = tuple(str(script.path(arg)) if arg in names else arg for arg in args)
     if order.negated and (action.check or not exits):
         raise SymtestError(f"{order.name} cannot be negated")
     call = Call(
@@ -108,9 +120,9 @@ def _perform(script: Script, order: Order) -> None:
         timeout=script.timeout,
     )
     action.validate(call, context.session)
-    known = len(context.outputs)
+    known, script.has_called_an_action = len(context.outputs), True
     context.perform(call)
     if exits and len(context.outputs) > known:
-        _programs.judge_ending(context, must_fail=order.negated)
+        _jobs.judge_ending(context, must_fail=order.negated)
     elif order.negated:
         raise SymtestError(f"{order.name} gave no exit code, so it cannot be negated")

@@ -56,7 +56,7 @@ def copy(script: Script, order: Order) -> None:
             shutil.copyfile(source, target)
         if is_new and name not in STREAMS:
             target.chmod(stat.S_IMODE(source.stat().st_mode) & 0o777)
-        script.written.add(target)
+        script.note_written(target)
 
 
 def make_folders(script: Script, order: Order) -> None:
@@ -66,8 +66,10 @@ def make_folders(script: Script, order: Order) -> None:
 
 def move(script: Script, order: Order) -> None:
     source, target = map(script.path, order.args)
+    if target.is_dir() and not target.is_symlink():
+        raise Failed(f"{order.args[1]} is a folder already")
     source.rename(target)
-    script.written.add(target)
+    script.note_written(target)
 
 
 def remove_files(script: Script, order: Order) -> None:
@@ -78,7 +80,7 @@ def remove_files(script: Script, order: Order) -> None:
         if is_outside and path.is_dir() and not path.is_symlink():
             raise SymtestError(f"rm removes no folder outside $WORK, such as {path}")
         remove(path)
-        script.written.add(path)
+        script.note_written(path)
 
 
 def link(script: Script, order: Order) -> None:
@@ -105,4 +107,4 @@ def _rewrite(script: Script, order: Order, change: Callable[[str, bytes], bytes]
     for name in order.args:
         data = script.readable(name, is_file=True).read_bytes()
         script.path(name).write_bytes(change(name, data))
-        script.written.add(script.path(name))
+        script.note_written(script.path(name))

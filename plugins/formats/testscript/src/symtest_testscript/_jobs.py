@@ -9,6 +9,8 @@ from pathlib import Path
 from symtest import NOTHING, Context, Failed, Output, Status, SymtestError, unknown
 from symtest_baselines import expect_ending
 from symtest_processes import Launch, background, start
+from symtest_steps import CodeCheck, check_code
+from symtest_steps.simple_checks import CheckCode
 
 from ._order import Order
 from ._state import Job, Script
@@ -39,8 +41,9 @@ def wait(script: Script, order: Order) -> None:
     script.jobs = [job for job in script.jobs if job not in jobs]
     for job in jobs:
         background(script.context).remove(job.process)
-        _judge(job, script.context)
-    _offer(jobs, script.context)
+        _judge(job, script)
+    if len(jobs) != 1:
+        _offer(jobs, script.context)
 
 
 def kill(script: Script, order: Order) -> None:
@@ -50,6 +53,7 @@ def kill(script: Script, order: Order) -> None:
     if args[1:]:
         raise SymtestError("usage: kill [-SIGNAL] [NAME]")
     for job in _chosen(script, args):
+        script.killed.append(job)
         job.process.signal(signal.Signals[f"SIG{name or 'KILL'}"])
 
 
@@ -69,7 +73,7 @@ def finish(script: Script) -> None:
         if job in running:
             job.process.wait(deadline - time.monotonic())
         else:
-            _judge(job, script.context)
+            _judge(job, script)
 
 
 def _chosen(script: Script, names: Sequence[str]) -> list[Job]:
@@ -84,13 +88,22 @@ def _named(job: Job) -> str:
     return f"the program of line {job.place.line}"
 
 
-def _judge(job: Job, context: Context) -> None:
-    if bool(code := job.process.exit_code) != job.must_fail:
-        _offer([job], context)
+def _judge(job: Job, script: Script) -> None:
+    context, code = script.context, job.process.exit_code or 0
+    job.process.await_streams()
+    _offer([job], context)
+    if bool(code) != job.must_fail:
         wanted = "another" if job.must_fail else 0
         raise Failed(f"{_named(job)} exited {code}, expected {wanted}", kind="return_code")
-    if code:
+    if job in script.killed and -code in (signal.SIGINT, signal.SIGKILL):
         expect_ending(context, code)
+    else:
+        judge_ending(context, must_fail=job.must_fail)
+
+
+def judge_ending(context: Context, *, must_fail: bool) -> None:
+    """Of the latest program, in the background or not."""
+    CheckCode().run(context, check_code("0", context.location, CodeCheck(negated=must_fail)))
 
 
 def _offer(jobs: Sequence[Job], context: Context) -> None:

@@ -7,11 +7,10 @@ import shutil
 from collections.abc import Sequence
 
 from symtest import NOTHING, Context, Output, SymtestError
-from symtest_processes import cannot_start, run
-from symtest_steps import CodeCheck, Command, File, check_code
+from symtest_processes import Launch, cannot_start, run
+from symtest_steps import Command, File, Invocation
 from symtest_steps.launching import launch_of
 from symtest_steps.running import run_command
-from symtest_steps.simple_checks import CheckCode
 
 from . import _jobs
 from ._order import Order
@@ -35,22 +34,28 @@ def execute(script: Script, order: Order) -> None:
         if not order.negated:
             raise cannot_start(argv[0], "there is no such program, or it is not executable")
         context.outputs.append(Output(shlex.join(argv), None))
+        script.missing_program = argv[0]
         context.warn(f"this passes only because there is no program {argv[0]!r}")
-    elif background:
-        if typing:
+    elif typing:
+        if background:
             raise SymtestError("ttyin cannot serve a program in the background")
-        launch = launch_of(argv, context)._replace(stdin=stdin or NOTHING)
+        _on_a_terminal(script, argv, typing, str(stdin or NOTHING))
+        _jobs.judge_ending(context, must_fail=order.negated)
+    elif background:
+        launch = _AsInGo().resolve(launch_of(argv, context), context).launch
+        launch = launch._replace(stdin=stdin or NOTHING)
         _jobs.begin(script, launch, background[1] or "", must_fail=order.negated)
     else:
-        if typing:
-            _on_a_terminal(script, argv, typing, str(stdin or NOTHING))
-        else:
-            run_command(argv, Command(File(str(stdin)) if stdin else None), script.timeout, context)
-        judge_ending(context, must_fail=order.negated)
+        command = Command(File(str(stdin)) if stdin else None, lookup=_AsInGo())
+        run_command(argv, command, script.timeout, context)
+        _jobs.judge_ending(context, must_fail=order.negated)
 
 
-def judge_ending(context: Context, *, must_fail: bool) -> None:
-    CheckCode().run(context, check_code("0", context.location, CodeCheck(negated=must_fail)))
+class _AsInGo:
+    """There all three streams are pipes, and output is read until they close."""
+
+    def resolve(self, launch: Launch, context: Context) -> Invocation:
+        return Invocation(launch._replace(piped=True, awaits_streams=True))
 
 
 def _on_a_terminal(script: Script, argv: Sequence[str], typing: Typing, stdin: str) -> None:

@@ -1,9 +1,12 @@
 """A script's lines as calls, read as far as that is possible before it runs."""
 
+import os
 import posixpath
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from symtest import Baseline, Call, Location, Step, Suite, SymtestError
+from symtest_flags import Overrides
+from symtest_project.sections import Section
 
 from . import _conditions
 from ._commands import BUILTINS, action_for
@@ -19,14 +22,15 @@ _UNKNOWN = "\0unknown"
 
 class Reader:
     def __init__(
-        self, source: Source, vocabulary: Vocabulary, given: Mapping[str, str], suite: Suite
+        self, source: Source, vocabulary: Vocabulary, section: Section, suite: Suite
     ) -> None:
-        """`given` is the environment that symtest.yaml adds."""
         self._source, self._vocabulary, self._suite = source, vocabulary, suite
-        known = own_variables(WORK) | {n: v.replace("${work}", WORK) for n, v in given.items()}
-        self.files = source.files(lambda name: known.get(name, ""), suite)
-        self._values = {name: known[name] for name in ("WORK", "/", ":", "$", "exe")}
-        """Those that no setting or flag would change."""
+        self._root = section.project.root
+        given = {**section.environment, **Overrides.of(suite.session).environment}
+        given = {name: value.replace("${work}", WORK) for name, value in given.items()}
+        environment = own_variables(WORK) | given
+        self.files = source.files(lambda name: environment.get(name, ""), suite)
+        self._values = {**section.project.constants, **environment}
         self._folder = WORK
         self._ending: str | None = None
 
@@ -102,17 +106,20 @@ class Reader:
             builtin.mind(order)
             check = builtin.check
             names = order.args[1:] if order.name == "cmp" and not order.negated else ()
-            return check, [*self._embedded(names, self._folder)]
+            return check, [*self._baselines(names)]
         if order.name in self._vocabulary.commands:
             return "", []
         action = action_for(order, self._vocabulary, self._suite.session)
         names = tuple(action.baselines(Call(order.name, place, order.args)))
-        return action.check, [*self._embedded(names, WORK)]
+        return action.check, [*self._baselines(names)]
 
-    def _embedded(self, names: tuple[str, ...], folder: str) -> Iterator[Baseline]:
-        for name in names:
-            if file := self.files.get(within_work(posixpath.join(folder, name)) or ""):
+    def _baselines(self, names: tuple[str, ...]) -> Iterator[Baseline]:
+        """Those in the script, or in the project."""
+        for path in (posixpath.normpath(posixpath.join(self._folder, name)) for name in names):
+            if file := self.files.get(within_work(path) or ""):
                 yield Baseline(file.spec, file.span)
+            elif path.startswith(f"{self._root}/") and os.path.isfile(path):
+                yield Baseline(path)
 
     def _follow(self, order: Order, *, is_sure: bool) -> None:
         """Keep track of what later lines depend on."""

@@ -22,11 +22,22 @@ class Row(NamedTuple):
     place: Location
 
 
+class _File(Section):
+    __slots__ = ()
+
+    def holding(self, content: bytes) -> bytes:
+        if content[-1:] not in (b"", b"\n"):
+            raise SymtestError(
+                f"{self.name} cannot be updated: an embedded file ends in a line end"
+            )
+        return super().holding(content)
+
+
 class Source:
     def __init__(self, path: Path) -> None:
         self.path, self.file = path, display(path)
         self._data = read_spec(path)
-        self._archive = Archive.parse(self._data)
+        self._archive = Archive.parse(self._data, _File)
 
     def rows(self) -> Iterator[Row]:
         """Those of the script that are not empty."""
@@ -37,7 +48,7 @@ class Source:
         for number, line in enumerate(text.split("\n"), 1):
             place = Location(self.file, number)
             if "\0" in line:
-                raise SymtestError("not UTF-8 text; save the file as UTF-8", place)
+                raise SymtestError("this holds a NUL; if it is UTF-16, save it as UTF-8", place)
             if line.strip(" \t\r"):
                 yield Row(line.rstrip(" \t\r"), place)
 

@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from symtest import NOTHING, Context, Failed, Location
+from symtest import NOTHING, Context, Failed, Location, PluginError, unknown
+from symtest_baselines import digest
 from symtest_processes import Process, find_program
 from symtest_steps import File, Stream, Subject
 from symtest_steps.running import environment_of
@@ -45,8 +46,11 @@ class Script:
         """Both are for the next program alone."""
         self.terminal_output = NOTHING
         self.jobs: list[Job] = []
-        self.written: set[Path] = set()
-        """What the script's own lines, and not its programs, have changed."""
+        self.killed: list[Job] = []
+        self.written: dict[Path, str | None] = {}
+        """The digest of each file that the script's own lines, and not its programs, changed."""
+        self.missing_program: str | None = None
+        self.has_called_an_action = False
 
     @classmethod
     def of(cls, context: Context) -> Script:
@@ -67,7 +71,13 @@ class Script:
         """The environment's, else that of a variable of symtest's, else nothing."""
         context = self.context
         sources = (environment_of(context), context.variables, context.constants)
-        return next((source[name] for source in sources if name in source), "")
+        found = next((source[name] for source in sources if name in source), None)
+        if found is None and name.partition(".")[0] in context.resources and "." in name:
+            raise PluginError(unknown("variable", name, context.variables))
+        return found or ""
+
+    def note_written(self, path: Path) -> None:
+        self.written[path] = digest(path)
 
     def program(self, name: str) -> str | None:
         found = find_program(name, environment_of(self.context).get("PATH", ""), self.folder)
@@ -81,7 +91,7 @@ class Script:
         return path
 
     def subject(self, name: str) -> Subject:
-        if name in ("stdout", "stderr") and self.context.outputs:
+        if name in ("stdout", "stderr") and (self.context.outputs or self.has_called_an_action):
             return Stream(name)
         return Printed(name) if name in STREAMS else File(name)
 

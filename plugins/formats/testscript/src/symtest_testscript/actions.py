@@ -88,7 +88,10 @@ class RunLine(Action):
             raise Failed(_in_place(message, call, context)) from None
         except Failed as failed:
             message = _in_place(failed.failure.message, call, context)
-            failed.failure = replace(failed.failure, message=message)
+            proposals = failed.failure.proposals
+            if proposals and (name := script.missing_program):
+                message, proposals = f"{message}\nno update is proposed: {name!r} is missing", ()
+            failed.failure = replace(failed.failure, message=message, proposals=proposals)
             raise
 
 

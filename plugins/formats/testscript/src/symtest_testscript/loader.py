@@ -28,7 +28,7 @@ class Testscript(LazyLoader):
         session, source = suite.session, Source(path)
         section = Section.of("testscript", SCHEMA, path.parent, session)
         vocabulary = session.shared((__name__, section.project.root), lambda: _vocabulary(section))
-        reader = Reader(source, vocabulary, section.environment, suite)
+        reader = Reader(source, vocabulary, section, suite)
         case = section.case(
             path,
             name,

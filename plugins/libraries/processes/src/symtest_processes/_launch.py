@@ -23,6 +23,10 @@ class Launch(NamedTuple):
     terminal: tuple[int, int] | None = None
     """The columns and rows of a controlling terminal, in place of all three streams. It is for
     `start`: `Process.write` types on it, and what it shows is stdout."""
+    piped: bool = False
+    """The content of `stdin` comes through a pipe, in which a program cannot seek."""
+    awaits_streams: bool = False
+    """What its descendants print just after it has exited is its output too."""
 
 
 def find_program(name: str, search_path: str | None, folder: Path) -> str | None:

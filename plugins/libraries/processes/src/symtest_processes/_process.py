@@ -19,6 +19,8 @@ from .keeper import PIPED
 
 GRACE_SECONDS = 1.0
 """Between SIGTERM and SIGKILL."""
+LATE_SECONDS = 2
+"""For output that comes after its command has exited."""
 _POLL_SECONDS = 0.05
 _ADVANCE_SECONDS = 0.1
 _START_SECONDS = 60
@@ -62,6 +64,7 @@ class Process:
         self._given_up = False
         self._peak_mb = 0.0
         self._idle = False
+        self._streams_are_open = False
         self._on_terminal = launch.terminal is not None
         self._activity: Activity | None = None
         self._news = threading.Condition()
@@ -84,6 +87,7 @@ class Process:
             str(stdout),
             None if launch.one_stream else str(stderr),
             background,
+            launch.awaits_streams,
         )
 
     @sheltered
@@ -134,6 +138,16 @@ class Process:
             return self._activity or Activity(busy=not self._idle)
 
     @sheltered
+    def await_streams(self) -> None:
+        """For a launch that `awaits_streams`, once it has exited."""
+        if not self._await(lambda: self._idle or not self._streams_are_open, LATE_SECONDS):
+            self._order("mute", None)
+            self._context.warn(
+                f"a process that was left running still had the output open after {LATE_SECONDS} s,"
+                " so what it prints is not checked; end it, wait for it or redirect its output"
+            )
+
+    @sheltered
     def end(self, grace: float = GRACE_SECONDS) -> None:
         """SIGTERM the command and every descendant, then SIGKILL, and wait until they are gone."""
         self._order("end", grace)
@@ -143,13 +157,16 @@ class Process:
             self._await_idle(STALL_SECONDS)
 
     def _await_idle(self, seconds: float) -> bool:
+        return self._await(lambda: self._idle, seconds)
+
+    def _await(self, holds: Callable[[], bool], seconds: float) -> bool:
         if self._reader:
             with self._news:
-                return self._news.wait_for(lambda: self._idle, seconds)
+                return self._news.wait_for(holds, seconds)
         limit = time.monotonic() + seconds
-        while not self._idle and (left := limit - time.monotonic()) > 0:
+        while not holds() and (left := limit - time.monotonic()) > 0:
             self._await_news(left, stopping=True)
-        return self._idle
+        return holds()
 
     def _finish(self) -> None:
         """End it, and report a lost keeper that no wait has reported."""
@@ -211,12 +228,14 @@ class Process:
             leads_session = self._on_terminal and event == "started"
             self._keeper.terminal_session = self.pid if leads_session else 0
             if event == "exit":
-                self.exit_code, peak, self._idle = details
+                self.exit_code, peak, self._idle, self._streams_are_open = details
                 self._peak_mb = max(
                     self._peak_mb, peak / (2**20 if sys.platform == "darwin" else 1024)
                 )
             elif event == "error":
                 self._error = self._explain(*details)
+            elif event == "closed":
+                self._streams_are_open = False
             elif event != "started":
                 self._idle = True
             if event == "lost":
@@ -261,10 +280,12 @@ class Process:
             self._take_news()
 
 
-def _input_of(launch: Launch) -> str | bool | tuple[int, ...]:
+def _input_of(launch: Launch) -> str | bool | list[str] | tuple[int, ...]:
     if launch.terminal:
         return tuple(launch.terminal)
-    return PIPED if launch.stdin is None else str(launch.stdin)
+    if launch.stdin is None:
+        return PIPED
+    return [str(launch.stdin)] if launch.piped else str(launch.stdin)
 
 
 def _timed_out(timeout: float | None) -> Failed:
@@ -284,8 +305,8 @@ def run(
     """Run a command to its end, and add its output to `context.outputs`.
 
     Raises Failed if it cannot start or takes too long. What it leaves running ends with the scope
-    that the case names. `converse` is called once it has started, within the timeout; without it,
-    an open stdin is closed at once. `has_advanced` is asked now and then, given the file of stdout,
+    that the case names. `converse` is called once it has started, within the timeout.
+    `has_advanced` is asked now and then, given the file of stdout,
     and the timeout starts again when it says so.
     """
     streams = context.new_path(), context.new_path()
@@ -297,12 +318,12 @@ def run(
     try:
         if converse:
             this_thread().call(lambda: converse(process), sheltered=False)
-        elif launch.stdin is None:
-            process.write(None)
         if has_advanced and timeout:
             exited = _wait_while_advancing(process, timeout, has_advanced)
         else:
             exited = process.wait(None if timeout is None else begun + timeout - time.monotonic())
+        if exited and launch.awaits_streams:
+            process.await_streams()
     finally:
         if not exited:
             process.end()

@@ -7,15 +7,17 @@ the runner is gone. It starts without `site` and imports little, since every run
 Messages are marshalled tuples behind a 4-byte length.
 
     to the keeper     start(program, argv, folder, environment, stdin, umask, stdout, stderr,
-                            background)
-                      input(bytes or None)   signal(number)   end(grace)   probe(None)
+                            background, late)
+                      input(bytes or None)   signal(number)   end(grace)   probe(None)   mute(None)
     from the keeper   started()   output(stream, bytes, time)   error(errno, text, path)
-                      exit(code, peak KiB, idle)   idle()
+                      exit(code, peak KiB, idle, streams open)   closed()   idle()
                       activity(busy, unread, echoes, by line, asleep)
 
-A start is answered by exactly one `idle`, or an `exit` whose last field is true. Only a background
+A start is answered by exactly one `idle`, or an `exit` that says idle. Only a background
 command gets `started`. The file that is open as PID_FILE holds the latest command's process id, and
-then the keeper's. `stdin` is a path, PIPED, or the columns and rows of a terminal for all streams.
+then the keeper's. `stdin` is a path, PIPED, a list of one path to feed through a pipe, or the
+columns and rows of a terminal for all streams. With `late`, output that comes after the exit is
+kept until `mute`, and `closed` tells when no more can come.
 """
 
 import marshal
@@ -74,10 +76,11 @@ def _read_all(pipe: int, size: int, read: "Callable[[int, int], bytes]") -> byte
 class Job:
     """One command and whatever it leaves behind."""
 
-    def __init__(self, wakeup: int, targets: "list[str]", background: bool) -> None:
+    def __init__(self, wakeup: int, targets: "list[str]", background: bool, late: bool) -> None:
         self.wakeup = wakeup
         self.targets = targets
         self.background = background
+        self.late = late
         self.pid = 0
         self.status: tuple[int, int] | None = None
         self.reported = False
@@ -95,7 +98,7 @@ class Job:
         argv: "list[str]",
         folder: str,
         env: "dict[str, str]",
-        stdin: "str | bool | tuple[int, int]",
+        stdin: "str | bool | list[str] | tuple[int, int]",
         umask: "int | None",
     ) -> None:
         os.pwrite(PID_FILE, bytes(4), 0)
@@ -123,8 +126,15 @@ class Job:
         self.pid = terminal.spawn(program, argv, env)
 
     def spawn_on_pipes(
-        self, program: str, argv: "list[str]", env: "dict[str, str]", stdin: "str | bool"
+        self,
+        program: str,
+        argv: "list[str]",
+        env: "dict[str, str]",
+        stdin: "str | bool | list[str]",
     ) -> None:
+        if isinstance(stdin, list):
+            with open(stdin[0], "rb") as file:
+                self.unsent, self.input_ends = bytearray(file.read()), True
         ends = []
         try:
             if isinstance(stdin, str):
@@ -173,7 +183,7 @@ class Job:
         if self.status and (idle or not self.reported):
             for pipe in list(self.pipes):
                 self.copy(pipe)
-            send(*(("idle",) if self.reported else ("exit", *self.status, idle)))
+            send(*(("idle",) if self.reported else ("exit", *self.status, idle, bool(self.pipes))))
             self.reported = True
         return idle
 
@@ -197,7 +207,9 @@ class Job:
         if not data:
             del self.pipes[pipe]
             os.close(pipe)
-        elif self.background or not self.reported:
+            if self.late and self.reported and not self.pipes:
+                send("closed")
+        elif self.background or self.late or not self.reported:
             if stream not in self.files:
                 flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND
                 self.files[stream] = os.open(self.targets[stream], flags, 0o666)
@@ -229,6 +241,8 @@ class Job:
             self.kill_at = time.monotonic() + value
         elif order == "probe":
             self.probe()
+        elif order == "mute":
+            self.late = False
 
     def probe(self) -> None:
         """Answer once all that the command has printed so far is on its way to the runner."""
@@ -282,8 +296,8 @@ def serve(wakeup: int) -> None:
         order, *details = receive(0)
         if order != "start":
             continue  # Meant for a job that ended in the meantime.
-        *launch, stdout, stderr, background = details
-        job = Job(wakeup, [stdout, stderr] if stderr else [stdout], background)
+        *launch, stdout, stderr, background, late = details
+        job = Job(wakeup, [stdout, stderr] if stderr else [stdout], background, late)
         try:
             job.spawn(*launch)
             job.supervise()

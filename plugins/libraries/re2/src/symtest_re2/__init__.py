@@ -1,5 +1,6 @@
 """Regular expressions with the meaning that Go gives them. They match in linear time."""
 
+import re
 from functools import lru_cache
 from typing import Any
 
@@ -23,19 +24,24 @@ def regex(pattern: str) -> Any:
 
 def search(pattern: str, text: str) -> str | None:
     """The first match."""
-    match = regex(pattern).search(_encode(text))
+    match = regex(pattern).search(_as_subject(text))
     return _decode(match[0]) if match else None
 
 
 def count(pattern: str, text: str) -> int:
     """Of matches. An empty one does not count right after another, or within a character."""
-    data, found, latest_end = _encode(text), 0, -1
+    data, found, latest_end = _as_subject(text), 0, -1
     for match in regex(pattern).finditer(data):
         start, end = match.span()
         if start < end or (start != latest_end and not b"\x80" <= data[end : end + 1] < b"\xc0"):
             found += 1
         latest_end = end
     return found
+
+
+def _as_subject(text: str) -> bytes:
+    """Go reads each byte that is not UTF-8 as U+FFFD. In RE2, not even `.` would match it."""
+    return (text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)).encode()
 
 
 def _encode(text: str) -> bytes:

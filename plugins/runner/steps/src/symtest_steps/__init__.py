@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from ._checks import Check, Copies, Operator, Reading, check, check_exists
     from ._codes import Code, CodeCheck, ExitCode, check_code, must_exit_with, warn_of_exit_code
     from ._commands import (
+        CANNOT_RUN,
         NOT_FOUND,
         Command,
         Dialogue,
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 else:
     __getattr__ = on_first_use(
         __name__,
+        CANNOT_RUN="._commands",
         Check="._checks",
         Code="._codes",
         CodeCheck="._codes",
@@ -62,6 +64,7 @@ else:
     )
 
 __all__ = [
+    "CANNOT_RUN",
     "NOT_FOUND",
     "Check",
     "Code",

@@ -60,6 +60,15 @@ class LateCheck(Protocol):
     def as_check(self, context: Context) -> Check | None: ...
 
 
+@runtime_checkable
+class Masked(Protocol):
+    """The request of a check of its own kind, whose subject may vary only as its masks allow."""
+
+    @property
+    def masks(self) -> str:
+        """What they are called, such as "wildcards"."""
+
+
 def check_of(call: Call, context: Context) -> Check | None:
     """What a call checks, if it is the shared step under any of its spellings."""
     if isinstance(call.request, Check):

@@ -1,5 +1,6 @@
 """What a transcript is made of, and the calls that it becomes."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
@@ -7,6 +8,8 @@ from symtest import Baseline, Call, Context, Location, Step, SymtestError
 from symtest_baselines import Embedded
 
 from ._page import Passage
+
+_OPEN_END = re.compile(r"(\||&&)\s*$|\\$")
 
 
 class Notation(Protocol):
@@ -67,6 +70,8 @@ class Expectation(NamedTuple):
     passage: str
     """Its name in the case's `Embedded`, which is renewed after an update."""
     notation: Notation
+    masks: str = "wildcards"
+    """For `symtest_steps.compare.Masked`."""
 
 
 class Transcript(NamedTuple):
@@ -74,6 +79,12 @@ class Transcript(NamedTuple):
 
     step: Step
     passages: Embedded
+
+
+def ends_open(command: str) -> bool:
+    """Whether a shell would take the next line as more of it, for its last `|`, `&&` or `\\`."""
+    line = command.rpartition("\n")[2]
+    return bool(_OPEN_END.search(re.sub(r"\\.", "x", line))) and not line.lstrip().startswith("#")
 
 
 def transcript(shell: Shell, entries: Sequence[Typed | Given], place: Location) -> Transcript:

@@ -58,6 +58,7 @@ class Page(NamedTuple):
     lines: list[str]
     starts: list[int]
     """The offset of each line, and then the size of the file."""
+    line_end: bytes
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -65,7 +66,7 @@ class Page(NamedTuple):
 
     @classmethod
     def of(cls, data: bytes, path: Path) -> Self:
-        """Neither a byte order mark nor the CR of a CRLF is part of a line."""
+        """A byte order mark is no part of a line, and nor is a CR if every line ends in CRLF."""
         file, body = display(path), data.removeprefix(codecs.BOM_UTF8)
         if body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             raise SymtestError("not UTF-8 text; save the file as UTF-8", Location(file, 1))
@@ -74,8 +75,17 @@ class Page(NamedTuple):
             raise SymtestError(message, Location(file, 1))
         sizes = map(len, io.BytesIO(body))
         starts = list(itertools.accumulate(sizes, initial=len(data) - len(body)))
-        lines = decode(body).replace("\r\n", "\n").split("\n")[: len(starts) - 1]
-        return cls(str(path), file, data, hashlib.sha256(data).hexdigest(), lines, starts)
+        line_end = "\r\n" if 0 < body.count(b"\r\n") == body.count(b"\n") else "\n"
+        lines = decode(body).split(line_end)[: len(starts) - 1]
+        return cls(
+            str(path),
+            file,
+            data,
+            hashlib.sha256(data).hexdigest(),
+            lines,
+            starts,
+            line_end.encode(),
+        )
 
     def place(self, index: int) -> Location:
         return Location(self.file, index + 1)
@@ -83,8 +93,7 @@ class Page(NamedTuple):
     def passage(self, start: int, texts: Sequence[str], margin: str = "") -> Passage:
         """The lines from that index on, which read as `texts` once their margin is taken off."""
         begin, end = self.starts[start], self.starts[start + len(texts)]
-        line_end = b"\r\n" if self.data.endswith(b"\r\n", 0, self.starts[1]) else b"\n"
-        lead = b"" if self.data[begin - 1 : begin] == b"\n" else line_end
+        lead = b"" if self.data[begin - 1 : begin] == b"\n" else self.line_end
         return Passage(
             self.path,
             self.digest,
@@ -93,7 +102,7 @@ class Page(NamedTuple):
             self.data[begin:end],
             tuple(texts),
             margin,
-            line_end,
+            self.line_end,
             lead,
         )
 

@@ -12,7 +12,7 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from symtest import NOTHING, Context, Failed, Status
+from symtest import Context, Failed, Status
 from symtest_processes import Launch, run
 from symtest_steps.running import environment_of
 
@@ -41,7 +41,7 @@ class ShellSession:
         """Of the shell; None if a command took too long."""
         self._shell, self._context = script.shell, context
         self._salt = f"symtest-{os.urandom(8).hex()}"
-        self._script = context.new_path(".sh")
+        self._script = context.new_folder() / os.path.basename(script.shell.argv[0])
         self._read_bytes = 0
         self._held = b""
 
@@ -49,9 +49,14 @@ class ShellSession:
         """The timeout is for each command."""
         context = self._context
         self._script.write_bytes(encode("".join(f"{line}\n" for line in self._lines())))
-        stdin = None if self._shell.stdin_is_a_pipe else NOTHING
         argv = (*self._shell.argv, str(self._script))
-        launch = Launch(argv, None, environment_of(context), None, stdin, one_stream=True)
+        launch = Launch(
+            argv,
+            environment=environment_of(context),
+            one_stream=True,
+            piped=self._shell.stdin_is_a_pipe,
+            awaits_streams=True,
+        )
         known = len(context.outputs)
         try:
             whole = run(context, launch, timeout, has_advanced=self._read)
@@ -64,6 +69,17 @@ class ShellSession:
         finally:
             del context.outputs[known:]
         self._keep(self._held)
+        if self.exit_code is not None and self.latest == len(self.parts) - 1:
+            self._mind_an_open_document(launch, timeout)
+
+    def _mind_an_open_document(self, launch: Launch, timeout: float) -> None:
+        """The last marker is missing. Only a here-document can make `)` no syntax error."""
+        if isinstance(command := self.parts[-1], str) and "<<" in command:
+            self._script.write_bytes(encode(f"{command}\n)\n"))
+            parse = launch._replace(argv=(*self._shell.argv, "-n", str(self._script)))
+            with Context(self._context.session) as apart:
+                if run(apart, parse, timeout).exit_code == 0:
+                    self.garbled.add(self.latest)
 
     def _lines(self) -> Iterator[str]:
         for index, part in enumerate(self.parts):
@@ -73,12 +89,13 @@ class ShellSession:
         yield self._mark(len(self.parts), keep_code=False)
 
     def _mark(self, index: int, *, keep_code: bool) -> str:
-        """`set -x` does not show it, and `set -e` does not mind a code that it keeps."""
+        """`set -x` does not show it, `$_` stays, and `set -e` does not mind a code that is kept."""
+        show = f"\\command printf '{self._salt} {index} %s\\n%.0s'"
         if keep_code:
-            show = f'(code=$?; \\command echo "{self._salt} {index} $code"; exit "$code") && :'
+            line = f'(code=$?; {show} "$code"; exit "$code") && : "${{_-}}"'
         else:
-            show = f'\\command echo "{self._salt} {index} $?"'
-        return f"{{ {show}; }} 2>/dev/null"
+            line = f'{show} "$?" "${{_-}}"'
+        return f"{{ {line}; }} 2>/dev/null"
 
     def _copying(self, given: Given) -> str:
         (source := self._context.new_path()).write_bytes(given.content)

@@ -18,6 +18,8 @@ from symtest import (
     Status,
 )
 from symtest_baselines import Embedded, expect_ending, propose
+from symtest_processes import cannot_start
+from symtest_steps import CANNOT_RUN
 
 from ._model import Expectation, Given, Notation, Script
 from ._page import Passage
@@ -76,7 +78,9 @@ class Take(Action):
             context.warn("this command was passed over, or its output was redirected")
         self._offer(session, index, code or 0, context)
         if index in session.garbled:
-            raise played.end("the command is incomplete, as with an open quote or here-document")
+            raise played.end(
+                "the command is incomplete, as with an open here-document, or `set -v` is on"
+            )
         if isinstance(part, Given) and code:
             raise played.end(f"cannot write {part.name}")
 
@@ -107,6 +111,9 @@ class CheckOutput(Action):
             lines = notation.updated(lines, output, code, context)
         if code and (holds or f"[{code}]" in map(str.strip, passage.texts)):
             expect_ending(context, code)
+        elif code in CANNOT_RUN and context.case.expected_failure is not None:
+            cause = f"the shell gave {code}, as for a missing program"
+            raise cannot_start(context.output.command, cause)
         if not holds:
             raise _mismatch(passage, lines, notation, context)
 

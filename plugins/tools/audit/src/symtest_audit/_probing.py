@@ -12,7 +12,7 @@ from symtest_comparing import PatternComparator, Request
 from symtest_comparing.noise import double_numbers, names_a_tolerance
 from symtest_steps import Check
 from symtest_steps.checking import Checking
-from symtest_steps.compare import check_of
+from symtest_steps.compare import Masked, check_of
 
 from ._alterations import Alteration, differ, replaced_by, scrambled
 
@@ -84,7 +84,7 @@ class _Probe:
         if check and check.negated and check.operator in ("matches", "fits pattern"):
             return None  # Only a text that matches could fail it, and we cannot make one up.
         changed = self._survives(scrambled(check.reading.notes if check else ""))
-        if changed and check and not check.negated and (masks := self._masks(check)):
+        if changed and (masks := self._masks(check)):
             return (
                 f"the {masks} hide everything:"
                 " this check passes when every letter and digit changes"
@@ -99,8 +99,10 @@ class _Probe:
             return "this check passes when the output is emptied or changed"
         return self._fault_with_tolerance(check) if check else None
 
-    def _masks(self, check: Check) -> str:
+    def _masks(self, check: Check | None) -> str:
         """What lets parts of its subject vary."""
+        if check is None or check.negated:
+            return self.call.request.masks if isinstance(self.call.request, Masked) else ""
         masks = ["filters"] if check.filters else []
         request = Checking(check, self.context).request()
         comparator = request.comparator if request else None
