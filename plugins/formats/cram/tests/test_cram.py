@@ -85,6 +85,7 @@ def test_these_fail(project, text, line, cause):
         ("  $ false\n  * (glob)\n", "matched the exit code [1]"),
         ("  $ echo ok, not\n  ok|fine (re)\n", "only the start of its line"),
         ("  $ if false; then\n  $ false\n  $ fi\n", "passed over"),
+        ("a\r\n  $ true\n", "only some lines end in CRLF"),
         ("  $ false |\n", "this command is incomplete"),
         ("  $ true\n $ false\n", "this is prose"),
     ],

@@ -2,9 +2,10 @@
 
 import itertools
 import re
+from collections.abc import Iterator, Sequence
 
-from symtest import SymtestError
-from symtest_transcripts import Page, Typed
+from symtest import Problem, SymtestError
+from symtest_transcripts import Page, Typed, ends_open
 
 from ._notation import CramNotation
 
@@ -65,7 +66,15 @@ def _command(page: Page, rows: range, notation: CramNotation) -> Typed:
     return Typed(text, page.place(rows.start), output, notation)
 
 
-def near_commands(page: Page, indent: int) -> list[int]:
-    """The rows that are prose only because their indent is not the configured one."""
-    margin, rows = " " * indent, enumerate(page.lines)
-    return [row for row, line in rows if not line.startswith(margin) and _PROMPT.match(line)]
+def doubts(page: Page, typed: Sequence[Typed], indent: int) -> Iterator[Problem]:
+    """What cram takes in silence, although it is hardly meant."""
+    for row, line in enumerate(page.lines):
+        if not line.startswith(" " * indent) and _PROMPT.match(line):
+            cure = f"a command is indented by {indent} spaces"
+            yield Problem(f"this is prose, and does not run; {cure}", page.place(row))
+    with_cr = (page.place(row) for row, line in enumerate(page.lines) if line.endswith("\r"))
+    if place := next(with_cr, None):
+        yield Problem("only some lines end in CRLF, so this CR is part of its line", place)
+    for each in typed:
+        if ends_open(each.command):
+            yield Problem("this command is incomplete, so its result may be lost", each.place)

@@ -9,10 +9,10 @@ from symtest import Baseline, Call, Case, Location, Session, Suite, SymtestError
 from symtest_documents import display
 from symtest_processes import find_program
 from symtest_project.lazy import LazyLoader, Wish
-from symtest_transcripts import Page, Shell, ends_open, transcript
+from symtest_transcripts import Page, Shell, transcript
 
 from ._options import options_for
-from ._parser import commands, near_commands, objection
+from ._parser import commands, doubts, objection
 from .schema import SCHEMA
 from .surroundings import Setup
 
@@ -41,12 +41,8 @@ class Cram(LazyLoader):
         session, page = suite.session, Page.read(path)
         options, place = options_for(path.parent, session), Location(page.file)
         typed = commands(page, options.indent)
-        for row in near_commands(page, options.indent):
-            cure = f"a command is indented by {options.indent} spaces"
-            suite.warn(f"this is prose, and does not run; {cure}", page.place(row))
-        for each in typed:
-            if ends_open(each.command):
-                suite.warn("this command is incomplete, so its result may be lost", each.place)
+        for doubt in doubts(page, typed, options.indent):
+            suite.warn(*doubt)
         search_path = session.environment.get("PATH", os.defpath)
         program = find_program(options.shell, search_path, session.workspace) or options.shell
         shell = Shell((program, *options.shell_options), stdin_is_a_pipe=True, skip_code=_SKIP)

@@ -1,6 +1,7 @@
 """The folders and variables that cram gives a test."""
 
 import os
+import shutil
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -34,10 +35,9 @@ class Prepare(Action):
         home = Path(os.path.realpath(tempfile.mkdtemp(prefix="cramtests-")))
         if not Flags.of(context.session).keep_work:
             context.defer(partial(remove, home))
-        (folder := home / test.name).mkdir()
+        folder = Path(shutil.move(context.folder, home / test.name))
         (home / "tmp").mkdir(exist_ok=True)
         # Settings may have used the usual folder's name already.
-        context.folder.rmdir()
         context.folder.symlink_to(folder)
         context.folder = folder
         Surroundings.of(context).offer_work()

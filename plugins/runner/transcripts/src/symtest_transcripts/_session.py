@@ -9,10 +9,11 @@ import contextlib
 import os
 import re
 import shlex
+import threading
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from symtest import Context, Failed, Status
+from symtest import Context, Failed, Session, Status
 from symtest_processes import Launch, run
 from symtest_steps.running import environment_of
 
@@ -24,6 +25,16 @@ MAX_OUTPUT_MIB = 64
 _MARKER = re.compile(rb"(symtest-[0-9a-f]{16}) (\d{1,9}) (\d{1,3})\n")
 _LONGEST_MARKER = 80
 _CHUNK = 1 << 20
+
+
+def _script_folder(session: Session) -> Path:
+    """One for each thread's tests, since making a folder takes longer than a command."""
+
+    def make() -> Path:
+        (folder := session.new_path()).mkdir()
+        return folder
+
+    return session.shared((__name__, threading.get_ident()), make)
 
 
 class ShellSession:
@@ -41,7 +52,7 @@ class ShellSession:
         """Of the shell; None if a command took too long."""
         self._shell, self._context = script.shell, context
         self._salt = f"symtest-{os.urandom(8).hex()}"
-        self._script = context.new_folder() / os.path.basename(script.shell.argv[0])
+        self._script = _script_folder(context.session) / os.path.basename(script.shell.argv[0])
         self._read_bytes = 0
         self._held = b""
 
