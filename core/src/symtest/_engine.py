@@ -22,10 +22,9 @@ def run_case(session: Session, case: Case) -> Result:
     """Run one test here and now. Only Cancelled escapes: any other trouble is in the result."""
     started, clock = time.time(), time.monotonic()
     try:
-        context = Context(session, case)
+        run = _Run(Context(session, case))
     except OSError as error:
         return errored(case, f"cannot make a working folder: {error}")
-    run = _Run(context)
     try:
         run.guard(run.proceed, "hook", "")
     finally:
@@ -36,10 +35,11 @@ def run_case(session: Session, case: Case) -> Result:
         tuple(run.failures),
         tuple(run.steps),
         reason=str(run.ending) if isinstance(run.ending, Skipped) else "",
-        warnings=tuple(dict.fromkeys(context.warnings)),
-        attachments=tuple(context.attachments),
+        warnings=tuple(dict.fromkeys(run.context.warnings)),
+        attachments=tuple(run.context.attachments),
         started=started,
         duration=time.monotonic() - clock,
+        superseded=tuple(run.superseded),
     )
     again = run.failures and session.plugins.hook.symtest_retry(session=session, result=result)
     return again or result
@@ -55,7 +55,7 @@ class _Run:
     def __init__(self, context: Context) -> None:
         self.context, self.case, self.session = context, context.case, context.session
         self.failures: list[Failure] = []
-        self.steps: list[StepResult] = []
+        self.steps, self.superseded = list[StepResult](), list[StepResult]()
         self.ending: Skipped | Finished | None = None
 
     def proceed(self) -> None:
@@ -89,9 +89,11 @@ class _Run:
             status = failures[0].status if failures else Status.PASSED
             message = failures[0].message if failures else ""
             attempts.append(Attempt(status, message, time.monotonic() - clock))
+            duration = sum(attempt.duration for attempt in attempts)
+            ran = StepResult(step.name, status, duration, tuple(outcomes), tuple(attempts))
             if not failures or len(attempts) > step.retries or any(f.fault for f in failures):
-                duration = sum(attempt.duration for attempt in attempts)
-                return StepResult(step.name, status, duration, tuple(outcomes), tuple(attempts))
+                return ran
+            self.superseded.append(ran)
             del self.context.outputs[earlier_outputs:]
 
     def perform(self, calls: Iterable[Call]) -> list[Outcome]:

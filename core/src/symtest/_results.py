@@ -170,6 +170,7 @@ class Result:
     started: float = 0.0
     duration: float = 0.0
     worker: str = ""
+    superseded: tuple[StepResult, ...] = ()  # Attempts at steps that a retry replaced, in order.
 
     @property
     def message(self) -> str:

@@ -13,10 +13,12 @@ from symtest_numbers import FieldName, Findings, pair_numbers
 
 if TYPE_CHECKING:
     from symtest_deadlines import Regex
+    from symtest_numbers.tally import Where
 
 _WORTH_A_SCAN = 1 << 14
 """Characters."""
 _TITLE_LENGTH = 50
+_MOST_COLUMNS = 16
 _WORD = re.compile(r"(?i)\b(?!nan\b|inf\b|infinity\b)[^\W\d_]{2}|^\W*[^\W\d_]\b")
 
 
@@ -63,6 +65,7 @@ class Numbers:
     def __init__(self, findings: Findings, blocks: Blocks) -> None:
         self._findings = findings
         self._blocks = blocks
+        self._is_table: dict[FieldName, bool] = {}
 
     def agree(self, old: list[str], new: list[str], first_line: int) -> bool:
         """Whether the wording is the same. If so, the numbers have been judged."""
@@ -93,8 +96,23 @@ class Numbers:
                 return f"line {first_line + line_of[start + index]}"
 
             if start < stop:
-                findings.run_of_numbers(left[start:stop], right[start:stop], where, field)
+                placed = self._placed(where, field, first_line, line_of[start:stop])
+                findings.run_of_numbers(left[start:stop], right[start:stop], placed, field)
         return True
+
+    def _placed(self, where: Where, field: FieldName, first_line: int, lines: list[int]) -> Where:
+        """A block of short lines is drawn as a table, with a curve for each column."""
+        if not self._findings.tally.plots:
+            return where
+        import numpy as np
+
+        from symtest_numbers.tally import Along
+
+        at = np.array(lines)
+        columns = np.arange(len(at)) - np.searchsorted(at, at)
+        if not self._is_table.setdefault(field, at[0] < at[-1] and columns.max() < _MOST_COLUMNS):
+            return where
+        return Along(where, "line", first_line + at, np.minimum(columns, _MOST_COLUMNS))
 
     def pass_over(self, old: list[str]) -> None:
         """For lines of the baseline that have no partner."""

@@ -31,12 +31,13 @@ from symtest_comparing import (
 )
 from symtest_comparing.diff import LISTED
 from symtest_documents import display
-from symtest_explain import Evidence
+from symtest_explain import Evidence, Plot
 from symtest_numbers import FieldTolerance
 from symtest_options import parameters
 
 _TOLERANCES = tuple(each.name for each in fields(FieldTolerance))
 _SUMMARIES = 5
+_PLOTS = 50
 _UNREADABLE = "error"
 _SPECIAL = "special file"
 
@@ -75,6 +76,8 @@ class Directory(FieldTolerance, TreeComparator, Comparator):
             context.warn("ignore leaves no file to compare, only folders")
         listed: list[Difference] = []
         changed, summaries, diffs, total = [], [], [], 0
+        plots: list[Plot] = []
+        unplotted = 0
         names = sorted(old.keys() | new.keys())
         progress, context.progress = context.progress, lambda _: None
         for done, name in enumerate(names):
@@ -92,6 +95,8 @@ class Directory(FieldTolerance, TreeComparator, Comparator):
                     listed.append(
                         each._replace(position=f"{name}: {each.position}".removesuffix(": "))
                     )
+                drawn, more = _plots(name, found, _PLOTS - len(plots))
+                plots, unplotted = plots + drawn, unplotted + more
                 if len(changed) <= _SUMMARIES:
                     summaries += [f"{name}: {line}" for line in found.summary.splitlines()]
                     diffs.append(found.diff)
@@ -101,7 +106,9 @@ class Directory(FieldTolerance, TreeComparator, Comparator):
         )
         diff = "".join(diffs) if all(diffs) and len(diffs) == len(changed) else ""
         whole = Comparison(tuple(listed), total, "\n".join(summary), diff)
-        return Evidence(changed=changed).onto(whole)
+        return Evidence(changed=changed, plots=plots or None, unplotted=unplotted or None).onto(
+            whole
+        )
 
     def names(self, root: Path) -> list[str]:
         return [name for name, _ in self.entries(root, set())]
@@ -211,3 +218,11 @@ def _matches(name: str, glob: str) -> bool:
     if "/" not in glob:
         return fnmatchcase(name.rpartition("/")[2], glob)
     return fnmatchcase(name, glob.lstrip("/")) or fnmatchcase(f"/{name}", glob)
+
+
+def _plots(name: str, found: Comparison, room: int) -> tuple[list[Plot], int]:
+    """Those of one file that there is room for, and how many more it has."""
+    evidence = Evidence.of(found)
+    plots = evidence.plots or ()
+    named: list[Plot] = [{**each, "caption": f"{name}: {each['caption']}"} for each in plots[:room]]
+    return named, len(plots[room:]) + (evidence.unplotted or 0)

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symtest_numbers import is_number
-from symtest_numbers.tally import is_too_fine
+from symtest_numbers.tally import is_too_fine, picked
 
-from ._cells import Cells, position
+from ._cells import Cells
 from ._numpy_table import NumpyTable
 from ._rows import Dialect
 from ._tables import Floats, Table
@@ -67,6 +67,8 @@ def compare_block(whole: Block, dialect: Dialect, cells: Cells) -> bool:
     old, new = tables
     as_written = functools.cache(lambda: _read(block, [False] * len(last_row), dialect))
     for column in cells.columns.compared(len(last_row)):
+        if cells.passes_over(column):
+            continue
         if numeric[column]:
             _compare_numbers(block, tables, as_written, column, cells)
         elif cells.sees_all or not old.has_same_texts(new, column):
@@ -121,7 +123,7 @@ def _compare_numbers(
         old,
         new,
         rules.real,
-        lambda n: position(block.row_numbers[int(sure[n])], column),
+        picked(cells.where(column, block.row_numbers), sure),
         kind="cell_mismatch",
         label=cells.columns.label(column),
     )

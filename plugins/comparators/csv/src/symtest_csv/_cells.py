@@ -8,7 +8,7 @@ from decimal import Decimal, InvalidOperation
 from itertools import zip_longest
 
 from symtest_numbers import is_number
-from symtest_numbers.tally import Tally
+from symtest_numbers.tally import Tally, Where
 from symtest_numbers.written import add_written
 
 from ._columns import Columns
@@ -61,6 +61,7 @@ class Cells:
             # Editors and spreadsheets add empty rows at the end, and those hold no result.
             if not is_empty(cells):
                 last[side], surplus = number, True
+                self._plot_alone(number, cells, side)
             self.hollow_rows[side] += _is_hollow(cells)
         if surplus:
             self.tally.differ("row count", last[0], last[1], "row_count_mismatch")
@@ -85,6 +86,15 @@ class Cells:
                 named = ", ".join(cells[key] for key in self.columns.keys if key < len(cells))
                 sides = (None, cells) if side else (cells, None)
                 self.tally.differ(f"row {number} (key: {named})", sides[0], sides[1], kind)
+                if kind == "missing_row":
+                    self._plot_alone(number, cells, side)
+
+    def _plot_alone(self, row: int, cells: Row, side: int) -> None:
+        """A row that the other side lacks is still a part of its own side's curves."""
+        if self.tally.plots:
+            for column in self.columns.compared(len(cells)):
+                old, new = ("", cells[column]) if side else (cells[column], "")
+                self.cell(row, column, old, new)
 
     def _key(self, cells: Row) -> tuple[object, ...]:
         return tuple(
@@ -133,6 +143,8 @@ class Cells:
         left, right = (
             (old.translate(_SWAP_POINT), new.translate(_SWAP_POINT)) if self._comma else (old, new)
         )
+        if self.tally.plots and is_number(left) != is_number(right):
+            left, right = (side if is_number(side) else "nan" for side in (left, right))
         if is_number(left) and is_number(right):
             self._numbers.setdefault(column, []).append((left, right, row))
             self._held += 1
@@ -165,10 +177,17 @@ class Cells:
             old,
             new,
             rules,
-            lambda n: position(rows[n], column),
+            self.where(column, rows),
             kind="cell_mismatch",
             label=label,
         )
+
+    def passes_over(self, column: int) -> bool:
+        return self.tally.passes_over(self.columns.label(column), self.where(column, ()))
+
+    def where(self, column: int, rows: Sequence[int]) -> Where:
+        leads = column == (self.columns.axis or 0)
+        return self.tally.along(lambda n: position(rows[n], column), "row", rows, leads=leads)
 
 
 def _hint(old: str, new: str, dialect: Dialect) -> str:

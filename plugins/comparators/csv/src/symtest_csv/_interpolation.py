@@ -10,7 +10,7 @@ from symtest import SymtestError
 from symtest_numbers import is_number, to_float
 from symtest_numbers.axis import Axis, Uncovered
 
-from ._cells import Cells, Numbered, position
+from ._cells import Cells, Numbered
 from ._rows import is_empty
 from ._tables import Floats
 
@@ -40,6 +40,9 @@ def compare_interpolated(
     if not compared:
         raise SymtestError(f"interpolate: there is no column to compare besides {name!r}")
     rows = [number for number, _ in old]
+    if cells.tally.plots:
+        for number, row in old:
+            cells.cell(number, along, row[along], row[along])
     for column in compared:
         left, right = ([row[column] for _, row in side] for side in (old, new))
         _compare_column(column, rows, left, right, axis, cells)
@@ -58,7 +61,7 @@ def _compare_column(
         left,
         axis.blend(right),
         cells.columns.rule(column).real,
-        lambda index: position(rows[index], column),
+        cells.where(column, rows),
         kind="cell_mismatch",
         label=cells.columns.label(column),
     )

@@ -16,7 +16,7 @@ from symtest import Comparator, Comparison, Context, Difference, Location, Symte
 from symtest_comparing import OpensCompressed
 from symtest_deadlines import Regex
 from symtest_documents import display
-from symtest_explain import Evidence
+from symtest_explain import Curve, Evidence, Plot
 from symtest_numbers import Policy, is_number
 
 from ._limits import refuse_vast_lines
@@ -159,7 +159,18 @@ def _by_line(found: Comparison, old: Sequence[int], new: Sequence[int]) -> Compa
     found = replace(
         found, differences=tuple(map(difference, found.differences)), summary=moved(found.summary)
     )
-    fields = Evidence.of(found).fields or ()
+
+    def curve(each: Curve) -> Curve:
+        # A row that only the result has lies beyond the baseline's last line.
+        at = [old[min(row, len(old)) - 1] + max(row - len(old), 0) for row in each["at"]]
+        return {**each, "axis": "line", "at": at}
+
+    def plot(each: Plot) -> Plot:
+        return {**each, "caption": moved(each["caption"]), "curves": [*map(curve, each["curves"])]}
+
+    evidence = Evidence.of(found)
     return Evidence(
-        fields=[{**each, "worst_at": moved(each["worst_at"])} for each in fields] or None
+        fields=[{**each, "worst_at": moved(each["worst_at"])} for each in evidence.fields or ()]
+        or None,
+        plots=[*map(plot, evidence.plots or ())] or None,
     ).onto(found)

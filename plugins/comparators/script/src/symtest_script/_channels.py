@@ -81,6 +81,8 @@ def _add(name: str, channel: Any, rule: Rule, tally: Tally) -> str | None:
     """Returns why the channel cannot be judged, if it cannot."""
     import numpy as np
 
+    from symtest_numbers.tally import Grid
+
     if not isinstance(channel, Mapping):
         return "no such channel was extracted"
     try:
@@ -96,15 +98,15 @@ def _add(name: str, channel: Any, rule: Rule, tally: Tally) -> str | None:
     ):
         return "a null, or another value that is not a number"
 
-    def where(index: int) -> str:
-        return name + "".join(f"[{axis}]" for axis in np.unravel_index(index, old.shape))
+    def place(index: tuple[int, ...]) -> str:
+        return name + "".join(f"[{each}]" for each in index)
 
     common = np.promote_types(old.dtype, new.dtype)
     tally.add(
         old.astype(common).ravel(),
         new.astype(common).ravel(),
         rule,
-        where,
+        Grid(place, old.shape, (0,) * old.ndim),
         kind="channel_mismatch",
         label=name,
     )

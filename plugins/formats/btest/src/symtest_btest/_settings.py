@@ -130,6 +130,8 @@ def _settings(
         variables |= layer
     if arch := session.option("arch", ""):
         Facts.of(session).rerun_flags.add(f"--arch={arch}")
+    if image:
+        Facts.of(session).rerun_flags.add(f"--image={image}")
     base = passed_in.get("BASE", "None")
     template = {
         "base": base,

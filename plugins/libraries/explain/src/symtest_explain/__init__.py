@@ -1,28 +1,39 @@
 """Formats a symtest result for reports, the same way for every reporter."""
 
-from ._evidence import ErrorStatistics, Evidence, FieldDifference, Series
-from ._failures import Line, Style, difference_lines, explain, explain_text
+from ._causes import FOLDED_FROM, Cause, causes
+from ._diffs import replacements
+from ._evidence import Curve, ErrorStatistics, Evidence, FieldDifference, Map, MapAxis, Plot, Series
+from ._failures import Line, Style, difference_lines, explain, explain_text, sides
 from ._reports import report_path, strict, summary, write_report
 from ._rerun import RerunFlags, rerun_command
 from ._visible import inert, printable, visible
 from ._written import Written
 
 __all__ = [
+    "FOLDED_FROM",
+    "Cause",
+    "Curve",
     "ErrorStatistics",
     "Evidence",
     "FieldDifference",
     "Line",
+    "Map",
+    "MapAxis",
+    "Plot",
     "RerunFlags",
     "Series",
     "Style",
     "Written",
+    "causes",
     "difference_lines",
     "explain",
     "explain_text",
     "inert",
     "printable",
+    "replacements",
     "report_path",
     "rerun_command",
+    "sides",
     "strict",
     "summary",
     "visible",

@@ -23,7 +23,7 @@ class ErrorStatistics(TypedDict, total=False):
 
 
 class Series(TypedDict):
-    """A sample of the numbers, for a plot. The lists are all of one length."""
+    """A sample of the numbers around the worst. Reports draw it where there are no plots."""
 
     label: str
     first: str
@@ -33,6 +33,56 @@ class Series(TypedDict):
     actual: list[float]
     error: list[float]
     allowed: list[float]
+
+
+class Curve(TypedDict):
+    """Both sides along one axis. The lists are all of one length, in the order of `at`."""
+
+    name: str
+    axis: str
+    """What `at` counts, such as `row`."""
+    at: list[int]
+    x_name: str
+    x: list[float]
+    """The baseline's values of a rising column, such as time. Empty if there is none."""
+    expected: list[float]
+    actual: list[float]
+    error: list[float]
+    allowed: list[float]
+    """NaN where the pair has no tolerance of its own."""
+    differs: list[bool]
+    count: int
+    """How many points there were before thinning."""
+
+
+class MapAxis(TypedDict):
+    name: str
+    first: int
+    last: int
+    step: int
+    """How many indexes one cell covers."""
+
+
+class Map(TypedDict):
+    """Where an array of two or more axes differs."""
+
+    down: MapAxis
+    across: MapAxis
+    folded: list[str]
+    """Further axes, over which each cell holds the worst."""
+    measure: str
+    cells: list[list[float]]
+    """0 where all match, and infinite where a value is not finite on one side."""
+
+
+class Plot(TypedDict):
+    """One field that differs."""
+
+    name: str
+    caption: str
+    map: Map | None
+    curves: list[Curve]
+    """The worst first."""
 
 
 class FieldDifference(TypedDict):
@@ -64,6 +114,10 @@ class Evidence(NamedTuple):
     """There may be more differences than were counted."""
     fields: Sequence[FieldDifference] | None = None
     """Those that differ, worst first."""
+    plots: Sequence[Plot] | None = None
+    """Worst first, and only if `Flags.wants_plots`."""
+    unplotted: int | None = None
+    """How many more fields would have a plot."""
 
     @classmethod
     def of(cls, comparison: Comparison) -> "Evidence":

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from symtest import Comparison, Excerpt, Failure, Result
+from symtest import Comparison, Difference, Excerpt, Failure, Result
 
 from ._evidence import Evidence
 from ._visible import printable, visible
@@ -31,7 +31,7 @@ def explain_text(result: Result, rerun: str = "") -> str:
     return "\n".join(line.text for line in explain(result, rerun))
 
 
-def explain(result: Result, rerun: str = "") -> Iterator[Line]:
+def explain(result: Result, rerun: str = "", *, has_page: bool = False) -> Iterator[Line]:
     """Why a test did not pass: where, what was run, what differed, and how the output ended."""
     explained: list[Failure] = []
     latest: Excerpt | None = None
@@ -56,8 +56,11 @@ def explain(result: Result, rerun: str = "") -> Iterator[Line]:
     for attachment in result.attachments:
         if attachment.media_type == "text/plain":
             yield from _tail(attachment.name, attachment.data.decode(errors="replace"))
-        else:
+        elif has_page:
             yield Line(f"  {printable(attachment.name)}: attached to the HTML report", "faint")
+        else:
+            what = f"{attachment.name}: {len(attachment.data):,} bytes of {attachment.media_type}"
+            yield Line(f"  {printable(what)}; run with --html-report FILE to keep it", "faint")
     if rerun:
         yield Line(f"  rerun: {printable(rerun)}", "faint")
 
@@ -77,14 +80,19 @@ def difference_lines(comparison: Comparison) -> Iterator[Line]:
     if comparison.diff:
         yield from _diff(comparison.diff)
     else:
-        for position, expected, actual, kind in comparison.differences[:_LISTED]:
-            old, new = _NONE_MEANS.get(kind, ("nothing", "nothing"))
-            sides = f"expected {_value(expected, old)}, got {_value(actual, new)}"
+        for difference in comparison.differences[:_LISTED]:
+            (old, new), kind = sides(difference), difference.kind
             label = "" if kind in ("content", "cell_mismatch", "value_mismatch") else f" ({kind})"
-            yield Line(printable(f"  {position}: {sides}{label}"))
+            yield Line(printable(f"  {difference.position}: expected {old}, got {new}{label}"))
         if (hidden := comparison.count - min(len(comparison.differences), _LISTED)) > 0:
             yield Line(f"  ... and {hidden:,} more", "faint")
     yield from _tail("comparator output", Evidence.of(comparison).command_output or "")
+
+
+def sides(difference: Difference) -> tuple[str, str]:
+    """What was expected, and what came."""
+    old, new = _NONE_MEANS.get(difference.kind, ("nothing", "nothing"))
+    return _value(difference.expected, old), _value(difference.actual, new)
 
 
 def _value(value: object, none: str) -> str:

@@ -25,7 +25,7 @@ class RerunFlags:
     """What a rerun needs of its run's flags. As a case's trait, it outlasts that run.
 
     Each word is a list of parts, `[KIND, TEXT]`. The kind `text` is what it says. In place of a
-    secret, `variable` names a shell's variable, and `escaped` one whose commas need a backslash.
+    value, `variable` names a shell's variable, and `escaped` one whose commas need a backslash.
     """
 
     def __init__(self, words: Iterable[Iterable[Sequence[str]]]) -> None:
@@ -34,11 +34,16 @@ class RerunFlags:
             raise ValueError("the flags of a rerun are malformed")
 
     @classmethod
-    def of(cls, case: Case, session: Session) -> RerunFlags:
-        if stored := case.trait(cls):
-            return stored
-        flags = sorted({*Facts.of(session).rerun_flags, *_secret_flags(case, session)})
-        return cls([*_overrides(session), *([("text", flag)] for flag in flags)])
+    def of(cls, case: Case, session: Session, *, stored: bool = False) -> RerunFlags:
+        """What is `stored` leaves out the values of `--env`, which are often credentials."""
+        if archived := case.trait(cls):
+            return archived
+        flags = {*Facts.of(session).rerun_flags, *_secret_flags(case, session)}
+        flags.update(f"--disable-plugin={name}" for name in session.option("disable_plugin", ()))
+        if case.needs.depends_on:
+            flags.add("--with-deps")
+        words = [*_overrides(session, stored), *([("text", flag)] for flag in sorted(flags))]
+        return cls([*_workspace(session), *words])
 
 
 def _is_part(kind: str, text: object) -> bool:
@@ -54,17 +59,30 @@ def _spelt(kind: str, text: str) -> str:
     return variable
 
 
-def rerun_command(case: Case, session: Session) -> str:
-    """A command that runs this test alone, from the current folder."""
-    path = case.source.removeprefix(f"{session.workspace}/")
-    words = ["symtest", "run", _not_a_flag(path)]
+def rerun_command(case: Case, session: Session, *, stored: bool = False) -> str:
+    """A command that runs this test alone, from the current folder. A file holds a `stored` one."""
+    words = ["symtest", "run", _not_a_flag(_path(case, session))]
     if not case.whole_source:
         name = _name(case, session)
         words += [f"-t{name}"] if name.startswith("-") else ["-t", name]
-    if Flags.of(session).workspace:
-        words += ["-w", _not_a_flag(display(session.workspace))]
-    flags = ("".join(starmap(_spelt, word)) for word in RerunFlags.of(case, session).words)
-    return " ".join([*map(_quoted, words), *flags])
+    flags = RerunFlags.of(case, session, stored=stored).words
+    if own := _workspace(session):  # That of `merge` beats that of the archived run.
+        flags = own + (flags[2:] if flags[:1] == own[:1] else flags)
+    return " ".join([*map(_quoted, words), *("".join(starmap(_spelt, word)) for word in flags)])
+
+
+def _path(case: Case, session: Session) -> str:
+    """Relative wherever it lies in the current folder, so that it holds in another checkout."""
+    path = case.source.removeprefix(f"{session.workspace}/")
+    if os.path.isabs(path) and not os.path.isabs(display(path)):
+        return os.path.relpath(path, session.workspace)
+    return path
+
+
+def _workspace(session: Session) -> list[list[_Part]]:
+    if not Flags.of(session).workspace:
+        return []
+    return [[("text", "-w")], [("text", _not_a_flag(display(session.workspace)))]]
 
 
 def _name(case: Case, session: Session) -> str:
@@ -88,18 +106,32 @@ def _secret_flags(case: Case, session: Session) -> Iterator[str]:
             yield f"--secret={name}"
 
 
-def _overrides(session: Session) -> Iterator[list[_Part]]:
+def _overrides(session: Session, stored: bool) -> Iterator[list[_Part]]:
     """`--var` and `--env`, with a shell's variable in place of each secret."""
-    flags, secrets = Flags.of(session), Secrets.of(session)
-    for flag, given in (("var", flags.var), ("env", flags.env)):
-        if not any(map(secrets.held_in, given)):
+    flags, secrets, overrides = Flags.of(session), Secrets.of(session), Overrides.of(session)
+    for flag, given, values in (
+        ("var", flags.var, overrides.variables),
+        ("env", flags.env, overrides.environment),
+    ):
+        if flag == "env" and stored:
+            yield from (_withheld(name, value, secrets) for name, value in values.items())
+        elif any(map(secrets.held_in, given)):
+            for name, value in values.items():
+                yield _assignment(f"--{flag}={name}=", name, value, secrets)
+        else:
             yield from ([("text", f"--{flag}={text}")] for text in given)
-            continue
-        overrides = Overrides.of(session)
-        for name, value in (
-            overrides.environment if flag == "env" else overrides.variables
-        ).items():
-            yield _assignment(f"--{flag}={name}=", name, value, secrets)
+
+
+def _withheld(name: str, value: str, secrets: Secrets) -> list[_Part]:
+    start = ("text", f"--env={name}=")
+    if not value:
+        return [start]
+    variable = _variable(name, value) if secrets.held_in(value) else _free_name(name, value, "ENV")
+    return [start, (_kind_in_env(value), variable)]
+
+
+def _kind_in_env(value: str) -> str:
+    return "escaped" if re.search(r",[^,]*=", value, re.DOTALL) else "variable"
 
 
 def _assignment(start: str, name: str, value: str, secrets: Secrets) -> list[_Part]:
@@ -107,8 +139,7 @@ def _assignment(start: str, name: str, value: str, secrets: Secrets) -> list[_Pa
         return text.replace(",", "\\,") if is_env else text
 
     def variable(name: str, value: str) -> _Part:
-        has_commas = is_env and re.search(r",[^,]*=", value, re.DOTALL)
-        return "escaped" if has_commas else "variable", _variable(name, value)
+        return _kind_in_env(value) if is_env else "variable", _variable(name, value)
 
     is_env = start.startswith("--env")
     if not secrets.held_in(value):
@@ -136,9 +167,14 @@ def _variable(name: str, value: str) -> str:
     ]
     if holders:
         return name if name in holders else min(holders)
+    return _free_name(name, value, "SECRET")
+
+
+def _free_name(name: str, value: str, prefix: str) -> str:
+    """A shell's name for the value, which the caller does not use for another."""
     name = re.sub(r"\W", "_", name, flags=re.ASCII)
-    while name in os.environ or not re.fullmatch(_SHELL_NAME, name):
-        name = f"SECRET_{name}"
+    while os.environ.get(name, value) != value or not re.fullmatch(_SHELL_NAME, name):
+        name = f"{prefix}_{name}"
     return name
 
 

@@ -7,12 +7,23 @@ import re
 from symtest_masking import Secrets
 
 _PICTURES = {"\t": "→", "\r": "␍", "\n": "␊", "\x1b": "␛", "\0": "␀"}
+_PICTOGRAPH = r"[\u2190-\u2199\u2600-\u27bf\u2b00-\u2b55\U0001f300-\U0001faff]\ufe0f?"
+_EMOJI = rf"""(?x)(
+    \U0001f3f4 [\U000e0030-\U000e007a]{{4,6}} \U000e007f    # A region's flag, spelt in tags.
+    | {_PICTOGRAPH} (?: \u200d {_PICTOGRAPH} )*             # One picture, or several joined.
+)"""
+"""Python calls their joiners unprintable, and also the emoji that are newer than itself."""
 
 
 def printable(text: str) -> str:
     """One line of text, with every character that has no shape of its own spelt out."""
     if text.isprintable():
         return text
+    parts = re.split(_EMOJI, text)
+    return "".join(part if index % 2 else _spelt_out(part) for index, part in enumerate(parts))
+
+
+def _spelt_out(text: str) -> str:
     return "".join(
         char
         if char.isprintable()

@@ -52,6 +52,8 @@ class Elements:
         advance: Callable[[int], None] = lambda count: None,
     ) -> None:
         """`axes` is the part to compare. `advance` is told of each block's number of elements."""
+        if not old.data.dtype.names and self._tally.passes_over(old.name):
+            return
         subject = _Subject(old, new)
         axes = [range(length) for length in old.shape] if axes is None else axes
         if not all(axes):
@@ -62,8 +64,11 @@ class Elements:
             for box, sides in reading:
                 shape = tuple(cut.stop - cut.start for cut in box)
                 if sides:
-                    grid = Grid(old.place, shape, tuple(cut.start for cut in box))
-                    self._judge(subject, _rows(sides[0], shape), _rows(sides[1], shape), grid)
+                    origin = tuple(cut.start for cut in box)
+                    where: Where = Grid(old.place, shape, origin, whole=(*axes,), axes=old.axes)
+                    if old.rows is not None and len(box) == 1:
+                        where = self._tally.along(where, "row", old.rows[box[0]])
+                    self._judge(subject, _rows(sides[0], shape), _rows(sides[1], shape), where)
                 else:
                     self.compared += 1
                 advance(math.prod(shape))
@@ -89,10 +94,10 @@ class Elements:
         if subject.label in self._skipped:
             return
         self.compared += 1
+        is_whole = old.dtype.kind in "iu"
         if np.ma.isMaskedArray(old) or np.ma.isMaskedArray(new):
             old, new = self._unmasked(subject, old, new, where)
         if is_quantity(old.dtype) and not subject.old.is_exact:
-            is_whole = old.dtype.kind in "iu"
             rule = self._policy.rule(subject.old.name, subject.member, is_whole=is_whole)
             self._tally.add(old, new, rule, where, label=subject.label)
         elif old.dtype.kind == "O":
@@ -108,6 +113,8 @@ class Elements:
         sides = np.ma.getdata(old), np.ma.getdata(new)
         if not (either := left | right).any():
             return sides
+        if self._tally.plots and is_quantity(old.dtype):
+            return np.where(left, np.nan, sides[0]), np.where(right, np.nan, sides[1])
         self._differ(subject, old, new, where, np.flatnonzero(left != right).tolist())
         blanked = sides[0].copy(), sides[1].copy()
         for side in blanked:

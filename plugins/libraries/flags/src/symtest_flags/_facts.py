@@ -25,6 +25,8 @@ class Facts:
         self.shard: ShardPlan | None = None
         self.keeps_changes = False
         """Proposed baselines are being saved for `symtest review`."""
+        self.writes_page = False
+        """An HTML report was asked for."""
         self.mean_seconds: Callable[[Case], float | None] = lambda case: None
         self.slow_factor = 1.5
         """A test is slow if it takes over this many times its mean."""

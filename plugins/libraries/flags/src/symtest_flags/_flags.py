@@ -117,6 +117,8 @@ class Flags(NamedTuple):
     """Warnings are collected, and not printed."""
     forgetful: bool = False
     """The run saves no state."""
+    wants_plots: bool = False
+    """A report will draw the numbers that differ, so a comparison reads them once more."""
 
     @classmethod
     def of(cls, session: Session) -> "Flags":

@@ -26,6 +26,8 @@ class Worst(NamedTuple):
     position: str
     is_of_norm: bool = False
     """The errors are those of the field's norm, and the position that of its largest."""
+    indexes: tuple[int, ...] = ()
+    """Within its array, if that has several axes."""
 
 
 @dataclass(slots=True)

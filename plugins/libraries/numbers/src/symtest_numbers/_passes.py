@@ -1,8 +1,9 @@
-"""A comparison reads its files up to three times, and one that passes mostly just once.
+"""A comparison reads its files up to four times, and one that passes mostly just once.
 
 1. A survey measures each field, if a tolerance asks about fields as a whole.
 2. A quick pass looks for a mismatch, and stops at the first.
 3. A thorough pass then sees every number, to say how each field differs and what would pass.
+4. If a report wants plots, that pass is repeated, to draw the fields that it found to differ.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 from symtest import Context
+from symtest_flags import Flags
 
 if TYPE_CHECKING:
     from ._survey import Measures
@@ -62,4 +64,8 @@ def in_passes(read: Callable[[Pass], _T], context: Context, *, analyse: bool, su
             return read(Pass("quick", measures=measures))
         except Mismatch:
             del context.warnings[warned:]
-    return read(Pass("thorough", analyse=analyse, measures=measures))
+    found = read(last := Pass("thorough", analyse=analyse, measures=measures))
+    if Flags.of(context.session).wants_plots and "tally" in vars(last) and last.tally.start_plots():
+        del context.warnings[warned:]
+        return read(last)
+    return found

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import decimal
 import math
 import textwrap
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
 
 from symtest_explain import FieldDifference
 
 from ._accounts import Account
+from ._rules import Rule
 
 _IN_FULL = 20
 _NAMED = 1000
@@ -17,7 +22,7 @@ _NAMED = 1000
 
 def field_lines(failed: Sequence[Account], *, has_counts: bool, names_places: bool) -> list[str]:
     """The worst in full, and the rest by name. `names_places` puts a name before a position."""
-    lines = [_line(each, has_counts, names_places) for each in failed[:_IN_FULL]]
+    lines = [field_line(each, has_counts, names_places) for each in failed[:_IN_FULL]]
     if rest := [each.name for each in failed[_IN_FULL:]]:
         lines += _listed("also", rest)
     return [f"  {line}" for line in lines]
@@ -35,7 +40,7 @@ def _listed(heading: str, names: Sequence[str]) -> list[str]:
     return textwrap.wrap(text, 96, break_long_words=False, break_on_hyphens=False)
 
 
-def _line(account: Account, has_counts: bool, names_places: bool) -> str:
+def field_line(account: Account, has_counts: bool, names_places: bool) -> str:
     worst = account.worst
     assert worst
     place = worst.position
@@ -72,3 +77,22 @@ def field_differences(failed: Sequence[Account]) -> list[FieldDifference]:
         for each in failed[:_NAMED]
         if each.worst
     ]
+
+
+def name_default(rule: Rule, position: str) -> str:
+    given, default = ("rtol", "atol") if "rtol" in rule.given else ("atol", "rtol")
+    return (
+        f"{position} is beyond {given} {getattr(rule, given):g}, and passes only by the default"
+        f" {default} {getattr(rule, default):g}; set {default} too, to 0 or to what you accept"
+    )
+
+
+def plain_number(value: Any) -> Any:
+    item = value.item() if isinstance(value, np.generic) else value
+    if (
+        isinstance(item, decimal.Decimal)
+        and str(item).lstrip("-").isdecimal()
+        and item.adjusted() < 999
+    ):
+        return int(item)
+    return item if isinstance(item, int | float) else str(item)

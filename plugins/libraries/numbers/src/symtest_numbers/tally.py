@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import decimal
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -16,6 +15,7 @@ from symtest_flags import Settings
 from ._accounts import Account, Frontier, Worst
 from ._digits import exact_values
 from ._digits import is_too_fine as is_too_fine
+from ._drawing import Pairs, Subject
 from ._errors import (
     Array,
     Errors,
@@ -30,15 +30,17 @@ from ._errors import (
 )
 from ._hints import hints
 from ._passes import Mismatch, Pass
+from ._places import Along as Along
 from ._places import Grid as Grid
 from ._places import Where as Where
-from ._places import picked
+from ._places import picked as picked
 from ._places import shifted as shifted
-from ._plot import series
+from ._plots import Plots, subjects
 from ._rules import Rule
+from ._series import series
 from ._spelling import to_float
 from ._statistics import Statistics
-from ._summary import field_differences, field_lines, other_lines
+from ._summary import field_differences, field_lines, name_default, other_lines, plain_number
 
 if TYPE_CHECKING:
     from ._survey import Measures
@@ -87,6 +89,10 @@ class Tally:
         self.notes: list[str] = []
         """Hints for the summary of a failure."""
         self.measures: Mapping[str, Measures] = within.measures or {}
+        self.plots: Plots | None = None
+        """Once these are started, the numbers come again, and nothing more is counted."""
+        self.parents: dict[str, str] = {}
+        """For a field that is a part of another: the one in whose plot it belongs."""
         self._stage = within.stage
         self._accounts: dict[str, Account] = {}
         self._otherwise: Counter[str] = Counter()
@@ -101,7 +107,7 @@ class Tally:
     @property
     def room(self) -> int:
         """How many more differences will be listed."""
-        return max(LISTED - len(self.listed), 0)
+        return 0 if self.plots else max(LISTED - len(self.listed), 0)
 
     def differ(self, position: str, expected: Any, actual: Any, kind: str, label: str = "") -> None:
         """Count a difference that is not one of numbers. `label` is the name of its field."""
@@ -110,6 +116,8 @@ class Tally:
         self.count_unlisted(1, label)
 
     def count_unlisted(self, count: int, label: str = "") -> None:
+        if self.plots:
+            return
         self.total += count
         if label and count:
             self._otherwise[label] += count
@@ -128,6 +136,8 @@ class Tally:
 
         `label` is the name of their field.
         """
+        if self.passes_over(label, where):
+            return
         wide, narrow = widened(old.dtype, new.dtype), np.dtype(float)
         if wide.kind in "fc":
             narrow = min(old.dtype, new.dtype, key=lambda each: each.itemsize).newbyteorder("=")
@@ -171,12 +181,16 @@ class Tally:
         self.add(left, right, rule, lambda n: where(rest[n]), kind=kind, label=label)
 
     def _add_block(self, block: Block) -> None:
+        known = self.measures.get(block.label)
+        if known and block.rule.sign_is_free and known.is_negated:
+            block = block._replace(new=negated(block.new))
+        rule = pairwise(block.rule, known.scale if known else 0.0)
+        if self.plots:
+            field = self.parents.get(block.label, block.label)
+            self.plots.add(field, Pairs(block.old, block.new, rule, block.narrow), block.where)
+            return
         self.numbers += len(block.old)
         account = self._account(block)
-        if account.is_negated and block.rule.sign_is_free:
-            block = block._replace(new=negated(block.new))
-        known = self.measures.get(block.label)
-        rule = pairwise(block.rule, known.scale if known else 0.0)
         # Until the verdict or the warning is settled, the user's own limit picks the suspects.
         own = None if self.total or self._default_decided else rule.without_default()
         if (indexes := self._suspects(block, own or rule)) is None:
@@ -196,7 +210,7 @@ class Tally:
         if bad.size:
             self._record_mismatches(account, block._replace(rule=rule), errors, indexes, bad)
         elif own and (saved := np.flatnonzero(errors.exceed(own))).size:
-            self._default_decided = _name_default(rule, where(int(saved[0])))
+            self._default_decided = name_default(rule, where(int(saved[0])))
 
     def _account(self, block: Block) -> Account:
         if not (account := self._accounts.get(block.label)):
@@ -226,7 +240,7 @@ class Tally:
             allowed = f"a difference of at most {worst.error / worst.excess:.3g}"
             self.differ(place, allowed, worst.error, "norm")
         elif (own := rule.without_default()) and known.of_norm(own, is_negated).excess > 1:
-            self._default_decided = self._default_decided or _name_default(rule, place)
+            self._default_decided = self._default_decided or name_default(rule, place)
 
     def _suspects(self, block: Block, rule: Rule) -> Array | None:
         # With a filter, it also matters whether anything was compared at all.
@@ -261,7 +275,7 @@ class Tally:
         self.mismatched += len(bad)
         self.total += len(bad)
         for index in places[: self.room].tolist():
-            values = _plain(old[index]), _plain(new[index])
+            values = plain_number(old[index]), plain_number(new[index])
             self.listed.append(Difference(where(index), *values, block.kind))
         distance = errors.distance[bad]
         if old.dtype.kind == "O":
@@ -275,16 +289,18 @@ class Tally:
         worst = Worst(
             float(excess[at]), float(distance[at]), float(relative), where(int(places[at]))
         )
-        account.note(worst)
         if isinstance(where, Grid) and len(where.shape) > 1:
-            account.enclose(tuple((int(a.min()), int(a.max())) for a in where.indexes(places)))
+            axes = where.indexes(places)
+            worst = worst._replace(indexes=tuple(int(axis[at]) for axis in axes))
+            account.enclose(tuple((int(axis.min()), int(axis.max())) for axis in axes))
+        account.note(worst)
         if account.worst is worst and account.severity > self._series[0]:
             plot = series(old, new, int(places[at]), block.rule, where, block.label)
             self._series = account.severity, plot
 
     def merge(self, other: Tally) -> None:
         """Add what another tally saw, as if it came after all of this one."""
-        self.listed += other.listed[: self.room]
+        self.listed += other.listed[: max(LISTED - len(self.listed), 0)]
         self.notes += other.notes
         self._default_decided = self._default_decided or other._default_decided
         self._beyond_doubles |= other._beyond_doubles
@@ -296,6 +312,26 @@ class Tally:
             self._accounts.setdefault(name, Account(name, account.rule)).merge(account)
         self._statistics.merge(other._statistics)
         self._series = max(self._series, other._series, key=lambda each: each[0])
+        if other.plots:
+            self.plots = other.plots.after(self.plots)
+
+    def start_plots(self) -> bool:
+        """Whether there is anything to draw. If so, the caller gives every number once more."""
+        if wanted := self._subjects():
+            self.plots = Plots(wanted)
+        return bool(wanted)
+
+    def _subjects(self) -> dict[str, Subject]:
+        names_places = not self.positions_name_fields
+        return subjects(self._accounts, self._otherwise, self.parents, names_places)
+
+    def passes_over(self, label: str, where: Where | None = None) -> bool:
+        """Whether the caller may leave this field out, since it gets no plot."""
+        return bool(self.plots and not self.plots.wants(self.parents.get(label, label), where))
+
+    def along(self, where: Where, axis: str, at: Sequence[int], *, leads: bool = False) -> Where:
+        """The same places, and for a plot where each lies on an axis, such as its row."""
+        return Along(where, axis, np.asarray(at), leads=leads) if self.plots else where
 
     def statistics(self) -> ErrorStatistics:
         """Over all compared numbers if analysing; else the errors are those of the mismatches."""
@@ -352,23 +388,6 @@ class Tally:
             series=self._series[1],
             fields=field_differences(failed) or None,
         )
+        if self.plots:
+            evidence = self.plots.onto(evidence, [*self._subjects()])
         return evidence.onto(Comparison(tuple(self.listed), self.total, self.summary()))
-
-
-def _name_default(rule: Rule, position: str) -> str:
-    given, default = ("rtol", "atol") if "rtol" in rule.given else ("atol", "rtol")
-    return (
-        f"{position} is beyond {given} {getattr(rule, given):g}, and passes only by the default"
-        f" {default} {getattr(rule, default):g}; set {default} too, to 0 or to what you accept"
-    )
-
-
-def _plain(value: Any) -> Any:
-    item = value.item() if isinstance(value, np.generic) else value
-    if (
-        isinstance(item, decimal.Decimal)
-        and str(item).lstrip("-").isdecimal()
-        and item.adjusted() < 999
-    ):
-        return int(item)
-    return item if isinstance(item, int | float) else str(item)

@@ -38,8 +38,10 @@ def add_written(
     A field that `is_mixed` holds labels among its values, as a line of text does. Its whole numbers
     are then a field of their own, which adds nothing to the scale and is judged pair by pair.
     """
-    if not old:
+    if not old or tally.passes_over(label, where):
         return
+    if tally.plots:
+        where = tally.plots.placed(where, label, len(old))
     if not (tally.wants_all or rules.tell_whole_apart):
         tally.add_words(old, new, rules.real, where, kind=kind, label=label)
         return
@@ -48,6 +50,7 @@ def add_written(
     real = ~whole if is_mixed else ~unequal
     if is_mixed:
         whole_label = f"{label} (whole numbers)".lstrip()
+        tally.parents[whole_label] = label
         whole_rule = whole_rule._replace(scale_tol=0.0, ulps=0, norm=None, sign_is_free=False)
     # Equal labels matter only to the counts of a report, and to a data filter's.
     if not (is_mixed and (tally.reports or whole_rule.data_filter)):

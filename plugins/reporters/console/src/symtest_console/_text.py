@@ -6,7 +6,16 @@ import math
 from collections.abc import Iterator
 
 from symtest import Report, Result, Session, Status
-from symtest_explain import explain, inert, printable, rerun_command, summary
+from symtest_explain import (
+    FOLDED_FROM,
+    Cause,
+    causes,
+    explain,
+    inert,
+    printable,
+    rerun_command,
+    summary,
+)
 from symtest_flags import Facts, Flags
 
 Span = tuple[str, str]
@@ -22,6 +31,7 @@ _LABELS = {
     Status.XFAILED: ("XFAIL", "yellow"),
     Status.XPASSED: ("XPASS", "bold red"),
 }
+_NAMED_IN_A_GROUP = 10
 _STYLES = {"plain": "", "headline": "bold", "removed": "red", "added": "green", "faint": "dim"}
 
 
@@ -31,21 +41,35 @@ def verdict(result: Result) -> Iterator[Row]:
     aside = f"  {result.duration:.2f} s" + (f"  {printable(reason)}" if reason else "")
     yield [(f"{label:<8}", style), (printable(result.case.name), ""), (aside, "dim")]
     notes = [f"step {s.name} skipped: {s.skip}" for s in result.case.steps if s.skip is not None]
+    if result.flaky:
+        notes += [f"an attempt failed: {each}" for each in _earlier_failures(result)]
     notes += [f"updated {label}" for label in result.updated]
     notes += [f"warning: {warning}" for warning in result.warnings]
     for note in notes:
         yield [(f"        {printable(note)}", "yellow")]
 
 
-def closing(report: Report, session: Session) -> Iterator[Row]:
+def _earlier_failures(result: Result) -> list[str]:
+    attempts = (attempt for step in result.steps for attempt in step.attempts)
+    return [*dict.fromkeys(each.message.partition("\n")[0] for each in attempts if each.message)]
+
+
+def closing(report: Report, session: Session, *, stored: bool = False) -> Iterator[Row]:
     flags = Flags.of(session)
+    large = [] if flags.verbose else causes(report.results)
+    folded = {
+        id(each): cause
+        for cause in large
+        if len(cause.results) >= FOLDED_FROM
+        for each in cause.results
+    }
     for result in report.results:
-        if result.status.fails_run or (flags.verbose and result.status is Status.XFAILED):
-            label, style = _LABELS[result.status]
+        if cause := folded.get(id(result)):
+            if result is cause.results[0]:
+                yield from _group(cause, session, stored)
+        elif result.status.fails_run or (flags.verbose and result.status is not Status.PASSED):
             yield []
-            yield [(f"━━ {label} {printable(result.case.name)}", style)]
-            for line in explain(result, rerun_command(result.case, session)):
-                yield [(line.text, _STYLES[line.style])]
+            yield from _explanation(result, session, stored)
     if flags.repeat > 1:
         yield from _repeats(report, session)
     yield []
@@ -55,6 +79,27 @@ def closing(report: Report, session: Session) -> Iterator[Row]:
     for error in report.errors:
         yield [(f"error: {printable(str(error))}", "bold red")]
     yield [(summary(report), "bold green" if report.ok else "bold red")]
+
+
+def _explanation(result: Result, session: Session, stored: bool) -> Iterator[Row]:
+    label, style = _LABELS[result.status]
+    yield [(f"━━ {label} {printable(result.case.name)}", style)]
+    rerun = rerun_command(result.case, session, stored=stored)
+    for line in explain(result, rerun, has_page=Facts.of(session).writes_page):
+        yield [(line.text, _STYLES[line.style])]
+
+
+def _group(cause: Cause, session: Session, stored: bool) -> Iterator[Row]:
+    first, *others = cause.results
+    yield []
+    yield [(f"━━ {len(cause.results):,} tests with one cause: {cause.title}", "bold red")]
+    yield from _explanation(first, session, stored)
+    yield [("  The others, which -v explains too:", "dim")]
+    for result in others[:_NAMED_IN_A_GROUP]:
+        place = next((each.location for each in result.failures if each.location), None)
+        yield [(f"    {printable(result.case.name)}", ""), (printable(f"  {place or ''}"), "dim")]
+    if more := len(others[_NAMED_IN_A_GROUP:]):
+        yield [(f"    ... and {more:,} more", "dim")]
 
 
 def _repeats(report: Report, session: Session) -> Iterator[Row]:

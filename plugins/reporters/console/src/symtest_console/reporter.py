@@ -48,11 +48,11 @@ class Console(Reporter):
     def finish(self, session: Session, report: Report) -> None:
         if self._terminal:
             self._terminal.close()
-        rows = list(closing(report, session))
         if path := report_path(session, "text_report"):
-            verdicts = [row for result in report.results for row in verdict(result)]
-            write_report(path, "".join(map(plain, verdicts + rows)).encode())
-        self._print(rows)
+            rows = [row for result in report.results for row in verdict(result)]
+            rows += closing(report, session, stored=True)
+            write_report(path, "".join(map(plain, rows)).encode())
+        self._print(closing(report, session))
 
     def _print(self, rows: Iterable[Row]) -> None:
         if self._terminal:

@@ -107,10 +107,16 @@ def _row(result: Result, source: str, session: Session) -> Row:
         if expected
         else result.message,
         result.failures[0].kind if result.failures else "",
-        explain_text(result, rerun_command(case, session)) if result.status.fails_run else "",
+        _explanation(result, session),
         "".join(output.stdout for output in outputs),
         "".join(output.stderr for output in outputs),
     )
+
+
+def _explanation(result: Result, session: Session) -> str:
+    if result.status.fails_run or result.status is Status.SKIPPED:
+        return explain_text(result, rerun_command(result.case, session, stored=True))
+    return ""
 
 
 def render(name: str, rows: Sequence[Row], started: float, seconds: float) -> bytes:

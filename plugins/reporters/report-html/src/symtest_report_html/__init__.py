@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser
+from collections.abc import Sequence
 
-from symtest import Report, Reporter, Session
+from symtest import Case, Report, Reporter, Session
 from symtest_explain import report_path, write_report
-from symtest_flags import Flags
+from symtest_flags import Facts, Flags, set_flags
 
 __all__ = ["HtmlReport"]
 
@@ -15,16 +16,21 @@ class HtmlReport(Reporter):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--html-report", metavar="FILE", help="write a report as one page")
 
+    def start(self, session: Session, cases: Sequence[Case]) -> None:
+        if _is_asked_for(session):
+            Facts.of(session).writes_page = True
+            set_flags(session, wants_plots=True)
+
     def finish(self, session: Session, report: Report) -> None:
-        path, printed = (
-            report_path(session, "html_report"),
-            Flags.of(session).output_format == "html",
-        )
-        if path or printed:
+        if _is_asked_for(session):
             from ._page import page
 
             text = page(report, session)
-            if path:
+            if path := report_path(session, "html_report"):
                 write_report(path, text.encode())
-            if printed:
+            if Flags.of(session).output_format == "html":
                 print(text)
+
+
+def _is_asked_for(session: Session) -> bool:
+    return bool(report_path(session, "html_report")) or Flags.of(session).output_format == "html"

@@ -3,137 +3,158 @@
 from __future__ import annotations
 
 import base64
-import itertools
-import re
+from collections import Counter
 from collections.abc import Iterator
-from os.path import commonprefix
 
 from markupsafe import Markup
 
-from symtest import Attachment, Comparison, Excerpt, Failure, Result, Session
-from symtest_explain import Evidence, rerun_command, visible
+from symtest import (
+    Attachment,
+    Comparison,
+    Excerpt,
+    Failure,
+    Outcome,
+    Result,
+    Session,
+    Status,
+    StepResult,
+)
+from symtest_explain import Evidence, rerun_command, sides
 
-from ._charts import plots
-from ._tags import tag
+from ._colours import coloured
+from ._diff import diff_table
+from ._entries import Entry
+from ._plots import Gallery
+from ._tags import more, tag
 
-_DIFF_LINES = 1000
 _PASSING_OUTPUT = 2000
 _PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+xml")
 
 
-def details(result: Result, session: Session) -> Iterator[Markup]:
-    case = result.case
-    yield tag("p.faint", f"{case.location}  {case.description}")
-    yield from (tag("p.skipped", f"warning: {warning}") for warning in result.warnings)
-    shown = []
-    for step in result.steps:
-        if len(result.steps) > 1 or step.attempts[1:]:
-            tries = f", {len(step.attempts)} attempts" if step.attempts[1:] else ""
-            how = "resumed" if step.resumed else f"{step.duration:.2f} s{tries}"
-            yield tag("h3", tag(f"span.{step.status}", step.name), " ", tag("span.faint", how))
-        for outcome in step.outcomes:
-            if outcome.output and outcome.call.text:
-                yield from _output(outcome.output, None if result.failures else _PASSING_OUTPUT)
-            if outcome.failure and outcome.failure in result.failures:
-                shown.append(outcome.failure)
-                yield from _failure(outcome.failure)
-                yield from _comparison(outcome.comparison or Comparison())
+def reason(result: Result) -> str:
+    """For a verdict that no failure explains."""
+    expectation = result.case.expected_failure or "no reason is given"
+    if result.status is Status.XFAILED:
+        return f"expected to fail: {expectation}"
+    if result.status is Status.XPASSED:
+        return f"{result.message}: {expectation}"
+    if result.status is Status.SKIPPED:
+        return f"skipped: {result.reason or 'no reason is given'}"
+    return ", ".join(f"updated {label}" for label in result.updated)
+
+
+def details(entry: Entry, session: Session, gallery: Gallery) -> Iterator[Markup]:
+    result, case = entry.result, entry.result.case
+    yield tag("p.faint", f"{case.location}  {case.description}".rstrip())
+    if why := reason(result):
+        yield tag(f"p.{result.status}", why)
+    yield from (tag("p.warning", f"warning: {warning}") for warning in result.warnings)
+    outcomes = (outcome for step in result.steps for outcome in step.outcomes)
+    within_steps = [outcome.failure for outcome in outcomes if outcome.failure]
+    yield from _steps(result, gallery)
     for failure in result.failures:
-        yield from () if failure in shown else _failure(failure)
+        if failure not in within_steps:
+            yield from _failure(failure)
     yield from map(_attachment, result.attachments)
-    if result.status.fails_run:
-        yield tag("p.faint", "rerun: ", tag("code", rerun_command(case, session)))
+    yield tag(
+        "p.rerun",
+        tag("span.faint", "rerun: "),
+        tag("code", rerun_command(case, session, stored=True)),
+        tag("button", "Copy", type="button"),
+        tag("a", "Link to this test", href=f"#{entry.address}"),
+    )
+
+
+def _steps(result: Result, gallery: Gallery) -> Iterator[Markup]:
+    """Every attempt, in the order in which they ran."""
+    steps = [*result.superseded, *result.steps]
+    totals, counted = Counter(step.name for step in steps), Counter[str]()
+    retried = {step.name for step in result.superseded}
+    skips = {step.name: step.skip for step in result.case.steps if step.skip}
+    limit = None if result.failures or result.superseded else _PASSING_OUTPUT
+    for index, step in enumerate(steps):
+        counted[step.name] += 1
+        if len(steps) > 1 or step.status is Status.SKIPPED:
+            attempt = f"attempt {counted[step.name]} of {totals[step.name]}"
+            yield _heading(step, attempt if step.name in retried else "", skips.get(step.name))
+        is_superseded = index < len(result.superseded)
+        for outcome in step.outcomes:
+            if outcome.output and (outcome.call.text or outcome.failure):
+                yield from _output(outcome.output, limit)
+            if is_superseded or outcome.failure in result.failures:
+                yield from _outcome(outcome, gallery)
+
+
+def _heading(step: StepResult, attempt: str, skip: str | None) -> Markup:
+    if step.status is Status.SKIPPED:
+        how = f"skipped: {skip}" if skip else "skipped"
+    elif step.resumed:
+        how = "resumed"
+    else:
+        seconds = step.attempts[-1].duration if attempt and step.attempts else step.duration
+        how = ", ".join(filter(None, (attempt, step.status.value, f"{seconds:.2f} s")))
+    return tag("h3", tag(f"span.{step.status}", step.name), " ", tag("span.faint", how))
 
 
 def _output(output: Excerpt, limit: int | None) -> Iterator[Markup]:
     code = "" if output.exit_code is None else f"  exit code {output.exit_code}"
     yield tag("p", tag("code", f"$ {output.command}"), tag("span.faint", code))
     for name, text in (("stdout", output.stdout), ("stderr", output.stderr)):
-        if text:
-            cut = f"[...]\n{text[-limit:]}" if limit and len(text) > limit else text
-            yield tag(f"pre.{name}", cut.replace("\r\n", "\n"))
+        if limit and len(text) > limit:
+            end = text[-limit:]
+            end = end.partition("\n")[2] or end
+            yield _block(name, f"[... {len(text) - len(end):,} more characters before this]\n{end}")
+        elif text:
+            yield _block(name, text)
+
+
+def _block(kind: str, text: str) -> Markup:
+    """It scrolls, so the keyboard must reach it."""
+    return tag(f"pre.{kind}", coloured(text), tabindex=0)
+
+
+def _outcome(outcome: Outcome, gallery: Gallery) -> Iterator[Markup]:
+    if outcome.failure:
+        yield from _failure(outcome.failure)
+        if outcome.comparison:
+            yield from _comparison(outcome.comparison, gallery)
 
 
 def _failure(failure: Failure) -> Iterator[Markup]:
-    yield tag(
-        "p.failure",
-        f"{failure.location}: {failure.message}" if failure.location else failure.message,
-    )
+    place = f"{failure.location}: " if failure.location else ""
+    yield tag("p.failure", place, coloured(failure.message))
     if failure.diff:
-        yield tag("table.diff", _side_by_side(failure.diff))
+        yield from diff_table(failure.diff)
 
 
-def _comparison(comparison: Comparison) -> Iterator[Markup]:
+def _comparison(comparison: Comparison, gallery: Gallery) -> Iterator[Markup]:
+    evidence = Evidence.of(comparison)
     if comparison.summary:
-        yield tag("p", comparison.summary)
-    if series := Evidence.of(comparison).series:
-        yield plots(series)
+        yield tag("p.summary", comparison.summary)
+    yield from gallery.plots(evidence)
     if comparison.diff:
-        yield tag("table.diff", _side_by_side(comparison.diff))
+        yield from diff_table(comparison.diff)
     elif comparison.differences:
         heading = tag(
             "tr", [tag("th", name) for name in ("position", "baseline", "result", "kind")]
         )
         rows = [
-            tag("tr", [tag("td", str(cell)[:400]) for cell in difference])
-            for difference in comparison.differences
+            tag("tr", [tag("td", cell) for cell in (each.position, *sides(each), each.kind)])
+            for each in comparison.differences
         ]
-        yield tag("div.listed", tag("table", heading, rows))
-    if output := Evidence.of(comparison).command_output:
-        yield tag("pre", output)
-
-
-def _side_by_side(diff: str) -> Iterator[Markup]:
-    lines = diff.removesuffix("\n").split("\n")
-    if len(lines) > 1 and lines[0].startswith("--- ") and lines[1].startswith("+++ "):
-        yield tag("tr", [tag("th", line[4:], colspan=2) for line in lines[:2]])
-        del lines[:2]
-    numbers = [itertools.count(1), itertools.count(1)]
-    for changed, group in itertools.groupby(
-        lines[:_DIFF_LINES], lambda line: line[:1] in ("-", "+")
-    ):
-        run = list(group)
-        sides = ([line[1:] for line in run if line[0] == mark] for mark in "-+")
-        for old, new in itertools.zip_longest(*sides) if changed else ():
-            yield tag(
-                "tr", _cell("removed", old, new, numbers[0]), _cell("added", new, old, numbers[1])
-            )
-        for line in () if changed else run:
-            if hunk := re.match(r"@@ -(\d+)\S* \+(\d+)", line):
-                numbers = [itertools.count(int(start)) for start in hunk.groups()]
-            if line.startswith(" "):
-                yield tag(
-                    "tr", [[tag("td.number", next(side)), tag("td", line[1:])] for side in numbers]
-                )
-            else:
-                yield tag("tr", tag("td.faint", line, colspan=4))
-    if len(lines) > _DIFF_LINES:
-        yield tag("tr", tag("td.faint", f"and {len(lines) - _DIFF_LINES:,} more lines", colspan=4))
-
-
-def _cell(kind: str, text: str | None, other: str | None, numbers: Iterator[int]) -> list[Markup]:
-    if text is None:
-        return [tag("td.number"), tag("td")]
-    text, other = visible(text), visible(other or "")
-    start = len(commonprefix([text, other]))
-    end = len(text) - len(commonprefix([text[start:][::-1], other[start:][::-1]]))
-    return [
-        tag("td.number", next(numbers)),
-        tag(f"td.{kind}", text[:start], tag("mark", text[start:end]), text[end:]),
-    ]
+        yield tag("div.listed", tag("table", heading, rows), tabindex=0)
+        yield more(comparison.count - len(rows), "differences")
+    if evidence.command_output:
+        yield _block("stdout", evidence.command_output)
 
 
 def _attachment(attachment: Attachment) -> Markup:
     name, data, kind = attachment
     if kind == "text/plain":
-        content = tag("pre", data.decode(errors="replace").replace("\r\n", "\n"))
+        content = _block("stdout", data.decode(errors="replace"))
     elif kind in _PICTURES:
         content = tag("img", src=f"data:{kind};base64,{base64.b64encode(data).decode()}", alt=name)
     else:
-        content = tag(
-            "a",
-            "download",
-            download=name,
-            href=f"data:application/octet-stream;base64,{base64.b64encode(data).decode()}",
-        )
+        address = f"data:application/octet-stream;base64,{base64.b64encode(data).decode()}"
+        content = tag("a", f"Download {len(data):,} bytes", download=name, href=address)
     return tag("figure", tag("figcaption.faint", name), content)

@@ -1,105 +1,106 @@
+"""The whole page, with its styles and scripts in it."""
+
 from __future__ import annotations
 
 import base64
 import hashlib
 import time
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Sequence
 from importlib.resources import files
 
 from markupsafe import Markup
 
-from symtest import Report, Result, Session, Status
+from symtest import Report, Session, Status
 from symtest_explain import summary
-from symtest_flags import Facts
 
-from ._charts import timeline
-from ._details import details
+from ._entries import Entry, entries
+from ._plots import Gallery
+from ._rows import rows
 from ._tags import tag
+from ._timeline import timeline
 
-_OPENED = 5
-"""So many failures start unfolded."""
+_ALWAYS = ["static/page.css", "static/list.js", "static/keyboard.js"]
+_FOR_PLOTS = [
+    "uplot/uPlot.min.css",
+    "static/plots.css",
+    "uplot/uPlot.iife.min.js",
+    "static/plots.js",
+]
 
 
 def page(report: Report, session: Session) -> str:
-    style, script = (
-        files(__package__).joinpath(name).read_text("utf-8") for name in ("page.css", "page.js")
-    )
-    script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    policy = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
-    policy += f"; script-src 'sha256-{script_hash}'"
-    results = sorted(report.results, key=lambda result: not result.status.fails_run)
+    listed, gallery = entries(report, session), Gallery(report.results)
+    tests = tag("div", rows(listed, session, gallery), id="tests")
+    assets = _ALWAYS + _FOR_PLOTS if gallery.size else _ALWAYS
+    styles = [_read(name) for name in assets if name.endswith(".css")]
+    scripts = [_read(name) for name in assets if name.endswith(".js")]
     head = tag(
         "head",
         tag("meta", charset="utf-8"),
-        tag("meta", http_equiv="Content-Security-Policy", content=policy),
-        tag("meta", name="viewport", content="width=device-width"),
+        tag("meta", http_equiv="Content-Security-Policy", content=_policy(scripts)),
+        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
         tag("title", f"{report.name}: {summary(report)}"),
-        tag("style", Markup(style)),
+        [tag("style", style) for style in styles],
     )
-    when = time.strftime("%Y-%m-%d %H:%M:%S %Z", time.localtime(report.started))
     body = tag(
         "body",
-        tag(
-            "h1",
-            tag("span.passed" if report.ok else "span.failed", "Passed" if report.ok else "Failed"),
-            " ",
-            report.name,
-        ),
-        tag("p.faint", f"{summary(report)}, started {when}"),
-        [tag("p.failed", error) for error in report.errors],
-        timeline(results),
-        tag(
-            "nav",
-            tag("input", type="search", id="search", placeholder="Search names, tags and messages"),
-            _filters(report),
-            tag("span.faint", id="count"),
-        ),
-        tag("main", (_row(number, result, session) for number, result in enumerate(results))),
-        tag("script", Markup(script)),
+        _header(report, listed),
+        tag("main", _controls(listed), tag("h2.unseen", "Tests"), tests),
+        [tag("script", script) for script in scripts],
     )
     return f"<!doctype html>\n{tag('html', head, body, lang='en')}"
 
 
-def _filters(report: Report) -> Iterator[Markup]:
-    for status in Status:
-        if count := report.count(status):
-            yield tag(
-                f"label.{status}",
-                tag("input", type="checkbox", value=status.value, checked=""),
-                f"{count:,} {status}",
-            )
+def _read(name: str) -> Markup:
+    text = files(__package__).joinpath(name).read_text("utf-8")
+    if name.endswith(".min.js"):
+        text = f"/*\n{_read('uplot/LICENSE')}*/\n{text}"
+    elif name.endswith(".js"):
+        text = f'"use strict";\n{{\n{text}}}\n'  # The block keeps its names to itself.
+    return Markup(text)
 
 
-def _row(number: int, result: Result, session: Session) -> Markup:
-    case = result.case
-    note = result.message or ", ".join(f"updated {label}" for label in result.updated)
-    heading = tag(
-        "summary",
-        tag(f"b.{result.status}", "flaky" if result.flaky else result.status.value),
-        tag("span.name", case.name, [tag("i", name) for name in case.tags]),
-        tag("span.note.faint", note.partition("\n")[0][:200]),
-        _against_history(result, session),
-        tag("span.time", f"{result.duration:.2f} s"),
-    )
-    unfolded = "" if result.status.fails_run and number < _OPENED else None
+def _policy(scripts: Sequence[str]) -> str:
+    """The browser fetches nothing, and runs only our own scripts."""
+    digests = (base64.b64encode(hashlib.sha256(each.encode()).digest()) for each in scripts)
+    allowed = " ".join(f"'sha256-{digest.decode()}'" for digest in digests)
+    return f"default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src {allowed}"
+
+
+def _header(report: Report, listed: Sequence[Entry]) -> Markup:
+    verdict = tag("span.passed", "Passed") if report.ok else tag("span.failed", "Failed")
+    when = time.strftime("%Y-%m-%d %H:%M:%S %Z", time.localtime(report.started))
     return tag(
-        "details.test",
-        heading,
-        tag("div", details(result, session)),
-        id=f"t{number}",
-        data_key=session.key(case),
-        data_status=result.status.value,
-        open=unfolded,
+        "header",
+        tag("h1", verdict, " ", report.name),
+        tag("p.faint", f"{summary(report)}, started {when}"),
+        [tag("p.failed", str(error)) for error in report.errors],
+        timeline(listed),
     )
 
 
-def _against_history(result: Result, session: Session) -> Markup:
-    facts = Facts.of(session)
-    if not (mean := facts.mean_seconds(result.case)):
-        return tag("span")
-    slow = result.duration > mean * facts.slow_factor
+def _controls(listed: Sequence[Entry]) -> Markup:
+    counts = Counter(entry.result.status.value for entry in listed)
+    counts["flaky"] = sum(entry.is_flaky for entry in listed)
+    filters = [
+        tag(f"label.{name}", tag("input", type="checkbox", value=name), f"{counts[name]:,} {name}")
+        for name in (*(status.value for status in Status), "flaky")
+        if counts[name]
+    ]
+    keys = "Keys: ↑ ↓ move, Enter unfolds, / searches"
     return tag(
-        "span.time.failed" if slow else "span.time.faint",
-        f"{result.duration / mean:.1f} × {mean:.2f} s",
-        title="against its mean time",
+        "form",
+        tag("input", type="search", id="search", placeholder="Search", aria_label="Search"),
+        tag("div", filters, id="statuses", role="group", aria_label="Show only"),
+        tag("label", tag("input", type="checkbox", id="sort"), "slowest first"),
+        tag(
+            "p.faint",
+            tag("span", id="count", role="status"),
+            tag("a", "Show all", id="reset", href="#"),
+            tag("span", keys, id="keys"),
+        ),
+        id="controls",
+        role="search",
+        autocomplete="off",
     )

@@ -8,6 +8,10 @@ from markupsafe import Markup, escape
 
 from symtest_explain import printable
 
+_EMPTY = {"meta", "input", "img"}
+_BLOCKS = {"div", "figcaption", "h3", "p", "pre", "summary", "td", "th"}
+"""A line break follows these, or a search would find words that span two of them."""
+
 
 def tag(name: str, /, *content: object, **attributes: object) -> Markup:
     """`name` may carry classes, as in `div.row`. An underscore in an attribute is a hyphen."""
@@ -18,8 +22,15 @@ def tag(name: str, /, *content: object, **attributes: object) -> Markup:
         for key, value in pairs.items()
         if value is not None
     )
-    closing = "" if name in ("meta", "input", "img") else f"</{name}>"
-    return Markup(f"<{name}{written}>{''.join(map(_text, content))}{closing}")
+    closing = "" if name in _EMPTY else f"</{name}>\n" if name in _BLOCKS else f"</{name}>"
+    # A browser drops the first line break in a `pre`.
+    start = "\n" if name == "pre" else ""
+    return Markup(f"<{name}{written}>{start}{''.join(map(_text, content))}{closing}")
+
+
+def more(count: int, noun: str) -> Markup:
+    """What ends a list that was cut, if it was."""
+    return tag("p.faint", f"and {count:,} more {noun}") if count > 0 else Markup()
 
 
 def _text(value: object) -> str:
@@ -27,6 +38,8 @@ def _text(value: object) -> str:
         return value
     if isinstance(value, list | Iterator):
         return "".join(map(_text, value))
-    text = str(escape("\n".join(map(printable, str(value).expandtabs().split("\n")))))
+    text = str(value)
+    if not text.isprintable():
+        text = "\n".join(map(printable, text.expandtabs().split("\n")))
     # The page may be printed in CI, where `::error::` and `##[error]` are commands.
-    return text.replace("::", "&#58;:").replace("##[", "##&#91;")
+    return str(escape(text)).replace("::", "&#58;:").replace("##[", "##&#91;")

@@ -11,7 +11,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from symtest import Location, Problem, Proposal, Report, Result, Session, SymtestError
+from symtest import (
+    Failure,
+    Location,
+    Problem,
+    Proposal,
+    Report,
+    Result,
+    Session,
+    StepResult,
+    SymtestError,
+)
 from symtest_documents import display
 from symtest_flags import ShardPlan
 
@@ -123,21 +133,24 @@ def _moved(result: Result, place: Callable[[str], str], content: Callable[[str],
         old: replace(old, proposals=tuple(map(proposal, old.proposals if usable else ())))
         for old in dict.fromkeys(result.failures)
     }
-    steps = [
-        step._replace(
-            outcomes=tuple(
-                outcome._replace(
-                    call=replace(outcome.call, baselines=()),
-                    failure=outcome.failure and failures.get(outcome.failure),
-                )
-                for outcome in step.outcomes
-            )
-        )
-        for step in result.steps
-    ]
     return replace(
         result,
         case=replace(result.case, source=place(result.case.source)),
         failures=tuple(map(failures.__getitem__, result.failures)),
-        steps=tuple(steps),
+        steps=tuple(_with_failures(step, failures.get) for step in result.steps),
+        superseded=tuple(
+            _with_failures(step, lambda old: replace(old, proposals=()))
+            for step in result.superseded
+        ),
     )
+
+
+def _with_failures(step: StepResult, change: Callable[[Failure], Failure | None]) -> StepResult:
+    outcomes = (
+        outcome._replace(
+            call=replace(outcome.call, baselines=()),
+            failure=outcome.failure and change(outcome.failure),
+        )
+        for outcome in step.outcomes
+    )
+    return step._replace(outcomes=tuple(outcomes))

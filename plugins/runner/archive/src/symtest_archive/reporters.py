@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from symtest import Case, Location, Report, Reporter, Result, Session, Status, hookimpl
 from symtest_documents import display, locked, replacing, state_folder
 from symtest_explain import RerunFlags, report_path
-from symtest_flags import Facts, Flags
+from symtest_flags import Facts, Flags, set_flags
 from symtest_run import key_parts
 
 if TYPE_CHECKING:
@@ -41,13 +41,14 @@ class ArchiveReport(Reporter):
         if path := report_path(session, "archive"):
             from .files import Writer
 
+            set_flags(session, wants_plots=True)  # For `merge --html-report`.
             path.parent.mkdir(parents=True, exist_ok=True)
             self._opened = contextlib.ExitStack()
             self._writer = Writer(self._opened.enter_context(replacing(path)), session)
 
     def case_finished(self, result: Result) -> None:
         if self._writer:
-            traits = (RerunFlags.of(result.case, self._session), *result.case.traits)
+            traits = (RerunFlags.of(result.case, self._session, stored=True), *result.case.traits)
             self._writer.add(replace(result, case=replace(result.case, traits=traits)))
 
     def finish(self, session: Session, report: Report) -> None:

@@ -133,6 +133,7 @@ def _settled(result: Result, sharers: Sharers, session: Session) -> Result:
         status=Status.PASSED,
         failures=(),
         steps=tuple(steps),
+        superseded=(),
         updated=labels,
         warnings=(*result.warnings, *notes),
     )

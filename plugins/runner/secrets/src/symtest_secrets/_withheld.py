@@ -67,6 +67,7 @@ class Withheld(Secrets):
             result,
             failures=failures,
             steps=walk.masked(result.steps),
+            superseded=walk.masked(result.superseded),
             attachments=walk.masked(result.attachments),
             warnings=(*walk.masked(others), *notes),
         )

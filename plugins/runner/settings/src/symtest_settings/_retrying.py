@@ -17,8 +17,12 @@ def retried(result: Result, start: Start, session: Session) -> Result:
         steps = list(again.steps)
         for index, (old, new) in enumerate(zip(result.steps, again.steps, strict=False)):
             steps[index] = new._replace(attempts=old.attempts + new.attempts)
-        duration = result.duration + again.duration
         result = replace(
-            again, case=case, steps=tuple(steps), started=result.started, duration=duration
+            again,
+            case=case,
+            steps=tuple(steps),
+            started=result.started,
+            duration=result.duration + again.duration,
+            superseded=(*result.superseded, *result.steps, *again.superseded),
         )
     return result

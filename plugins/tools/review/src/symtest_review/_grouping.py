@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import re
 from collections.abc import Hashable, Iterable, Iterator
 from os.path import commonprefix
@@ -10,7 +9,7 @@ from os.path import commonprefix
 from symtest import Outcome
 from symtest_baselines import digest
 from symtest_comparing.diff import is_abridged
-from symtest_explain import Evidence
+from symtest_explain import Evidence, replacements
 
 from ._changes import Change
 
@@ -35,11 +34,8 @@ def _edits(outcome: Outcome) -> Iterator[Hashable]:
         comparison = None  # For a folder it names a new file, but not what is in it.
     diff = failure.diff or (comparison.diff if comparison else "")
     if diff and not evidence.partial and not is_abridged(diff):
-        for changed, run in itertools.groupby(diff.split("\n")[2:], lambda line: line[:1] in "-+"):
-            if changed and (lines := list(filter(None, run))):
-                yield from _hunk(
-                    *([line[1:] for line in lines if line[0] == mark] for mark in "-+")
-                )
+        for old, new in replacements(diff):
+            yield from _hunk(old, new)
     elif not diff and comparison and 0 < comparison.count == len(comparison.differences):
         yield from map(repr, comparison.differences)
     else:

@@ -1,4 +1,4 @@
-"""The numbers that a report plots."""
+"""`Evidence.series`, which the first release gave to reporters."""
 
 from __future__ import annotations
 
