@@ -3,7 +3,7 @@
 from ._causes import FOLDED_FROM, Cause, causes
 from ._diffs import replacements
 from ._evidence import Curve, ErrorStatistics, Evidence, FieldDifference, Map, MapAxis, Plot, Series
-from ._failures import Line, Style, difference_lines, explain, explain_text, sides
+from ._failures import Line, Style, difference_lines, explain, explain_text, failing_place, sides
 from ._reports import report_path, strict, summary, write_report
 from ._rerun import RerunFlags, rerun_command
 from ._visible import inert, printable, visible
@@ -28,6 +28,7 @@ __all__ = [
     "difference_lines",
     "explain",
     "explain_text",
+    "failing_place",
     "inert",
     "printable",
     "replacements",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from symtest import Comparison, Difference, Excerpt, Failure, Result
+from symtest import Comparison, Difference, Excerpt, Failure, Location, Result
 
 from ._evidence import Evidence
 from ._visible import printable, visible
@@ -25,6 +25,10 @@ _WIDTH = 400
 class Line(NamedTuple):
     text: str
     style: Style = "plain"
+
+
+def failing_place(result: Result) -> Location:
+    return next(filter(None, (each.location for each in result.failures)), result.case.location)
 
 
 def explain_text(result: Result, rerun: str = "") -> str:

@@ -101,14 +101,14 @@ def _of_edits(edits: list[tuple[list[str], list[str]]], program: str) -> Iterato
             continue
         for pair in zip(old, new, strict=True):
             for before, left, right in _changed_words(*pair):
-                text = f"{left!r} became {right!r}"
+                text = f"'{left}' became '{right}'"
                 if not left or not right:
-                    text = f"{left!r} was removed" if left else f"{right!r} was added"
+                    text = f"'{left}' was removed" if left else f"'{right}' was added"
                 if not (_is_number(left) and _is_number(right)):
                     yield Symptom(text, text)
                 elif before:
                     yield Symptom(
-                        f"the number after {before!r} changed", f"after {before!r}, {text}"
+                        f"the number after '{before}' changed", f"after '{before}', {text}"
                     )
                 else:
                     numbers.append(Symptom(program + text, program + text))
@@ -118,7 +118,7 @@ def _of_edits(edits: list[tuple[list[str], list[str]]], program: str) -> Iterato
 
 def _of_line(verb: str, line: str) -> Symptom:
     general = _general(line, []) if re.search(r"[^\W\d_]{2}", line) else line
-    return Symptom(f"the line {general!r} was {verb}", f"the line {line!r} was {verb}")
+    return Symptom(f"the line '{general}' was {verb}", f"the line '{line}' was {verb}")
 
 
 def _is_number(text: str) -> bool:

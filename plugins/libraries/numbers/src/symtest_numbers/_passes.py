@@ -8,6 +8,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, TypeVar
@@ -43,6 +44,10 @@ class Pass:
         self.wants_all = analyse or stage in ("survey", "thorough") or measures is not None
         """If false, pairs that are the same to the letter may be left out, and fields unnamed."""
 
+    @property
+    def has_tally(self) -> bool:
+        return "tally" in vars(self)
+
     @cached_property
     def tally(self) -> Tally:
         from ._survey import Survey
@@ -59,13 +64,16 @@ def in_passes(read: Callable[[Pass], _T], context: Context, *, analyse: bool, su
         read(first := Pass("survey"))
         measures = first.tally.measures
         del context.warnings[warned:]
+    wants_plots = Flags.of(context.session).wants_plots
     if not analyse:
-        try:
-            return read(Pass("quick", measures=measures))
-        except Mismatch:
-            del context.warnings[warned:]
+        with contextlib.suppress(Mismatch):
+            found = read(quick := Pass("quick", measures=measures))
+            # A number that became text, or went missing, does not end a quick pass.
+            if not (wants_plots and quick.has_tally and quick.tally.otherwise):
+                return found
+        del context.warnings[warned:]
     found = read(last := Pass("thorough", analyse=analyse, measures=measures))
-    if Flags.of(context.session).wants_plots and "tally" in vars(last) and last.tally.start_plots():
+    if wants_plots and last.has_tally and last.tally.start_plots():
         del context.warnings[warned:]
         return read(last)
     return found

@@ -86,6 +86,8 @@ class Tally:
         self.total = 0
         self.numbers = 0
         self.mismatched = 0
+        self.otherwise: Counter[str] = Counter()
+        """For each field, its differences that are not of numbers."""
         self.notes: list[str] = []
         """Hints for the summary of a failure."""
         self.measures: Mapping[str, Measures] = within.measures or {}
@@ -95,7 +97,6 @@ class Tally:
         """For a field that is a part of another: the one in whose plot it belongs."""
         self._stage = within.stage
         self._accounts: dict[str, Account] = {}
-        self._otherwise: Counter[str] = Counter()
         self._frontier = Frontier()
         self._skipped = 0
         self._default_decided = ""
@@ -120,7 +121,7 @@ class Tally:
             return
         self.total += count
         if label and count:
-            self._otherwise[label] += count
+            self.otherwise[label] += count
 
     def add(
         self,
@@ -306,7 +307,7 @@ class Tally:
         self._beyond_doubles |= other._beyond_doubles
         for name in ("total", "numbers", "mismatched", "_skipped"):
             setattr(self, name, getattr(self, name) + getattr(other, name))
-        self._otherwise += other._otherwise
+        self.otherwise += other.otherwise
         self._frontier.merge(other._frontier)
         for name, account in other._accounts.items():
             self._accounts.setdefault(name, Account(name, account.rule)).merge(account)
@@ -323,7 +324,7 @@ class Tally:
 
     def _subjects(self) -> dict[str, Subject]:
         names_places = not self.positions_name_fields
-        return subjects(self._accounts, self._otherwise, self.parents, names_places)
+        return subjects(self._accounts, self.otherwise, self.parents, names_places)
 
     def passes_over(self, label: str, where: Where | None = None) -> bool:
         """Whether the caller may leave this field out, since it gets no plot."""
@@ -351,8 +352,8 @@ class Tally:
                     failed, has_counts=self.sees_all, names_places=not self.positions_name_fields
                 ),
             ]
-        if self._otherwise and self.total > 1:
-            lines += other_lines(self._otherwise)
+        if self.otherwise and self.total > 1:
+            lines += other_lines(self.otherwise)
         if failed:
             lines += self._hints()
         return "\n".join([*lines, *dict.fromkeys(self.notes)]) if self.total else ""

@@ -11,6 +11,7 @@ from symtest_explain import (
     Cause,
     causes,
     explain,
+    failing_place,
     inert,
     printable,
     rerun_command,
@@ -96,8 +97,8 @@ def _group(cause: Cause, session: Session, stored: bool) -> Iterator[Row]:
     yield from _explanation(first, session, stored)
     yield [("  The others, which -v explains too:", "dim")]
     for result in others[:_NAMED_IN_A_GROUP]:
-        place = next((each.location for each in result.failures if each.location), None)
-        yield [(f"    {printable(result.case.name)}", ""), (printable(f"  {place or ''}"), "dim")]
+        name, place = result.case.name, failing_place(result)
+        yield [(printable(f"    {place}" if place.path == name else f"    {name}  {place}"), "")]
     if more := len(others[_NAMED_IN_A_GROUP:]):
         yield [(f"    ... and {more:,} more", "dim")]
 

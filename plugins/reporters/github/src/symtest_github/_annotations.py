@@ -6,17 +6,13 @@ import os
 import sys
 from collections.abc import Sequence
 
-from symtest import Location, Report, Result, Session
-from symtest_explain import Cause, explain_text, printable
+from symtest import Report, Session
+from symtest_explain import Cause, explain_text, failing_place, printable
 from symtest_flags import Flags
 
 _MESSAGE = {ord(mark): f"%{ord(mark):02X}" for mark in "%\r\n"}
 _PROPERTY = _MESSAGE | {ord(mark): f"%{ord(mark):02X}" for mark in ":,"}
 _LONGEST = 4000
-
-
-def place(result: Result) -> Location:
-    return next(filter(None, (each.location for each in result.failures)), result.case.location)
 
 
 def annotate(report: Report, causes: Sequence[Cause], session: Session) -> None:
@@ -27,7 +23,7 @@ def annotate(report: Report, causes: Sequence[Cause], session: Session) -> None:
         print(f"::error::{printable(str(error)).translate(_MESSAGE)}", file=stream)
     others = (result for cause in causes for result in cause.results[1:])
     for result in (*(cause.results[0] for cause in causes), *others):
-        path, line = place(result)
+        path, line = failing_place(result)
         properties = {
             "file": printable(os.path.relpath(path, root)),
             "line": str(line or 1),

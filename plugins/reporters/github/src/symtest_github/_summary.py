@@ -10,9 +10,7 @@ import html
 from collections.abc import Sequence
 
 from symtest import Location, Report, Result, Session
-from symtest_explain import Cause, explain_text, printable, rerun_command, summary
-
-from ._annotations import place
+from symtest_explain import Cause, explain_text, failing_place, printable, rerun_command, summary
 
 MOST_BYTES = 1_000_000
 """GitHub drops a summary of over 1 MiB whole."""
@@ -58,7 +56,7 @@ def _table(cause: Cause) -> str:
 def _row(result: Result) -> str:
     message = result.message.partition("\n")[0]
     cut = message if len(message) <= _MESSAGE else f"{message[:_MESSAGE]}..."
-    cells = (result.status, _code(result.case.name), _code(str(place(result))), _code(cut))
+    cells = (result.status, _code(result.case.name), _code(str(failing_place(result))), _code(cut))
     return f"<tr>{''.join(f'<td>{cell}</td>' for cell in cells)}</tr>"
 
 

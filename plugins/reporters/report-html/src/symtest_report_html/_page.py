@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import hashlib
+import re
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -20,21 +21,16 @@ from ._rows import rows
 from ._tags import tag
 from ._timeline import timeline
 
-_ALWAYS = ["static/page.css", "static/list.js", "static/keyboard.js"]
-_FOR_PLOTS = [
-    "uplot/uPlot.min.css",
-    "static/plots.css",
-    "uplot/uPlot.iife.min.js",
-    "static/plots.js",
-]
-
 
 def page(report: Report, session: Session) -> str:
     listed, gallery = entries(report, session), Gallery(report.results)
     tests = tag("div", rows(listed, session, gallery), id="tests")
-    assets = _ALWAYS + _FOR_PLOTS if gallery.size else _ALWAYS
-    styles = [_read(name) for name in assets if name.endswith(".css")]
-    scripts = [_read(name) for name in assets if name.endswith(".js")]
+    styles = [_read("static/page.css")]
+    scripts = [_script("address", "search", "list"), _script("keyboard")]
+    if gallery.size:
+        styles += [_read("uplot/uPlot.min.css"), _read("static/plots.css")]
+        library = f"/*\n{_read('uplot/LICENSE')}*/\n{_read('uplot/uPlot.iife.min.js')}"
+        scripts += [Markup(library), _script("charts", "curve", "map", "plots")]
     head = tag(
         "head",
         tag("meta", charset="utf-8"),
@@ -53,12 +49,14 @@ def page(report: Report, session: Session) -> str:
 
 
 def _read(name: str) -> Markup:
-    text = files(__package__).joinpath(name).read_text("utf-8")
-    if name.endswith(".min.js"):
-        text = f"/*\n{_read('uplot/LICENSE')}*/\n{text}"
-    elif name.endswith(".js"):
-        text = f'"use strict";\n{{\n{text}}}\n'  # The block keeps its names to itself.
-    return Markup(text)
+    return Markup(files(__package__).joinpath(name).read_text("utf-8"))
+
+
+def _script(*modules: str) -> Markup:
+    """Modules as one block, since a page that is one file has nowhere to import them from."""
+    text = "".join(str(_read(f"static/{name}.js")) for name in modules)
+    joined = re.sub(r"(?m)^import [^;]+;\n|^export ", "", text)
+    return Markup(f'"use strict";\n{{\n{joined}}}\n')
 
 
 def _policy(scripts: Sequence[str]) -> str:

@@ -1,4 +1,4 @@
-// The list is one Tab stop, and the arrow keys move within it.
+// The list is one Tab stop, besides what is unfolded. The arrow keys move within it.
 
 const list = document.getElementById("tests");
 const STOPS = ".test > summary, .cause > a";
@@ -10,16 +10,10 @@ function shownStops() {
   return [...list.querySelectorAll(STOPS)].filter(isShown);
 }
 
-// Tab also reaches what is unfolded under the current test, and under no other.
-function setReachable(stop, isReachable) {
-  const inside = stop.parentElement.querySelectorAll("a, button, summary, [tabindex]");
-  for (const element of [stop, ...inside]) element.tabIndex = isReachable ? 0 : -1;
-}
-
 function makeCurrent(stop) {
-  if (current) setReachable(current, false);
+  if (current) current.tabIndex = -1;
   current = stop;
-  if (current) setReachable(current, true);
+  if (current) current.tabIndex = 0;
 }
 
 function keepCurrentInView() {
@@ -57,15 +51,7 @@ list.addEventListener("focusin", (event) => {
   if (stop !== current) makeCurrent(stop);
 });
 
-// A closed test's contents are out of reach anyway, so they are left until it opens.
-function settle(test) {
-  setReachable(test.firstElementChild, test.firstElementChild === current);
-}
-
-list.addEventListener("toggle", (event) => settle(event.target.closest(".test")), true);
-list.addEventListener("drawn", (event) => settle(event.target.closest(".test")));
 list.addEventListener("filtered", keepCurrentInView);
 
 for (const stop of list.querySelectorAll(STOPS)) stop.tabIndex = -1;
-for (const test of list.querySelectorAll(".test[open]")) settle(test);
 makeCurrent(document.activeElement?.matches(STOPS) ? document.activeElement : shownStops()[0]);

@@ -1,5 +1,7 @@
-// Which tests are shown, and in what order. All of that is in the address, such as
-// #status=failed,flaky&search=WORDS&sort=time&cause=ID&test=KEY
+// Which tests are shown, and in what order. The address says all of that.
+
+import { namesOf, readAddress, writeAddress } from "./address.js";
+import { markMatches, textOf, wordsOf } from "./search.js";
 
 const list = document.getElementById("tests");
 const searchBox = document.getElementById("search");
@@ -8,98 +10,14 @@ const statusBoxes = [...document.querySelectorAll("#statuses input")];
 const inPageOrder = [...list.children];
 const tests = inPageOrder.filter((row) => row.matches(".test"));
 const headings = inPageOrder.filter((row) => row.matches(".cause"));
-const MOST_MARKED = 100;
-const texts = new Map();
 let isSorted = false;
 let isTyping = false;
 let addressed = null;
-
-function readAddress() {
-  return new URLSearchParams(location.hash.slice(1));
-}
-
-function writeAddress(changes, { replace = false } = {}) {
-  const address = readAddress();
-  for (const [name, value] of Object.entries(changes)) {
-    if (value) address.set(name, value);
-    else address.delete(name);
-  }
-  const legible = address.toString().replace(/%2F|%3A|%2C/g, decodeURIComponent);
-  history[replace ? "replaceState" : "pushState"](null, "", `#${legible}`);
-}
-
-function namesOf(test) {
-  const own = new URLSearchParams(test?.id);
-  return { test: own.get("test"), repeat: own.get("repeat") };
-}
 
 function testAt(address) {
   if (!address.has("test")) return null;
   const namesakes = tests.filter((test) => namesOf(test).test === address.get("test"));
   return namesakes.find((test) => namesOf(test).repeat === address.get("repeat")) ?? namesakes[0];
-}
-
-function tidy(text) {
-  return text.normalize().replace(/\s+/g, " ");
-}
-
-function textOf(test) {
-  if (!texts.has(test)) {
-    const parts = [...test.lastElementChild.children].filter((part) => !part.matches(".rerun"));
-    const row = tidy(test.firstElementChild.textContent);
-    const inside = tidy(parts.map((part) => part.textContent).join(" "));
-    texts.set(test, { row: row.toLowerCase(), inside, all: `${row} ${inside}`.toLowerCase() });
-  }
-  return texts.get(test);
-}
-
-// Each word must occur, and "a phrase in quotes" as a whole.
-function wordsOf(search) {
-  const found = [
-    ...tidy(search)
-      .toLowerCase()
-      .matchAll(/"([^"]+)"(?!\S)|\S+/g),
-  ];
-  return found.map(([word, phrase]) => phrase ?? word);
-}
-
-// A match in the folded part of a test is quoted in its row.
-function quoteMatch(test, words) {
-  const { row, inside } = textOf(test);
-  const word = words.find((each) => !row.includes(each));
-  if (!word) return;
-  const at = inside.toLowerCase().indexOf(word);
-  const quote = document.createElement("span");
-  quote.className = "quote";
-  quote.textContent = `… ${inside.slice(Math.max(at - 40, 0), at + word.length + 60)} …`;
-  test.firstElementChild.append(quote);
-}
-
-function* rangesOf(test, words) {
-  const walker = document.createTreeWalker(test, NodeFilter.SHOW_TEXT);
-  while (walker.nextNode()) {
-    const node = walker.currentNode;
-    const text = node.data.toLowerCase();
-    for (const word of words) {
-      for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) {
-        const ends = { startOffset: at, endOffset: at + word.length };
-        yield new StaticRange({ startContainer: node, endContainer: node, ...ends });
-      }
-    }
-  }
-}
-
-function markMatches(shown, words) {
-  for (const quote of list.querySelectorAll(".quote")) quote.remove();
-  const highlight = new Highlight();
-  for (const [index, test] of (words.length ? shown : []).entries()) {
-    quoteMatch(test, words);
-    if (index >= MOST_MARKED) continue;
-    for (const range of rangesOf(test.open ? test : test.firstElementChild, words)) {
-      highlight.add(range);
-    }
-  }
-  CSS.highlights.set("found", highlight);
 }
 
 function sortRows(byTime) {
