@@ -313,6 +313,14 @@ def test_five_thousand_tests_can_be_searched(context, browser):
     HtmlReport().finish(context.session, Report("many", 5000, tuple(results), 0, 1))
     browser.open(context.folder / "r.html", "#search=CAUSE700.")
     assert browser.shown() == ["t700"]
+    browser.open(context.folder / "r.html", "#search=f:4321")
+    assert browser.shown() == ["t4321"]
+    browser.click("[data-key$=t4321] summary")
+    assert browser.each("[data-key$=t4321] p")[0] == "f:4321"
+    key = browser.ask("new URLSearchParams(location.hash.slice(1)).get('test')")
+    browser.open(context.folder / "r.html", f"#test={key}")
+    assert len(browser.shown()) == 5000 and browser.each("[data-key$=t4321] p")[0] == "f:4321"
+    assert 0 <= browser.ask("document.activeElement.getBoundingClientRect().top") < 450
 
 
 @pytest.mark.parametrize("name", ["dist/uPlot.iife.min.js", "dist/uPlot.min.css", "LICENSE"])

@@ -17,16 +17,16 @@ from symtest_explain import summary
 
 from ._entries import Entry, entries
 from ._plots import Gallery
-from ._rows import rows
+from ._rows import listing
 from ._tags import tag
 from ._timeline import timeline
 
 
 def page(report: Report, session: Session) -> str:
     listed, gallery = entries(report, session), Gallery(report.results)
-    tests = tag("div", rows(listed, session, gallery), id="tests")
+    tests = listing(listed, session, gallery)
     styles = [_read("static/page.css")]
-    scripts = [_script("address", "search", "list"), _script("keyboard")]
+    scripts = [_script("address", "packing", "search", "list"), _script("keyboard")]
     if gallery.size:
         styles += [_read("uplot/uPlot.min.css"), _read("static/plots.css")]
         library = f"/*\n{_read('uplot/LICENSE')}*/\n{_read('uplot/uPlot.iife.min.js')}"

@@ -72,7 +72,6 @@ def _figure(kind: str, caption: str, data: Curve | Map) -> Markup:
     return tag(
         f"figure.{kind}",
         tag("figcaption", caption),
-        tag("noscript", "The plot needs JavaScript."),
         data_plot=json.dumps(strict(data), separators=(",", ":")),
     )
 

@@ -19,11 +19,21 @@ from ._tags import tag
 _OPENED = 5
 """So many failures, each of another cause, start unfolded."""
 _NOTE = 200
+_STRETCH = 100
+_READY = 300
+"""What unfolds under a later test is in `noscript`, which is not parsed until `unpack` asks."""
 
 
-def rows(entries: Sequence[Entry], session: Session, gallery: Gallery) -> Iterator[Markup]:
+def listing(entries: Sequence[Entry], session: Session, gallery: Gallery) -> Markup:
+    """In stretches, so that a browser can skip the layout of those that are out of view."""
+    rows = list(_rows(entries, session, gallery))
+    stretches = (tag("div.stretch", rows[n : n + _STRETCH]) for n in range(0, len(rows), _STRETCH))
+    return tag("div.long" if len(rows) > _READY else "div", stretches, id="tests")
+
+
+def _rows(entries: Sequence[Entry], session: Session, gallery: Gallery) -> Iterator[Markup]:
     opened = 0
-    for entry in entries:
+    for number, entry in enumerate(entries):
         result, cause = entry.result, entry.cause
         leads = not cause or result is cause.results[0]
         if cause and leads:
@@ -31,10 +41,11 @@ def rows(entries: Sequence[Entry], session: Session, gallery: Gallery) -> Iterat
         is_open = leads and result.status.fails_run and opened < _OPENED
         opened += is_open
         is_folded = cause and not leads and len(cause.results) >= FOLDED_FROM
+        body = tag("div", details(entry, session, gallery))
         yield tag(
             "details.test",
             _summary(entry, session),
-            tag("div", details(entry, session, gallery)),
+            body if is_open or number < _READY else tag("noscript", body),
             id=entry.address,
             data_key=session.key(result.case),
             data_status=f"{result.status} flaky" if entry.is_flaky else result.status.value,

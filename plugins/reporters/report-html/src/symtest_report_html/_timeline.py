@@ -12,6 +12,8 @@ from ._tags import tag
 
 _LANE = 16
 _MOST_TICKS = 6
+_MOST_LINKS = 300
+"""Further bars, the shortest of those that passed, are one shape, which is quicker to draw."""
 
 
 def timeline(entries: Sequence[Entry]) -> Markup:
@@ -35,7 +37,17 @@ def timeline(entries: Sequence[Entry]) -> Markup:
         )
         return tag("a", shape, href=f"#{entry.address}", tabindex=-1)
 
+    def outline(entry: Entry) -> str:
+        result = entry.result
+        x, width = 100 * (result.started - begin) / span, 100 * result.duration / span
+        return f"M{x:.3f} {lanes[result.worker] * _LANE}h{width:.3f}v{_LANE - 2}H{x:.3f}"
+
+    ran.sort(key=lambda each: (not each.result.status.fails_run, -each.result.duration))
+    outlines: dict[str, list[str]] = {}
+    for entry in reversed(ran[_MOST_LINKS:]):
+        outlines.setdefault(entry.label, []).append(outline(entry))
     bottom = len(lanes) * _LANE
+    shapes = [tag(f"path.{label}", d="".join(each)) for label, each in outlines.items()]
     names = [
         tag("text", name, x=-6, y=lane * _LANE + 11, text_anchor="end")
         for name, lane in lanes.items()
@@ -45,7 +57,8 @@ def timeline(entries: Sequence[Entry]) -> Markup:
         "svg",
         _axis(span, bottom),
         names,
-        [*map(bar, reversed(ran))],
+        tag("svg", shapes, viewBox=f"0 0 100 {bottom}", height=bottom, preserveAspectRatio="none"),
+        [*map(bar, reversed(ran[:_MOST_LINKS]))],
         height=bottom + 20,
         aria_hidden="true",
     )

@@ -1,15 +1,18 @@
 // Which tests are shown, and in what order. The address says all of that.
 
 import { namesOf, readAddress, writeAddress } from "./address.js";
+import { unpack } from "./packing.js";
 import { markMatches, textOf, wordsOf } from "./search.js";
 
 const list = document.getElementById("tests");
 const searchBox = document.getElementById("search");
 const sortBox = document.getElementById("sort");
 const statusBoxes = [...document.querySelectorAll("#statuses input")];
-const inPageOrder = [...list.children];
+const stretches = [...list.children];
+const inPageOrder = stretches.flatMap((stretch) => [...stretch.children]);
 const tests = inPageOrder.filter((row) => row.matches(".test"));
 const headings = inPageOrder.filter((row) => row.matches(".cause"));
+const LONG = 300;
 let isSorted = false;
 let isTyping = false;
 let addressed = null;
@@ -25,9 +28,11 @@ function sortRows(byTime) {
   isSorted = byTime;
   const seconds = (row) => Number(row.dataset.seconds ?? 0);
   const rows = byTime ? inPageOrder.toSorted((a, b) => seconds(b) - seconds(a)) : inPageOrder;
-  const sorted = document.createDocumentFragment();
-  for (const row of rows) sorted.append(row);
-  list.append(sorted);
+  for (const stretch of stretches) stretch.replaceChildren();
+  const size = Math.ceil(rows.length / stretches.length);
+  for (const [index, stretch] of stretches.entries()) {
+    stretch.append(...rows.slice(index * size, (index + 1) * size));
+  }
   list.classList.toggle("sorted", byTime);
 }
 
@@ -59,7 +64,10 @@ function filterRows(address, target) {
   for (const test of tests) test.toggleAttribute("hidden", !shown.has(test));
   for (const heading of headings) heading.hidden = byTime || !causes.has(heading.dataset.cause);
   list.classList.toggle("one-cause", Boolean(cause));
+  list.classList.toggle("long", shown.size > LONG);
   sortRows(byTime);
+  for (const stretch of stretches)
+    stretch.hidden = !stretch.querySelector(":scope > :not([hidden])");
   describe(address, matching, shown, target);
   markMatches([...shown], words);
   list.dispatchEvent(new Event("filtered"));
@@ -75,10 +83,17 @@ function followAddress() {
   if (addressed && addressed !== target) addressed.open = false;
   addressed = target;
   isTyping = false;
-  if (target) target.open = true;
+  if (target) {
+    unpack(target);
+    target.open = true;
+  }
   filterRows(address, target);
-  target?.firstElementChild.focus({ preventScroll: true });
-  target?.scrollIntoView();
+  goToAddressed();
+}
+
+function goToAddressed() {
+  addressed?.firstElementChild.focus({ preventScroll: true });
+  addressed?.scrollIntoView();
 }
 
 // One step back undoes a whole search, and not its last letter.
@@ -119,6 +134,10 @@ list.addEventListener("click", (event) => {
   }
 });
 
+list.addEventListener("toggle", (event) => unpack(event.target.closest(".test")), true);
 addEventListener("popstate", followAddress);
+// Where the address is an id, the browser goes there too, and takes the focus away.
+addEventListener("load", goToAddressed);
+addEventListener("hashchange", goToAddressed);
 document.body.classList.add("scripted");
 followAddress();

@@ -14,7 +14,13 @@ const watcher = new IntersectionObserver(
   },
   { rootMargin: "600px" },
 );
-for (const figure of document.querySelectorAll("[data-plot]")) watcher.observe(figure);
+
+function watchWithin(parent) {
+  for (const figure of parent.querySelectorAll("[data-plot]")) watcher.observe(figure);
+}
+
+watchWithin(document);
+document.addEventListener("unpacked", (event) => watchWithin(event.target));
 
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
   for (const chart of charts) chart.redraw(false);

@@ -1,6 +1,8 @@
 // Finding words in the text that a test shows, and pointing them out.
 
-const MOST_MARKED = 100;
+import { bodyOf } from "./packing.js";
+
+const MOST_MARKED = 300;
 const texts = new Map();
 
 function tidy(text) {
@@ -9,7 +11,7 @@ function tidy(text) {
 
 export function textOf(test) {
   if (!texts.has(test)) {
-    const parts = [...test.lastElementChild.children].filter((part) => !part.matches(".rerun"));
+    const parts = [...bodyOf(test).children].filter((part) => !part.matches(".rerun"));
     const row = tidy(test.firstElementChild.textContent);
     const inside = tidy(parts.map((part) => part.textContent).join(" "));
     texts.set(test, { row: row.toLowerCase(), inside, all: `${row} ${inside}`.toLowerCase() });
@@ -56,9 +58,8 @@ function* rangesOf(test, words) {
 export function markMatches(shown, words) {
   for (const quote of document.querySelectorAll(".quote")) quote.remove();
   const highlight = new Highlight();
-  for (const [index, test] of (words.length ? shown : []).entries()) {
+  for (const test of words.length ? shown.slice(0, MOST_MARKED) : []) {
     quoteMatch(test, words);
-    if (index >= MOST_MARKED) continue;
     for (const range of rangesOf(test.open ? test : test.firstElementChild, words)) {
       highlight.add(range);
     }
