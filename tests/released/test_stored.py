@@ -8,6 +8,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from lxml import html
 
 from symtest.testing import run_suite
 
@@ -170,10 +171,10 @@ def assert_junit_is_whole(root):
 def assert_html_is_whole(page):
     for part in [*STATUSES, *NUMERIC_SUMMARY, "kiwi"]:
         assert part in page
-    # The plots: baseline and result, then error and tolerance.
-    assert page.count("<polyline") == 4
-    for label in ("10", "42", "row 2, column 2", "row 5, column 2"):
-        assert f">{label}</text>" in page
+    [plot] = map(json.loads, html.fromstring(page).xpath("//@data-plot"))
+    assert (plot["expected"], plot["actual"]) == ([10, 20, 30, 40], [10, 20.5, 30, 42])
+    assert (plot["error"], plot["allowed"]) == ([0, 0.5, 0, 2], [0.01, 0.0205, 0.03, 0.042])
+    assert "from row 2, column 2 to row 5, column 2" in page
 
 
 @pytest.mark.parametrize("archives", [["run.zip"], ["shard-1.zip", "shard-2.zip"]], ids=" ".join)

@@ -4,9 +4,9 @@ import pytest
 
 from symtest import Comparator, Comparison, SymtestError
 from symtest_comparing import Request, parse_pairs
-from symtest_comparing.diff import diff_texts, is_abridged
+from symtest_comparing.diff import diff_texts
 from symtest_comparing.noise import double_numbers, is_rounding
-from symtest_explain import Evidence
+from symtest_explain import Evidence, is_abridged
 
 
 def request(project, context, name, old, new, **options):

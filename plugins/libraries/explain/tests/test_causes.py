@@ -61,6 +61,14 @@ UNLIKE = [
     ending("echo x", "output contains z"),
     numbers("u", 1.5),
     numbers("v", 1.5),
+    numbers("u", "nan"),
+    numbers("u", "1.5\n2.5"),
+    numbers("u", "1.5,2.5"),
+    *(
+        ending(f"echo Error: no such {what}; echo ^--- error here; exit 1")
+        for what in ("column", "table")
+    ),
+    *(saying("Hi\n" * 50 + last, "Hello\n" * 50 + "ok") for last in ("CORRUPT", "LOST")),
 ]
 
 

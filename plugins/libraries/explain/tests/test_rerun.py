@@ -78,7 +78,8 @@ def test_a_stored_report_names_an_env_variable_and_leaves_its_value_out(project)
     stored = [(project / f"r.{suffix}").read_text() for suffix in ("txt", "xml", "html", "md")]
     for text in (*stored, project.symtest("merge", "r.zip", exits=1).stdout):
         assert "--env=KEY=" in text and "hunter2" not in text
-    assert "KEY" in pasted(stored[0], project).stderr
+    stopped = pasted(stored[0], project, ENV_LANG="tlh_QO")
+    assert "KEY" in stopped.stderr and not stopped.stdout
     assert "1 failed" in pasted(stored[0], project, KEY="hunter2,a=b", ENV_LANG="tlh_QO").stdout
 
 
@@ -94,3 +95,18 @@ def test_a_skipped_test_has_a_command_too(project):
     printed = project.symtest("run", "-v", "--junit-xml=r.xml", exits=1).stdout
     for text in (printed, (project / "r.xml").read_text()):
         assert "rerun: symtest run test_cases.yaml -t solve --with-deps" in text
+
+
+def test_a_suite_above_the_current_folder_is_named_as_it_was_typed(project):
+    project.write("t.txtar", "exec false\nreturn code == 0\n")
+    (project / "build").mkdir()
+    for words in ("../t.txtar", "t.txtar -w .."):
+        ran = subprocess.run(
+            f"symtest run {words}",
+            shell=True,
+            cwd=project / "build",
+            env=project.environment,
+            capture_output=True,
+            text=True,
+        )
+        assert f"rerun: symtest run {words}\n" in ran.stdout

@@ -2,6 +2,7 @@
 
 import json
 import math
+import time
 from itertools import pairwise
 
 import numpy as np
@@ -10,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from symtest_comparing import Request
+from symtest_deadlines import deadline
 from symtest_explain import Evidence
 from symtest_flags import set_flags
 from symtest_numbers import Rule, in_passes
@@ -155,17 +157,17 @@ def test_a_patch_in_a_field_is_a_map_with_a_section_through_the_worst(compare):
     new[1, 33, 101] = 2
     [plot] = compare("nc", netcdf, {"u": old}, {"u": new}, rtol=0.1)
     heat, [curve] = plot["map"], plot["curves"]
-    assert heat["down"] == {"name": "lat", "first": 0, "last": 479, "step": 3}
+    assert heat["down"] == {"name": "lat index", "first": 0, "last": 479, "step": 3}
     assert (heat["across"]["step"], heat["folded"], heat["measure"]) == (
         2,
-        ["time"],
+        ["time index"],
         "error / tolerance",
     )
     cells = np.array(heat["cells"])
     assert cells[10:12, 50:52].tolist() == [[2, 2], [5, 2]] and cells.sum() == 11
     assert (curve["name"], curve["axis"], curve["actual"]) == (
         "u[1, 33, :]",
-        "lon",
+        "lon index",
         new[1, 33].tolist(),
     )
 
@@ -206,6 +208,66 @@ def test_the_files_of_a_folder_keep_their_plots(compare):
 
     [plot] = compare("d", folder, [1.5, 2.5], [1.5, 3.5])
     assert plot["caption"].startswith("a.csv: u, row 3")
+
+
+@pytest.mark.parametrize(
+    ("suffix", "old", "new"),
+    [
+        ("json", '{"u": [1.5, 2.5, 3.5, 4.5]}', '{"u": [1.5, null, 9.5]}'),
+        (
+            "json",
+            '[{"u": 1.5}, {"u": 2.5}, {"u": 3.5}, {"u": 4.5}]',
+            '[{"u": 1.5}, {}, {"u": 9.5}]',
+        ),
+        (
+            "xml",
+            "<r><u>1.5</u><u>2.5</u><u>3.5</u><u>4.5</u></r>",
+            "<r><u>1.5</u><u>-</u><u>9.5</u><u/></r>",
+        ),
+        ("txt", "1 1.5\n2 2.5\n3 3.5\n4 4.5\n", "1 1.5\n2 ***\n3 9.5\n4 ***\n"),
+    ],
+)
+def test_a_number_that_a_document_lacks_keeps_its_place(compare, suffix, old, new):
+    [curve] = compare(suffix, text, old, new, rtol=1e-3)[0]["curves"]
+    assert (curve["expected"], repr(curve["actual"])) == (
+        [1.5, 2.5, 3.5, 4.5],
+        "[1.5, nan, 9.5, nan]",
+    )
+
+
+@pytest.mark.parametrize("rows", [5, 2500])
+@pytest.mark.parametrize("start", [10**6, 10**18])
+def test_whole_numbers_have_no_band_and_keep_their_rows(compare, rows, start):
+    new = [*(old := [start + 10 * n for n in range(rows)])]
+    new[2] += 5
+    [curve] = compare("csv", csv, {"n": old}, {"n": new})[0]["curves"]
+    assert curve["count"] == rows and max(curve["allowed"]) < 1
+    assert [pair for pair in zip(curve["at"], curve["error"], strict=True) if pair[1]] == [(4, 5)]
+
+
+def test_a_run_with_many_plots_keeps_the_worst_of_each_and_then_none(context, monkeypatch):
+    def read(current):
+        for name in "uv":
+            current.tally.add(np.ones(10), np.zeros(10), Rule(0, 0), str, label=name)
+        return current.tally.comparison(context)
+
+    monkeypatch.setattr("symtest_numbers._plots._ALL_PLOTS_UNTIL", 20)
+    monkeypatch.setattr("symtest_numbers._plots._WORST_PLOT_UNTIL", 30)
+    set_flags(context.session, wants_plots=True)
+    found = [Evidence.of(in_passes(read, context, analyse=False, survey=False)) for _ in range(3)]
+    assert [(len(each.plots), each.unplotted) for each in found] == [(2, None), (1, 1), (0, 2)]
+
+
+def test_plots_do_not_use_up_the_time_of_the_check(context):
+    def read(current):
+        current.tally.add(np.ones(2), np.zeros(2), Rule(0, 0), str)
+        if current.tally.plots:
+            time.sleep(1.1)
+        return current.tally.comparison(context)
+
+    set_flags(context.session, wants_plots=True)
+    with deadline(context, 1, "the check"):
+        assert Evidence.of(in_passes(read, context, analyse=False, survey=False)).plots
 
 
 ODD = st.sampled_from([math.nan, math.inf, -math.inf, 1e6, -1e6, 0.5])

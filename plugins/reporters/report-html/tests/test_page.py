@@ -209,7 +209,9 @@ def test_a_value_can_be_read_off_a_curve(page, browser):
         "differs",
         "✕ NaN or no value",
     ]
-    assert browser.each(f"{test} output") == ["row 9 (t = 3.5): baseline 49, result NaN; differs"]
+    assert browser.each(f"{test} output") == [
+        "row 9 (t = 3.5): baseline 49, result NaN or none; differs"
+    ]
     browser.point_at(f"{test} .u-over", across=3 / 8)
     assert browser.each(f"{test} output") == [
         "row 5 (t = 1.5): baseline 9, result 12.5, error 3.5, tolerance 1.25; differs"

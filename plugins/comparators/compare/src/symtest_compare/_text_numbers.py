@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import accumulate, groupby
+from itertools import accumulate, chain, groupby, repeat, starmap
 from typing import TYPE_CHECKING
 
 from symtest import Context
-from symtest_numbers import FieldName, Findings, pair_numbers
+from symtest_numbers import FieldName, Findings, is_number, pair_numbers, split_numbers
 
 if TYPE_CHECKING:
     from symtest_deadlines import Regex
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 _WORTH_A_SCAN = 1 << 14
 """Characters."""
 _TITLE_LENGTH = 50
-_MOST_COLUMNS = 16
 _WORD = re.compile(r"(?i)\b(?!nan\b|inf\b|infinity\b)[^\W\d_]{2}|^\W*[^\W\d_]\b")
 
 
@@ -65,7 +64,6 @@ class Numbers:
     def __init__(self, findings: Findings, blocks: Blocks) -> None:
         self._findings = findings
         self._blocks = blocks
-        self._is_table: dict[FieldName, bool] = {}
 
     def agree(self, old: list[str], new: list[str], first_line: int) -> bool:
         """Whether the wording is the same. If so, the numbers have been judged."""
@@ -82,6 +80,14 @@ class Numbers:
             return False
         words, left, right = paired
         line_of = list(accumulate(word.count("\n") for word in words[:-1]))
+        self._judge(old, first_line, line_of, left, right)
+        return True
+
+    def _judge(
+        self, old: list[str], first_line: int, line_of: list[int], left: list[str], right: list[str]
+    ) -> None:
+        """`line_of` says in which of the baseline's lines each pair of numbers stands."""
+        findings = self._findings
         fields = [(0, FieldName())]
         if findings.sees_all:
             counted = (
@@ -96,25 +102,30 @@ class Numbers:
                 return f"line {first_line + line_of[start + index]}"
 
             if start < stop:
-                placed = self._placed(where, field, first_line, line_of[start:stop])
+                placed: Where = where
+                if plots := findings.tally.plots:
+                    placed = plots.in_lines(where, field.label, first_line, line_of[start:stop])
                 findings.run_of_numbers(left[start:stop], right[start:stop], placed, field)
-        return True
 
-    def _placed(self, where: Where, field: FieldName, first_line: int, lines: list[int]) -> Where:
-        """A block of short lines is drawn as a table, with a curve for each column."""
-        if not self._findings.tally.plots:
-            return where
-        import numpy as np
-
-        from symtest_numbers.tally import Along
-
-        at = np.array(lines)
-        columns = np.arange(len(at)) - np.searchsorted(at, at)
-        if not self._is_table.setdefault(field, at[0] < at[-1] and columns.max() < _MOST_COLUMNS):
-            return where
-        return Along(where, "line", first_line + at, np.minimum(columns, _MOST_COLUMNS))
-
-    def pass_over(self, old: list[str]) -> None:
-        """For lines of the baseline that have no partner."""
-        if self._findings.sees_all:
+    def pass_over(self, old: list[str], new: list[str], first_line: int) -> None:
+        """For lines whose wording differs. A plot still has the baseline's numbers."""
+        if self._findings.is_plotting:
+            lines = zip(old, chain(new, repeat("")), strict=False)
+            partners = list(starmap(_partners, lines))
+            line_of = [index for index, pairs in enumerate(partners) for _ in pairs]
+            left, right = ([pair[side] for pair in chain(*partners)] for side in (0, 1))
+            self._judge(old, first_line, line_of, left, right)
+        elif self._findings.sees_all:
             list(self._blocks.split(old))
+
+
+def _partners(old: str, new: str) -> list[tuple[str, str]]:
+    """Each number of a line, with the one that stands in its place; else with NaN."""
+    left, right = split_numbers(old)[1], split_numbers(new)[1]
+    if len(left) == len(right):
+        return list(zip(left, right, strict=True))
+    words = old.split(), new.split()
+    if len(words[0]) == len(words[1]) and left == list(filter(is_number, words[0])):
+        pairs = (pair for pair in zip(*words, strict=True) if is_number(pair[0]))
+        return [(one, other if is_number(other) else "nan") for one, other in pairs]
+    return [(number, "nan") for number in left]

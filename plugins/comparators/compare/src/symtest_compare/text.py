@@ -13,8 +13,9 @@ from symtest_comparing.diff import LISTED, Held, align, describe
 from symtest_comparing.files import FileOptions
 from symtest_documents import display
 from symtest_explain import Evidence
-from symtest_numbers import FieldOptions, Findings, split_numbers
+from symtest_numbers import FieldOptions, Findings
 
+from ._aligning import align_wording
 from ._exactness import explained
 from ._text_numbers import Blocks, Numbers
 
@@ -86,7 +87,7 @@ class Text(FieldOptions, FileOptions, ExactIfStrict, OpensCompressed, Comparator
             context.progress((seen := seen + sum(map(len, old))) / size)
         held, line = Held.pair([*before, *old], [*before, *new]), line - len(before)
         whole = all([_read_on(held[0], sides[0]), _read_on(held[1], sides[1])])
-        edits, complete = align(*(Held.pair(*map(_wording, held)) if findings.tolerant else held))
+        edits, complete = align_wording(*held) if findings.tolerant else align(*held)
         names = display(baseline), display(actual)
         lines = describe(edits, *held, line, names, complete and whole)
         if not findings.tolerant:
@@ -94,13 +95,12 @@ class Text(FieldOptions, FileOptions, ExactIfStrict, OpensCompressed, Comparator
         # The lines between the edits have the same wording, so their numbers pair up.
         starts = [(len(before), len(before)), *((edit.old.stop, edit.new.stop) for edit in edits)]
         stops = [*(edit.old.start for edit in edits), len(held[0]) if complete else 0]
-        followed = len(before)
+        followed = beside = len(before)
         for (start, other), stop in zip(starts, stops, strict=True):
-            numbers.pass_over(held[0][followed:start])
+            numbers.pass_over(held[0][followed:start], held[1][beside:other], line + followed)
             followed = max(start, stop)
-            numbers.agree(
-                held[0][start:stop], held[1][other : other + followed - start], line + start
-            )
+            beside = other + followed - start
+            numbers.agree(held[0][start:stop], held[1][other:beside], line + start)
         findings.tally.is_part = True
         return _combined(lines, findings.comparison(context))
 
@@ -108,10 +108,6 @@ class Text(FieldOptions, FileOptions, ExactIfStrict, OpensCompressed, Comparator
         from symtest_comparing.noise import double_numbers
 
         return double_numbers(source, target) if self.given else ""
-
-
-def _wording(lines: Held) -> list[str]:
-    return [repr(split_numbers(line)[0]) for line in lines[:]]
 
 
 def _combined(lines: Comparison, numbers: Comparison) -> Comparison:

@@ -107,11 +107,13 @@ def _compare_numbers(
     doubtful |= is_too_fine(old, new, rules.real)
     if cells.tally.wants_all or rules.tell_whole_apart:
         doubtful |= _may_be_unequal_integers(old, new, larger)
+    if cells.tally.plots:  # Whole numbers have another tolerance to draw, even if they are equal.
+        doubtful |= (old == np.rint(old)) & (new == np.rint(new))
     if (candidates := np.flatnonzero(doubtful)).size:
         written = as_written()
         assert written, "what was read as numbers can be read as text"
         left, right = (table.texts(column) for table in written)
-        unequal = [index for index in candidates.tolist() if left[index] != right[index]]
+        unequal = [n for n in candidates.tolist() if left[n] != right[n] or cells.tally.plots]
         doubtful[:] = False
         doubtful[unequal] = True
         words = ([cells.pointed(side[index]) for index in unequal] for side in (left, right))

@@ -1,8 +1,9 @@
 from __future__ import annotations
 
 from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, Literal
 
@@ -10,7 +11,7 @@ from symtest import Comparator, Comparison, Context, SymtestError
 from symtest_comparing import OpensCompressed
 from symtest_comparing.files import FileOptions
 from symtest_documents import display
-from symtest_numbers import EXACT, FieldOptions, Findings
+from symtest_numbers import EXACT, FieldName, FieldOptions, Findings
 
 from ._fields import Place
 from ._values import check_depth, holds_a_value, parse, parse_path, prune, shown, uncollected
@@ -104,6 +105,17 @@ class Json(FieldOptions, FileOptions, OpensCompressed, Comparator):
             return file.read()
 
 
+def _numbers_in(place: Place, value: Any) -> Iterator[tuple[FieldName, str]]:
+    if isinstance(value, bytes):
+        yield place.field, value.decode()
+    elif isinstance(value, dict):
+        for name, item in value.items():
+            yield from _numbers_in(place.below(name), item)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _numbers_in(place.below(None), item)
+
+
 class _Walk:
     def __init__(self, findings: Findings, key_fields: list[str]) -> None:
         self.findings = findings
@@ -118,6 +130,7 @@ class _Walk:
             return
         if type(old) is not type(new):
             self.differ(path, old, new, "type_mismatch")
+            self.alone(place, old, new)
         elif isinstance(old, bytes):
             self.findings.numbers(path or "root", old.decode(), new.decode(), place.field)
         elif isinstance(old, dict):
@@ -135,8 +148,18 @@ class _Walk:
             below = place.below(None) if is_list else place
             for index, pair in enumerate(zip(old, new, strict=False)):
                 self.values(f"{path}[{index}]" if is_list else path, below, *pair)
+            for pair in zip_longest(old[len(new) :], new[len(old) :]):
+                self.alone(below, *pair)
         elif old != new:
             self.differ(path, old, new, "value_mismatch")
+
+    def alone(self, place: Place, old: Any, new: Any) -> None:
+        """The numbers in values that cannot be paired are still a part of their curves."""
+        if self.findings.is_plotting:
+            for field, number in _numbers_in(place, old):
+                self.findings.unpaired(number, "", field)
+            for field, number in _numbers_in(place, new):
+                self.findings.unpaired("", number, field)
 
     def objects(self, path: str, place: Place, old: dict[str, Any], new: dict[str, Any]) -> None:
         for name in old | new:
@@ -147,6 +170,8 @@ class _Walk:
             else:
                 kind = "missing_key" if name in old else "extra_key"
                 self.differ(inner, old.get(name), new.get(name), kind)
+                if self.findings.is_plotting:
+                    self.alone(place.below(name), old.get(name), new.get(name))
 
     def keyed(self, path: str, place: Place, old: list[Any], new: list[Any]) -> None:
         waiting: defaultdict[str, deque[int]] = defaultdict(deque)
@@ -163,9 +188,11 @@ class _Walk:
                 )
             else:
                 self.differ(f"{path}[{index}] (key: {key or 'none'})", item, None, "missing_item")
+                self.alone(place, item, None)
         for index in sorted(index for partners in waiting.values() for index in partners):
             key = self.key(new[index])
             self.differ(f"{path}[{index}] (key: {key or 'none'})", None, new[index], "extra_item")
+            self.alone(place, None, new[index])
 
     def key(self, item: dict[str, Any], *, exact: bool = False) -> str:
         """Empty if a field is absent. Only the exact form tells 1 from "1"."""

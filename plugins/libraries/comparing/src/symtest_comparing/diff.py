@@ -1,7 +1,6 @@
 """A true diff of two lists of lines, in bounded time."""
 
 import itertools
-import re
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,14 +17,6 @@ _CONTEXT = 3
 _HUNK_LINES = 200
 _DIFF_LINES = 2000
 _LINE_WIDTH = 300
-_OMISSION = re.compile(
-    r"""
-      ^\\\ [\d,]+\ more    # \ 12 more lines like these
-    | \[\.\.\.\]$          # the end of a long line [...]
-    | ^.\[column\          # -[column 301] the rest of a long line
-    """,
-    re.MULTILINE | re.VERBOSE,
-)
 
 
 class Edit(NamedTuple):
@@ -132,11 +123,6 @@ def describe(
     return found if complete else Evidence(partial=True).onto(found)
 
 
-def is_abridged(diff: str) -> bool:
-    """Whether a diff from this module leaves out some of what changed."""
-    return diff.count("\n") >= _DIFF_LINES // 2 or bool(_OMISSION.search(diff))
-
-
 def _differences(
     edits: Sequence[Edit], old: Held, new: Held, first_line: int
 ) -> Iterator[Difference]:
@@ -195,4 +181,4 @@ def _rows(sign: str, lines: Sequence[str], others: Sequence[str]) -> Iterator[st
         row = f"{sign}{_clip(line, others[index] if index < len(others) else None)}"
         yield row if row.endswith("\n") else f"{row}\n\\ No newline at end of file\n"
     if len(lines) > len(shown):
-        yield f"\\ {len(lines) - len(shown):,} more lines like these\n"
+        yield f"\\ {len(lines) - len(shown):,} more lines that differ\n"

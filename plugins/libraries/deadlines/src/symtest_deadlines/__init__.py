@@ -27,7 +27,7 @@ else:
         return Regex
 
 
-__all__ = ["Regex", "deadline"]
+__all__ = ["Regex", "deadline", "extend"]
 
 _TICK_SECONDS = 0.02
 _REPEAT_SECONDS = 0.5
@@ -41,6 +41,16 @@ _innermost: dict[Interruptible, _Block] = {}
 def deadline(context: Context, seconds: float | None, what: str) -> _Block:
     """For a `with` statement: raises Failed when time is up, and Cancelled when the run stops."""
     return _Block(context.session, seconds, what)
+
+
+def extend(seconds: float) -> None:
+    """Give every deadline that this thread is under so much more time."""
+    if block := _innermost.get(thread := this_thread()):
+        thread.due_at += seconds
+    while block:
+        block.due_at += seconds
+        block.outer_due_at += seconds
+        block = block.outer
 
 
 def inside_deadline() -> bool:

@@ -1,9 +1,18 @@
 """Formats a symtest result for reports, the same way for every reporter."""
 
 from ._causes import FOLDED_FROM, Cause, causes
-from ._diffs import replacements
+from ._diffs import is_abridged, replacements
 from ._evidence import Curve, ErrorStatistics, Evidence, FieldDifference, Map, MapAxis, Plot, Series
-from ._failures import Line, Style, difference_lines, explain, explain_text, failing_place, sides
+from ._failures import (
+    Line,
+    Style,
+    difference_lines,
+    explain,
+    explain_text,
+    failing_place,
+    listed,
+    sides,
+)
 from ._reports import report_path, strict, summary, write_report
 from ._rerun import RerunFlags, rerun_command
 from ._visible import inert, printable, visible
@@ -30,6 +39,8 @@ __all__ = [
     "explain_text",
     "failing_place",
     "inert",
+    "is_abridged",
+    "listed",
     "printable",
     "replacements",
     "report_path",

@@ -5,6 +5,12 @@ import re
 from collections.abc import Iterator
 
 _FILE_NAMES = r"(?m)^--- .*\n\+\+\+ .*\n(?=@@)"
+_MAY_BE_CUT = 1000
+_OMISSION = r"""(?mx)
+      ^\\\ [\d,]+\ more    # \ 12 more lines that differ
+    | \[\.\.\.\]$          # the end of a long line [...]
+    | ^.\[column\          # -[column 301] the rest of a long line
+"""
 
 
 def replacements(diff: str) -> Iterator[tuple[list[str], list[str]]]:
@@ -15,3 +21,8 @@ def replacements(diff: str) -> Iterator[tuple[list[str], list[str]]]:
             changed = list(run)
             old, new = ([line[1:] for line in changed if line[0] == mark] for mark in "-+")
             yield old, new
+
+
+def is_abridged(diff: str) -> bool:
+    """Whether a diff leaves out some of what changed."""
+    return diff.count("\n") >= _MAY_BE_CUT or bool(re.search(_OMISSION, diff))

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, TypedDict
 
-from symtest import Comparison
+from symtest import Comparison, Difference
 
 
 class ErrorStatistics(TypedDict, total=False):
@@ -134,3 +134,7 @@ class Evidence(NamedTuple):
     def full_statistics(self) -> ErrorStatistics | None:
         """Only if they cover all numbers, and not just those that differ."""
         return self.error_stats if "mean_abs_error" in (self.error_stats or {}) else None
+
+
+def is_of_numbers(difference: Difference) -> bool:
+    return all(isinstance(side, int | float) for side in (difference.expected, difference.actual))

@@ -1,11 +1,11 @@
 """A result as lines of text, each with a style that a reporter may colour."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from symtest import Comparison, Difference, Excerpt, Failure, Location, Result
 
-from ._evidence import Evidence
+from ._evidence import Evidence, is_of_numbers
 from ._visible import printable, visible
 from ._written import Written
 
@@ -81,16 +81,25 @@ def _failure(failure: Failure, comparison: Comparison | None) -> Iterator[Line]:
 def difference_lines(comparison: Comparison) -> Iterator[Line]:
     for line in comparison.summary.splitlines():
         yield Line(f"  {printable(line)}")
-    if comparison.diff:
-        yield from _diff(comparison.diff)
-    else:
-        for difference in comparison.differences[:_LISTED]:
-            (old, new), kind = sides(difference), difference.kind
-            label = "" if kind in ("content", "cell_mismatch", "value_mismatch") else f" ({kind})"
-            yield Line(printable(f"  {difference.position}: expected {old}, got {new}{label}"))
-        if (hidden := comparison.count - min(len(comparison.differences), _LISTED)) > 0:
-            yield Line(f"  ... and {hidden:,} more", "faint")
+    yield from _diff(comparison.diff)
+    differences, count = listed(comparison)
+    for difference in differences[:_LISTED]:
+        (old, new), kind = sides(difference), difference.kind
+        label = "" if kind in ("content", "cell_mismatch", "value_mismatch") else f" ({kind})"
+        yield Line(printable(f"  {difference.position}: expected {old}, got {new}{label}"))
+    if (hidden := count - len(differences[:_LISTED])) > 0:
+        yield Line(f"  ... and {hidden:,} more", "faint")
     yield from _tail("comparator output", Evidence.of(comparison).command_output or "")
+
+
+def listed(comparison: Comparison) -> tuple[Sequence[Difference], int]:
+    """The differences that no diff shows, and how many of those there are in all."""
+    if not comparison.diff:
+        return comparison.differences, comparison.count
+    if not (fields := Evidence.of(comparison).fields):
+        return (), 0
+    numbers = list(filter(is_of_numbers, comparison.differences))
+    return numbers, sum(field["mismatched"] for field in fields)
 
 
 def sides(difference: Difference) -> tuple[str, str]:

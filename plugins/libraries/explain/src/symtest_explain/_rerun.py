@@ -68,21 +68,29 @@ def rerun_command(case: Case, session: Session, *, stored: bool = False) -> str:
     flags = RerunFlags.of(case, session, stored=stored).words
     if own := _workspace(session):  # That of `merge` beats that of the archived run.
         flags = own + (flags[2:] if flags[:1] == own[:1] else flags)
-    return " ".join([*map(_quoted, words), *("".join(starmap(_spelt, word)) for word in flags)])
+    spelt = [*map(_quoted, words), *("".join(starmap(_spelt, word)) for word in flags)]
+    # An escaped variable is read in a subshell, which would stop only itself if it is not set.
+    needed = [
+        _spelt("variable", name) for word in flags for kind, name in word if kind == "escaped"
+    ]
+    return " ".join([":", *needed, "&&", *spelt] if needed else spelt)
 
 
 def _path(case: Case, session: Session) -> str:
-    """Relative wherever it lies in the current folder, so that it holds in another checkout."""
+    """Relative, so that it holds in another checkout, unless the user named a place outside."""
     path = case.source.removeprefix(f"{session.workspace}/")
-    if os.path.isabs(path) and not os.path.isabs(display(path)):
-        return os.path.relpath(path, session.workspace)
-    return path
+    if not os.path.isabs(path):
+        return path
+    if os.path.isabs(display(path)) and any(map(os.path.isabs, Flags.of(session).paths)):
+        return path
+    return os.path.relpath(path, session.workspace)
 
 
 def _workspace(session: Session) -> list[list[_Part]]:
-    if not Flags.of(session).workspace:
+    if not (written := Flags.of(session).workspace):
         return []
-    return [[("text", "-w")], [("text", _not_a_flag(display(session.workspace)))]]
+    path = display(session.workspace) if os.path.isabs(written) else os.path.normpath(written)
+    return [[("text", "-w")], [("text", _not_a_flag(path))]]
 
 
 def _name(case: Case, session: Session) -> str:

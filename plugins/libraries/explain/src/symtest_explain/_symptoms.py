@@ -2,14 +2,15 @@
 
 For each failure, the first of these that applies:
 
-1. The error that a failed command printed, unless the baseline expects that line.
-2. The words and lines that changed in a diff.
+1. The errors that a failed command printed, unless the baseline expects those lines.
+2. The words and lines that changed in a diff. One that is abridged is like no other.
 3. The fields whose numbers differ, and the other differences without their indexes.
 4. The failure's message.
 """
 
 from __future__ import annotations
 
+import math
 import os
 import re
 from collections.abc import Iterator
@@ -18,8 +19,8 @@ from typing import NamedTuple
 
 from symtest import Comparison, Excerpt, Failure, Result
 
-from ._diffs import replacements
-from ._evidence import Evidence
+from ._diffs import is_abridged, replacements
+from ._evidence import Evidence, is_of_numbers
 
 _COMPLAINT = re.compile(
     r"(?i)error|fatal|panic|exception|abort|fail|cannot|can't|denied|refused|invalid|unknown"
@@ -56,28 +57,28 @@ def symptoms(result: Result) -> Iterator[Symptom]:
 
 
 def _of_failure(failure: Failure, comparison: Comparison, output: Excerpt | None) -> list[Symptom]:
-    edits = list(replacements(failure.diff or comparison.diff))
+    edits = list(replacements(diff := failure.diff or comparison.diff))
     words = output.command.split() if output else []
     program = f"{os.path.basename(words[0])}: " if words else ""
-    if output and output.exit_code and (said := _complaint(output)):
-        added = [line for _, new in edits for line in new]
-        is_news = any(said in _COLOUR.sub("", line) for line in added)
-        if is_news or (not added and (edits or comparison.identical)):
+    if output and output.exit_code and (said := _complaints(output)):
+        added = {_COLOUR.sub("", line).strip() for _, new in edits for line in new}
+        if not added.isdisjoint(said) or (not added and (edits or comparison.identical)):
             start = f"exit code {output.exit_code}: "
-            return [Symptom(start + _general(said, words), start + said)]
+            return [Symptom(start + _general(line, words), start + line) for line in said]
+    if is_abridged(diff) or Evidence.of(comparison).partial:
+        return [Symptom(f"{failure.location}: {diff}", failure.message)]
     found = [*_of_edits(edits, program), *_of_comparison(comparison, program, bool(edits))]
     message = program + failure.message
     return found or [Symptom(_without_paths(message, words), message)]
 
 
-def _complaint(output: Excerpt) -> str:
-    """The last line that sounds like an error; else the last on stderr."""
+def _complaints(output: Excerpt) -> list[str]:
+    """The lines that sound like errors; else the last on stderr."""
     out, err = (
         list(filter(None, map(str.strip, _COLOUR.sub("", text).splitlines())))
         for text in (output.stdout, output.stderr)
     )
-    lines = (line for line in reversed(out + err) if _COMPLAINT.search(line))
-    return next(lines, err[-1] if err else "")
+    return list(filter(_COMPLAINT.search, out + err)) or err[-1:]
 
 
 def _without_paths(text: str, words: list[str]) -> str:
@@ -142,10 +143,18 @@ def _changed_words(old: str, new: str) -> Iterator[tuple[str, str, str]]:
 def _of_comparison(comparison: Comparison, program: str, has_diff: bool) -> Iterator[Symptom]:
     fields = Evidence.of(comparison).fields or ()
     for field in fields:
-        text = f"{program}values differ in {field['name'] or 'the numbers'}"
+        verb = "differ" if math.isfinite(float(field["error"])) else "are not finite"
+        text = f"{program}values {verb} in {field['name'] or 'the numbers'}"
         yield Symptom(text, text)
-    for position, expected, actual, kind in () if has_diff else comparison.differences:
-        if fields and all(isinstance(side, int | float) for side in (expected, actual)):
+    # A norm that is exceeded counts as one difference.
+    if has_diff or comparison.count == sum(field["mismatched"] or 1 for field in fields):
+        return
+    if fields:
+        yield Symptom(text := "more than the values differs", text)
+    for difference in comparison.differences:
+        position, expected, actual, kind = difference
+        if fields and is_of_numbers(difference):
+            yield Symptom(text := kind.replace("_", " "), text)
             continue
         place = re.sub(r"(?<=\[)\d+|(?<=row )\d+|(?<=line )\d+", "N", position)
         change = kind.replace("_", " ")

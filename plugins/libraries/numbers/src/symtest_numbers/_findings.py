@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from symtest import Comparison, Context, SymtestError
@@ -12,7 +13,7 @@ from symtest import Comparison, Context, SymtestError
 from ._passes import Pass, in_passes
 from ._policy import Policy
 from ._rules import EXACT, FieldOptions, NumberOptions, Rules
-from ._spelling import pair_numbers
+from ._spelling import is_number, pair_numbers
 
 if TYPE_CHECKING:
     from .tally import Tally, Where
@@ -100,6 +101,18 @@ class Findings:
         self._flush()
         return "tally" in vars(self) and bool(self.tally.total)
 
+    @property
+    def is_plotting(self) -> bool:
+        return self._pass.has_tally and bool(self._pass.tally.plots)
+
+    def unpaired(self, old: str, new: str, field: FieldName) -> None:
+        """Texts whose numbers could not be paired. A plot still shows them, word by word."""
+        if self.is_plotting:
+            for pair in zip_longest(old.split(), new.split(), fillvalue=""):
+                if any(map(is_number, pair)):
+                    left, right = (word if is_number(word) else "nan" for word in pair)
+                    self.numbers("", left, right, field)
+
     def differ(self, position: str, expected: Any, actual: Any, kind: str) -> None:
         if self.tally.room:
             self._flush()  # Keeps the list in the order of the document.
@@ -123,6 +136,7 @@ class Findings:
                 self.numbers(position, *pair, field)
         elif old != new:
             self.differ(position, old, new, kind)
+            self.unpaired(old, new, field)
 
     def counted_as(self, field: FieldName) -> FieldName:
         if field in self._rules:

@@ -19,7 +19,7 @@ _MOST_CELLS = 160
 
 def axis_name(grid: Grid, axis: int) -> str:
     if len(grid.axes) == len(grid.shape):
-        return grid.axes[axis]
+        return f"{grid.axes[axis]} index"
     return "index" if len(grid.shape) == 1 else f"axis {axis}"
 
 

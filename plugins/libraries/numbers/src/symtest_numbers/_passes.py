@@ -9,6 +9,7 @@
 from __future__ import annotations
 
 import contextlib
+import time
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, TypeVar
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from .tally import Tally
 
 _T = TypeVar("_T")
+_PLOTTING_FACTOR = 10
+"""Plots may take so many times as long as the thorough pass."""
 Stage = Literal["only", "survey", "quick", "thorough"]
 
 
@@ -72,8 +75,13 @@ def in_passes(read: Callable[[Pass], _T], context: Context, *, analyse: bool, su
             if not (wants_plots and quick.has_tally and quick.tally.otherwise):
                 return found
         del context.warnings[warned:]
+    started = time.monotonic()
     found = read(last := Pass("thorough", analyse=analyse, measures=measures))
-    if wants_plots and last.has_tally and last.tally.start_plots():
+    if wants_plots and last.has_tally and last.tally.start_plots(context.session):
+        from symtest_deadlines import extend
+
+        # Asking for a report must not turn a failure into a timeout.
+        extend(_PLOTTING_FACTOR * (time.monotonic() - started) + 1)
         del context.warnings[warned:]
         return read(last)
     return found

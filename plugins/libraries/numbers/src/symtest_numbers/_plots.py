@@ -8,7 +8,8 @@ from itertools import islice
 
 import numpy as np
 
-from symtest_explain import Evidence
+from symtest import Session
+from symtest_explain import Evidence, Plot
 
 from ._accounts import Account
 from ._drawing import Drawing, Pairs, Subject
@@ -16,6 +17,21 @@ from ._places import Along, Grid, Where
 from ._summary import field_line
 
 MOST_PLOTS = 50
+_MOST_COLUMNS = 16
+_ALL_PLOTS_UNTIL = 200_000
+_WORST_PLOT_UNTIL = 1_000_000
+"""Points and cells that a run has drawn. Results stay in memory, and go into its archive."""
+
+
+class _Drawn:
+    size = 0
+
+    @property
+    def room(self) -> int:
+        """How many plots the next comparison gets."""
+        if self.size < _ALL_PLOTS_UNTIL:
+            return MOST_PLOTS
+        return 1 if self.size < _WORST_PLOT_UNTIL else 0
 
 
 def subjects(
@@ -32,7 +48,10 @@ def subjects(
     failed = (account for account in accounts.values() if account.worst)
     for account in sorted(failed, key=lambda each: each.severity, reverse=True):
         assert account.worst
-        subject = Subject(field_line(account, True, names_places), account.worst.indexes)
+        caption = field_line(account, True, names_places)
+        if account.is_negated:
+            caption += "; the result is drawn negated"
+        subject = Subject(caption, account.worst.indexes)
         found.setdefault(parents.get(account.name, account.name), subject)
     for name, count in otherwise.items():
         found.setdefault(name, Subject(f"{name}: {count:,} with no number on one side"))
@@ -40,11 +59,14 @@ def subjects(
 
 
 class Plots:
-    def __init__(self, wanted: Mapping[str, Subject]) -> None:
-        worst = islice(wanted.items(), MOST_PLOTS)
+    def __init__(self, wanted: Mapping[str, Subject], session: Session) -> None:
+        self._drawn = session.shared(_Drawn, _Drawn)
+        self._room = self._drawn.room
+        worst = islice(wanted.items(), self._room)
         self._drawings = {name: Drawing(name, subject) for name, subject in worst}
         self._first_column: Drawing | None = None
         self._counted: Counter[str] = Counter()
+        self._is_table: dict[str, bool] = {}
 
     def wants(self, field: str, where: Where | None = None) -> bool:
         return field in self._drawings or _leads(where)
@@ -53,9 +75,17 @@ class Plots:
         """Pairs that have no place on an axis follow the earlier ones of their field."""
         if isinstance(where, Grid | Along):
             return where
-        first = self._counted[field] + 1
+        first = self._counted[field]
         self._counted[field] += count
-        return Along(where, "value", np.arange(first, first + count))
+        return Along(where, "index", np.arange(first, first + count))
+
+    def in_lines(self, where: Where, field: str, first: int, lines: Sequence[int]) -> Where:
+        """A text of short lines is drawn as a table. Each pair's line counts from `first`."""
+        at = first + np.array(lines)
+        columns = np.arange(len(at)) - np.searchsorted(at, at)
+        if not self._is_table.setdefault(field, columns.max() < _MOST_COLUMNS):
+            return where
+        return Along(where, "line", at, np.minimum(columns, _MOST_COLUMNS))
 
     def add(self, field: str, pairs: Pairs, where: Where) -> None:
         drawing = self._drawings.get(field)
@@ -72,13 +102,20 @@ class Plots:
 
     def onto(self, evidence: Evidence, worst_first: Sequence[str]) -> Evidence:
         leader = self._first_column.leader if self._first_column else None
-        drawings = filter(None, map(self._drawings.get, worst_first[:MOST_PLOTS]))
+        drawings = filter(None, map(self._drawings.get, worst_first[: self._room]))
         with np.errstate(all="ignore"):
             plots = [drawing.plot(leader) for drawing in drawings]
+        self._drawn.size += sum(map(_size, plots))
         return evidence._replace(
             plots=[plot for plot in plots if plot["map"] or plot["curves"]],
-            unplotted=len(worst_first[MOST_PLOTS:]) or None,
+            unplotted=len(worst_first[self._room :]) or None,
         )
+
+
+def _size(plot: Plot) -> int:
+    cells = sum(map(len, plot["map"]["cells"])) if plot["map"] else 0
+    # A point holds six numbers.
+    return cells // 6 + sum(len(curve["at"]) for curve in plot["curves"])
 
 
 def _leads(where: Where | None) -> bool:

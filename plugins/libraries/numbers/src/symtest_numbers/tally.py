@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from symtest import Comparison, Context, Difference
+from symtest import Comparison, Context, Difference, Session
 from symtest_explain import ErrorStatistics, Evidence, Series
 from symtest_flags import Settings
 
@@ -30,7 +30,7 @@ from ._errors import (
 )
 from ._hints import hints
 from ._passes import Mismatch, Pass
-from ._places import Along as Along
+from ._places import Along
 from ._places import Grid as Grid
 from ._places import Where as Where
 from ._places import picked as picked
@@ -179,7 +179,7 @@ class Tally:
             else:
                 self.differ(where(index) if self.room else "", old[index], new[index], kind)
         left, right = np.array(pairs, "O").reshape(-1, 2).T
-        self.add(left, right, rule, lambda n: where(rest[n]), kind=kind, label=label)
+        self.add(left, right, rule, picked(where, np.array(rest, int)), kind=kind, label=label)
 
     def _add_block(self, block: Block) -> None:
         known = self.measures.get(block.label)
@@ -316,10 +316,10 @@ class Tally:
         if other.plots:
             self.plots = other.plots.after(self.plots)
 
-    def start_plots(self) -> bool:
+    def start_plots(self, session: Session) -> bool:
         """Whether there is anything to draw. If so, the caller gives every number once more."""
         if wanted := self._subjects():
-            self.plots = Plots(wanted)
+            self.plots = Plots(wanted, session)
         return bool(wanted)
 
     def _subjects(self) -> dict[str, Subject]:

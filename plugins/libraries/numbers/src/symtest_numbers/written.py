@@ -47,13 +47,13 @@ def add_written(
         return
     whole, whole_rule, whole_label = both_whole(old, new), rules.whole, label
     unequal = whole & np.fromiter(map(ne, old, new), bool, len(old))
-    real = ~whole if is_mixed else ~unequal
+    real = ~whole if is_mixed or tally.plots else ~unequal
     if is_mixed:
         whole_label = f"{label} (whole numbers)".lstrip()
         tally.parents[whole_label] = label
         whole_rule = whole_rule._replace(scale_tol=0.0, ulps=0, norm=None, sign_is_free=False)
     # Equal labels matter only to the counts of a report, and to a data filter's.
-    if not (is_mixed and (tally.reports or whole_rule.data_filter)):
+    if not (tally.plots or (is_mixed and (tally.reports or whole_rule.data_filter))):
         whole = unequal
 
     def add(chosen: Array, rule: Rule, name: str) -> None:

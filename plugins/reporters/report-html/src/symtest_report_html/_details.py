@@ -19,7 +19,7 @@ from symtest import (
     Status,
     StepResult,
 )
-from symtest_explain import Evidence, rerun_command, sides
+from symtest_explain import Evidence, listed, rerun_command, sides
 
 from ._colours import coloured
 from ._diff import diff_table
@@ -134,16 +134,17 @@ def _comparison(comparison: Comparison, gallery: Gallery) -> Iterator[Markup]:
     yield from gallery.plots(evidence)
     if comparison.diff:
         yield from diff_table(comparison.diff)
-    elif comparison.differences:
+    differences, count = listed(comparison)
+    if differences:
         heading = tag(
             "tr", [tag("th", name) for name in ("position", "baseline", "result", "kind")]
         )
         rows = [
             tag("tr", [tag("td", cell) for cell in (each.position, *sides(each), each.kind)])
-            for each in comparison.differences
+            for each in differences
         ]
         yield tag("div.listed", tag("table", heading, rows), tabindex=0)
-        yield more(comparison.count - len(rows), "differences")
+        yield more(count - len(rows), "differences")
     if evidence.command_output:
         yield _block("stdout", evidence.command_output)
 

@@ -39,7 +39,7 @@ class Gallery:
             self.size, shown = self.size + len(frame), shown + 1
             yield frame
         yield more(len(plots) - shown, "plots, which a report of fewer tests would have room for")
-        yield more(evidence.unplotted or 0, "fields that differ less, and are not plotted")
+        yield more(evidence.unplotted or 0, "fields that differ, and are not plotted")
 
 
 def _frame(plot: Plot, *, is_open: bool) -> Markup:

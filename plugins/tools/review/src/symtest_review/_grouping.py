@@ -8,8 +8,7 @@ from os.path import commonprefix
 
 from symtest import Outcome
 from symtest_baselines import digest
-from symtest_comparing.diff import is_abridged
-from symtest_explain import Evidence, replacements
+from symtest_explain import Evidence, is_abridged, replacements
 
 from ._changes import Change
 

@@ -89,7 +89,8 @@ function readPoint(curve, points, index) {
     const value = isExact ? `= ${curve.x[index]}` : `≈ ${short(curve.x[index], 6)}`;
     place += ` (${curve.x_name} ${value})`;
   }
-  const parts = [`baseline ${expected}`, `result ${actual}`];
+  const said = (value) => (Number.isNaN(value) ? "NaN or none" : value);
+  const parts = [`baseline ${said(expected)}`, `result ${said(actual)}`];
   if (Number.isFinite(error)) parts.push(`error ${short(error)}`);
   if (Number.isFinite(error) && allowed > 0) parts.push(`tolerance ${short(allowed)}`);
   return `${place}: ${parts.join(", ")}${differs ? "; differs" : ""}`;
