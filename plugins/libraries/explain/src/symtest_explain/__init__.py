@@ -1,6 +1,6 @@
 """Formats a symtest result for reports, the same way for every reporter."""
 
-from ._causes import FOLDED_FROM, Cause, causes
+from ._causes import FOLDED_FROM, Cause, causes, causes_of
 from ._diffs import is_abridged, replacements
 from ._evidence import Curve, ErrorStatistics, Evidence, FieldDifference, Map, MapAxis, Plot, Series
 from ._failures import (
@@ -34,6 +34,7 @@ __all__ = [
     "Style",
     "Written",
     "causes",
+    "causes_of",
     "difference_lines",
     "explain",
     "explain_text",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from symtest import Result
+from symtest import Report, Result, Session
 
 from ._visible import printable
 
@@ -20,6 +20,15 @@ class Cause(NamedTuple):
     """The same in every run."""
     title: str
     results: Sequence[Result]
+
+
+def causes_of(report: Report, session: Session) -> list[Cause]:
+    """The largest first. They are found once, however many reporters ask."""
+    known, found = session.facts.get(Cause, (None, []))
+    if known is not report:
+        found = sorted(causes(report.results), key=lambda cause: -len(cause.results))
+        session.facts[Cause] = report, found
+    return list(found)
 
 
 def causes(results: Iterable[Result]) -> list[Cause]:

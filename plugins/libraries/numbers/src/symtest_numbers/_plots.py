@@ -36,6 +36,7 @@ class _Drawn:
 
 def subjects(
     accounts: Mapping[str, Account],
+    failed: Sequence[Account],
     otherwise: Mapping[str, int],
     parents: Mapping[str, str],
     names_places: bool,
@@ -45,8 +46,7 @@ def subjects(
     sizes: Counter[str] = Counter()
     for name, account in accounts.items():
         sizes[parents.get(name, name)] += account.numbers
-    failed = (account for account in accounts.values() if account.worst)
-    for account in sorted(failed, key=lambda each: each.severity, reverse=True):
+    for account in failed:
         assert account.worst
         caption = field_line(account, True, names_places)
         if account.is_negated:

@@ -324,7 +324,7 @@ class Tally:
 
     def _subjects(self) -> dict[str, Subject]:
         names_places = not self.positions_name_fields
-        return subjects(self._accounts, self.otherwise, self.parents, names_places)
+        return subjects(self._accounts, self._failed(), self.otherwise, self.parents, names_places)
 
     def passes_over(self, label: str, where: Where | None = None) -> bool:
         """Whether the caller may leave this field out, since it gets no plot."""

@@ -9,7 +9,7 @@ from symtest import Report, Result, Session, Status
 from symtest_explain import (
     FOLDED_FROM,
     Cause,
-    causes,
+    causes_of,
     explain,
     failing_place,
     inert,
@@ -57,7 +57,7 @@ def _earlier_failures(result: Result) -> list[str]:
 
 def closing(report: Report, session: Session, *, stored: bool = False) -> Iterator[Row]:
     flags = Flags.of(session)
-    large = [] if flags.verbose else causes(report.results)
+    large = [] if flags.verbose else causes_of(report, session)
     folded = {
         id(each): cause
         for cause in large

@@ -11,12 +11,12 @@ class Annotations(Reporter):
     def finish(self, session: Session, report: Report) -> None:
         if session.environment.get("GITHUB_ACTIONS") != "true":
             return
-        from symtest_explain import causes
+        from symtest_explain import causes_of
 
         from ._annotations import annotate
         from ._summary import append_summary
 
-        found = sorted(causes(report.results), key=lambda cause: -len(cause.results))
+        found = causes_of(report, session)
         annotate(report, found, session)
         if path := session.environment.get("GITHUB_STEP_SUMMARY"):
             append_summary(path, report, found, session)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from symtest import Report, Result, Session, Status
-from symtest_explain import Cause, causes
+from symtest_explain import Cause, causes_of
 
 
 class Entry(NamedTuple):
@@ -26,7 +26,7 @@ class Entry(NamedTuple):
 
 def entries(report: Report, session: Session) -> list[Entry]:
     """Failures come first, by cause; then flaky tests; then the rest."""
-    found = sorted(causes(report.results), key=lambda cause: -len(cause.results))
+    found = causes_of(report, session)
     ordered = [(result, cause) for cause in found for result in cause.results]
     others = sorted(
         (result for result in report.results if not result.status.fails_run),
