@@ -142,3 +142,8 @@ def test_a_command_that_cannot_start_on_a_terminal_says_why(context):
     (script := context.folder / "script").write_text("not executable")
     with pytest.raises(Failed, match="Permission denied"):
         start(context, Launch([str(script)], terminal=(80, 24)))
+
+
+def test_a_background_command_has_its_log_before_it_prints(context):
+    start(context, Launch(["sleep", "60"], one_stream=True), log := context.new_path())
+    assert log.read_bytes() == b""

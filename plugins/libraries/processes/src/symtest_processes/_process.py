@@ -369,6 +369,10 @@ def start(
     `on_output` is called from another thread; if it raises OSError, the command is ended and `wait`
     fails. Raises Failed if the command cannot start.
     """
+    # The keeper opens a file at the first output, and a caller may read it before that.
+    for path in (stdout,) if launch.one_stream else (stdout, stderr):
+        if path is not NOTHING and path.parent.is_dir():
+            path.touch()
     process = Process(context, launch, stdout, stderr, background=True)
     process._follow_once_started(on_output, _START_SECONDS)
     return process
