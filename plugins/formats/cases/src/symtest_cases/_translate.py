@@ -27,7 +27,8 @@ from symtest_explain import Written
 from symtest_flags import Overrides
 from symtest_settings import Plan
 from symtest_settings.values import needs, number, switch
-from symtest_steps import File, Outputs, Text, shell_operator_warning
+from symtest_steps import File, Input, Outputs, Text, shell_operator_warning
+from symtest_steps.lines import shape_of
 from symtest_steps.shell import Shell
 
 from . import _calls
@@ -246,7 +247,9 @@ class Translator:
             raise SymtestError(str(error), place) from None
         if isinstance(action, Shell):
             return _calls.shell(args[0], place, timeout, stdin)
-        if how.get("stdin") is not None:
+        if stdin is not None and shape_of(action, args).reads:
+            call = replace(call, request=Input(stdin, stdin_end=""))
+        elif how.get("stdin") is not None:
             raise SymtestError(f"the action {name!r} takes no 'stdin'", how.at("stdin"))
         baselines = list(action.baselines(call))
         if plan.isolate and name != "compare":  # It would look in the fresh folder.

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from symtest import Action, Call, Finished, Session, Skipped, Spelling, SymtestError, unknown
+from symtest_steps import File, Input
 from symtest_steps.lines import shape_of
 
 from . import _checks, _files, _jobs, _programs
@@ -102,9 +103,9 @@ def _with_one_rest(order: Order, count: int) -> tuple[str, ...]:
 def _perform(script: Script, order: Order) -> None:
     context = script.context
     action = action_for(order, script.vocabulary, context.session)
-    verbatim_after, _, exits = shape_of(action, order.args)
+    verbatim_after, _, exits, reads, _ = shape_of(action, order.args)
     args = order.args if verbatim_after is None else _with_one_rest(order, verbatim_after)
-    if script.stdin or script.typing:
+    if script.typing or (script.stdin and not reads):
         raise SymtestError(f"{order.name} takes no input from the line above; use exec")
     if context.cwd:
         # An action's baselines start from $WORK, but in a script all paths follow `cd`.
@@ -118,7 +119,9 @@ def _perform(script: Script, order: Order) -> None:
         tuple(map(_NO_VARIABLES.mark, args)),
         check=action.check,
         timeout=script.timeout,
+        request=Input(File(str(script.stdin))) if script.stdin else None,
     )
+    script.stdin = None
     action.validate(call, context.session)
     known, script.has_called_an_action = len(context.outputs), True
     context.perform(call)

@@ -35,7 +35,7 @@ def _exec(draft: Draft, rest: str) -> None:
 
 def _stdin(draft: Draft, rest: str) -> None:
     draft.require_above("command", "the command that it feeds")
-    draft.amend("command", stdin=draft.operand(rest))
+    draft.feed(draft.operand(rest))
 
 
 def _http(draft: Draft, rest: str) -> None:

@@ -114,8 +114,16 @@ class Draft:
         return None if index is None else self._calls[index].request
 
     def amend(self, kind: Kind, **changes: Any) -> None:
-        if (index := self._latest[kind]) is not None and (request := self.request(kind)):
+        index, request = self._latest[kind], self.request(kind)
+        if index is not None and request and not isinstance(request, steps.Input):
             self._calls[index] = replace(self._calls[index], request=request._replace(**changes))
+
+    def feed(self, stdin: File | Text) -> None:
+        """Give the latest command its input, or the plugin's action that stands for one."""
+        if self.request("command"):
+            self.amend("command", stdin=stdin)
+        elif (index := self._latest["command"]) is not None:
+            self._calls[index] = replace(self._calls[index], request=steps.Input(stdin))
 
     def note_exit_code_checked(self) -> None:
         if (index := self._latest["command"]) is not None:

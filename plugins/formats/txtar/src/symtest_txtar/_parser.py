@@ -53,9 +53,10 @@ def _plugin(draft: Draft, word: str, rest: str) -> None:
         # As a command it takes `stdin`, and keeps its streams in the order of writing.
         _action_lines.command(draft, (rest,), lookup=InShell())
         return
-    verbatim_after, prints, exits = shape_of(action, rest.split())
+    verbatim_after, prints, exits, reads, defines = shape_of(action, rest.split())
     if prints:
-        draft.begin("command", amendable=False)
+        draft.begin("command", amendable=reads)
+    draft.captured.update(defines)  # Even if this line is invalid, those that use them are not.
     args = words.split(rest) if verbatim_after is None else rest.split(None, verbatim_after)
     if word == "compare" and args[1:]:
         args[1] = draft.chosen(args[1])

@@ -61,6 +61,11 @@ def framed_link(connection: socket.socket) -> Link:
 
 
 def interface_link(name: str) -> Link:
+    if not hasattr(socket, "AF_PACKET"):
+        raise SymtestError(
+            f"interface {name} needs packet sockets (AF_PACKET), which only Linux has;"
+            " use 'path' with a Unix socket"
+        )
     try:
         index = socket.if_nametoindex(name)
         # With protocol 0 it hears nothing until it is bound to the one interface.

@@ -5,14 +5,17 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import time
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from symtest import Context, Fixture, Resource, SymtestError
 from symtest_documents import cache_folder, duration, locked
 
 from ._links import Link, connect_unix, framed_link, interface_link
-from ._port import Port, Ports
+from ._neighbors import check_neighbors
+from ._port import Port
+from ._ports import Ports
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,11 +27,13 @@ class PacketSocket(Fixture):
     interface: tuple[str, ...] = ()
     timeout: str = "10s"
     """How long a socket may take to appear."""
+    neighbors: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if bool(self.path) == bool(self.interface):
             raise SymtestError("give either 'path' or 'interface'")
         duration(self.timeout)
+        check_neighbors(self.neighbors, len(self.path or self.interface))
 
     def start(self, name: str, context: Context) -> Resource:
         return _Wires(name, self)
@@ -46,7 +51,10 @@ class _Wires(Resource):
         context.resources[self.name] = connected = Ports()
         connected.name, connected.ports = self.name, []
         for index, address in enumerate(self.settings.path or self.settings.interface):
-            port = Port(f"{self.name}:{index}", cancelled=context.session.cancelled)
+            neighbors = self.settings.neighbors.get(index, ())
+            port = Port(
+                f"{self.name}:{index}", None, context.session.cancelled, neighbors=neighbors
+            )
             port.attach(
                 self._connect(context.folder / address, context)
                 if self.settings.path
@@ -54,6 +62,7 @@ class _Wires(Resource):
             )
             context.defer(port.close)
             connected.ports.append(port)
+        connected.enter(context)
 
     def _connect(self, path: Path, context: Context) -> Link:
         deadline = time.monotonic() + duration(self.settings.timeout)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from symtest import (
     Fixture,
@@ -30,6 +30,13 @@ BRACED = Spelling(r"\$\{([^{}]*)\}")
 """How the project file spells a variable. No other dollar is special there."""
 
 
+@runtime_checkable
+class Dependent(Protocol):
+    """A fixture's class may offer this, if its options name other fixtures without `${...}`."""
+
+    def fixtures_needed(self, config: Mapping[str, Any]) -> Iterable[str]: ...
+
+
 @dataclass(frozen=True)
 class Project:
     """In its file only `${...}` expands: `root`, a section's `vars`, `--var` and `FIXTURE.KEY`."""
@@ -40,6 +47,8 @@ class Project:
     offers: Mapping[str, tuple[str, ...] | None] = field(default_factory=dict)
     """For each fixture, its keys; None if only a run can tell."""
     specs: Mapping[str, FixtureSpec] = field(default_factory=dict)
+    needs: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each fixture, those that must start before it."""
 
     def expand(
         self,
@@ -89,9 +98,8 @@ class Project:
                     spec.location,
                 )
             if name not in chosen:
-                for reference in BRACED.names(" ".join(texts_with_dollars(spec.config))):
-                    if "." in reference and (needed := reference.partition(".")[0]) in self.specs:
-                        add(needed, (*users, name))
+                for needed in self.needs[name]:
+                    add(needed, (*users, name))
                 chosen[name] = spec
 
         for name in names:
@@ -150,9 +158,23 @@ def _project(root: Path, document: Table, session: Session) -> Project:
             raise SymtestError(str(error), settings.at("type")) from None
     offers = {name: plugin.offers for name, plugin in types.items()}
     project = Project(root, document, _constants(root, document, session), offers)
-    return replace(
-        project, specs={name: _spec(name, declared, types[name], project) for name in declared}
-    )
+    specs = {name: _spec(name, declared, types[name], project) for name in declared}
+    needs = {name: _needs(specs[name], types[name], specs) for name in declared}
+    return replace(project, specs=specs, needs=needs)
+
+
+def _needs(spec: FixtureSpec, plugin: object, declared: Collection[str]) -> tuple[str, ...]:
+    references = BRACED.names(" ".join(texts_with_dollars(spec.config)))
+    owners = (reference.partition(".")[0] for reference in references if "." in reference)
+    needs = [name for name in owners if name in declared]
+    try:
+        for name in plugin.fixtures_needed(spec.config) if isinstance(plugin, Dependent) else ():
+            if name not in declared:
+                raise SymtestError(unknown("fixture", name, declared))
+            needs.append(name)
+    except SymtestError as error:
+        raise SymtestError(f"fixture {spec.name!r}: {error}", spec.location) from None
+    return tuple(needs)
 
 
 def _spec(name: str, declared: Table, plugin: type[Fixture], project: Project) -> FixtureSpec:

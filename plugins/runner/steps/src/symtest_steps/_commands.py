@@ -64,6 +64,14 @@ class Transcript(Protocol):
     def open(self, invocation: Invocation, context: Context) -> Recording: ...
 
 
+class Input(NamedTuple):
+    """The request of a plugin's action that is given a `stdin`."""
+
+    stdin: File | Text
+    stdin_end: str = "\n"
+    """What follows a text."""
+
+
 class Command(NamedTuple):
     stdin: File | Text | None = None
     one_stream: bool = False

@@ -7,7 +7,7 @@ from symtest_baselines import propose, propose_entry
 from symtest_comparing import Chain, Request, TreeComparator
 
 from ._checks import Check
-from ._commands import Command
+from ._commands import Command, Input
 from ._subjects import File
 from .sides import SPACE, Side
 
@@ -54,7 +54,7 @@ def _updated_pattern(check: Check, baseline: Path, actual: Side, context: Contex
 
 
 def _is_an_input(name: str, context: Context) -> bool:
-    commands = (call for call in context.case.calls() if isinstance(call.request, Command))
+    commands = (call for call in context.case.calls() if isinstance(call.request, Command | Input))
     return any(name in call.args or call.request.stdin == File(name) for call in commands)
 
 

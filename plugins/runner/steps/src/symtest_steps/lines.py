@@ -13,6 +13,10 @@ class Shape(NamedTuple):
     prints: bool
     exits: bool
     """What it prints comes with an exit code."""
+    reads: bool = False
+    """It takes a `stdin`, which `symtest_steps.running.input_of` gives it."""
+    defines: tuple[str, ...] = ()
+    """The variables that it sets for later lines."""
 
 
 @runtime_checkable

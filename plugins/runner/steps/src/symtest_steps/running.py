@@ -9,7 +9,7 @@ from symtest_documents import display
 from symtest_flags import Settings
 from symtest_processes import Launch, Process, cannot_start, run
 
-from ._commands import NOT_FOUND, Command, Dialogue, Invocation, Recording
+from ._commands import NOT_FOUND, Command, Dialogue, Input, Invocation, Recording
 from ._subjects import Text
 from .shell import InShell, mind_the_shells_failure
 
@@ -73,7 +73,12 @@ def environment_of(context: Context) -> dict[str, str]:
     }
 
 
-def _input(command: Command, context: Context) -> Path:
+def input_of(call: Call, context: Context) -> Path | None:
+    """For an action whose line `reads`."""
+    return _input(call.request, context) if isinstance(call.request, Input) else None
+
+
+def _input(command: Command | Input, context: Context) -> Path:
     if (given := command.stdin) is None:
         return NOTHING
     if isinstance(given, Text):
