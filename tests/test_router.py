@@ -13,6 +13,7 @@ EXAMPLE = ROOT / "examples/router"
 
 # These tests share the fixtures of the qemu package's tests, and so their one guest.
 QEMU_FIXTURES = runpy.run_path(str(ROOT / "plugins/fixtures/qemu/tests/conftest.py"))
+built = QEMU_FIXTURES["built"]
 guest = QEMU_FIXTURES["guest"]
 vm_project = QEMU_FIXTURES["vm_project"]
 
@@ -92,3 +93,38 @@ def test_cases_and_btests_use_the_same_actions(router):
         """,
     )
     assert "2 passed" in router.symtest("run", "test_cases.yaml", "b.btest").stdout
+
+
+def test_a_drop_test_cannot_pass_on_silence_that_means_nothing(router):
+    to = 'packet send router:0 IP(dst="198.51.100.2")'
+    answer = f'{to}/UDP(sport=53)/DNS(qr=1, an=[DNSRR(rrname="a.lan", ttl=60, rdata="10.0.0.5")])'
+    scripts = {
+        "halted": [
+            'vm router exec sh -c "(sleep 0.2; halt -f) >/dev/null 2>&1 &"',
+            "exec sleep 3",
+            f"{to}/UDP()",
+            "packet none router:1 for 100ms",
+            "vm router restore booted",
+        ],
+        "nested": [answer, 'packet none router:1 DNS(an=[DNSRR(rdata="10.0.0.5")]) for 30s'],
+        "payload": [
+            f'{to}/UDP(sport=53, dport=53)/"this is my top secret text"',
+            'packet none router:1 "this is my top secret text" for 30s',
+        ],
+        "waiting": [
+            'packet send router:0 IP(dst="198.51.100.9")/UDP(sport=4000, dport=7)',
+            "packet expect router:1 ARP() within 30s",
+            'packet none router:1 IP(dst="198.51.100.9") for 100ms',
+        ],
+        "other": [answer, 'packet none router:1 DNS(an=[DNSRR(rdata="10.0.0.6")]) for 1s'],
+    }
+    for name, lines in scripts.items():
+        router.write(f"drops/{name}.txtar", "\n".join(["fixtures router", *lines, ""]))
+    verdicts = router.verdicts("drops", "-j2", exits=1)
+    said = {Path(name).stem: verdict["message"] for name, verdict in verdicts.items()}
+    assert "router no longer answers" in said["halted"]
+    assert "unwanted frame" in said["nested"] and "unwanted frame" in said["payload"]
+    assert "asked for the neighbour 198.51.100.9" in said["waiting"]
+    assert [name for name, each in verdicts.items() if each["status"] == "passed"] == [
+        "drops/other.txtar"
+    ]

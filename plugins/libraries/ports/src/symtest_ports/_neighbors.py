@@ -35,6 +35,11 @@ class _Message(NamedTuple):
     vlan_tags: bytes
 
 
+class _Question(NamedTuple):
+    asked_at: float
+    asker_mac: bytes
+
+
 def neighbor_mac(address: str) -> str:
     """The MAC that a neighbour answers with: `02:04` or `02:06`, and its last four bytes."""
     return _mac_of(ipaddress.ip_address(address).packed).hex(":")
@@ -59,7 +64,7 @@ class Neighbors:
 
     def __init__(self, addresses: Iterable[str]) -> None:
         self._own = {ipaddress.ip_address(address.strip()).packed for address in addresses}
-        self._asked_at: dict[bytes, float] = {}
+        self.open_questions: dict[bytes, _Question] = {}
 
     def from_device(self, frame: bytes) -> bytes | None:
         """The answer to this frame, if it asks for one of the addresses."""
@@ -71,25 +76,29 @@ class Neighbors:
         # No packet waits on a probe, or on a question to a neighbour whose MAC is known.
         is_to_all = frame[0] & 1
         if is_to_all and any(message.sender) and not is_announcement:
-            self._note_question(message.target)
+            self._note_question(message)
         return None
 
     def to_device(self, frame: bytes) -> None:
-        if self._asked_at and (message := _read(frame)):
+        if self.open_questions and (message := _read(frame)):
             is_advertisement = len(message.target) > 4 and not message.is_question
-            self._asked_at.pop(message.target if is_advertisement else message.sender, None)
+            address = message.target if is_advertisement else message.sender
+            question, is_to_all = self.open_questions.get(address), frame[0] & 1
+            if question and (is_to_all or frame[:6] == question.asker_mac):
+                self.open_questions.pop(address, None)
 
     def unanswered(self) -> list[str]:
-        return [str(ipaddress.ip_address(address)) for address in self._asked_at.copy()]
+        """The addresses that the device has asked for, and still lacks."""
+        return [str(ipaddress.ip_address(address)) for address in self.open_questions.copy()]
 
-    def forget(self, *, even_recent: bool) -> None:
-        for address, asked_at in self._asked_at.copy().items():
-            if even_recent or time.monotonic() - asked_at > _HELD_SECONDS:
-                self._asked_at.pop(address, None)
+    def forget_old_questions(self) -> None:
+        for address, question in self.open_questions.copy().items():
+            if time.monotonic() - question.asked_at > _HELD_SECONDS:
+                self.open_questions.pop(address, None)
 
-    def _note_question(self, address: bytes) -> None:
-        if address in self._asked_at or len(self._asked_at) < _MAX_WAITING:
-            self._asked_at[address] = time.monotonic()
+    def _note_question(self, message: _Message) -> None:
+        if message.target in self.open_questions or len(self.open_questions) < _MAX_WAITING:
+            self.open_questions[message.target] = _Question(time.monotonic(), message.sender_mac)
 
 
 def _read(frame: bytes) -> _Message | None:

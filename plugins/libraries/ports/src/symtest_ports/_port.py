@@ -44,13 +44,14 @@ class Port:
         self.history: deque[Frame] = deque(maxlen=_REMEMBERED_FRAMES)
         """The latest frames in both directions."""
         self.has_carrier = True
+        self.fresh_since = 0.0
         self.forward: Callable[[bytes], object] | None = None
         """Set by a wire. It gets each frame from the device, and must not block."""
         self.on_carrier: Callable[[], object] = lambda: None
         """Set by a fixture that can show `has_carrier` to its device."""
         self.confirm_alive: Callable[[], object] = lambda: None
         """Set by a fixture that can ask its device. It raises Failed if there is no answer."""
-        self._neighbors = Neighbors(neighbors)
+        self.neighbors = Neighbors(neighbors)
         self._cancelled = cancelled or threading.Event()
         self._unread: deque[Frame] = deque()
         self._unread_bytes = 0
@@ -59,16 +60,18 @@ class Port:
         self._trouble = "it is not connected"
         self._disconnect: Callable[[], None] = lambda: None
 
-    def attach(self, link: Link) -> None:
-        """Use this link from now on, with nothing left over from the one before."""
+    def attach(self, link: Link, *, afresh: bool = True) -> None:
+        """Use this link from now on. `afresh` leaves nothing over from the one before."""
         self.close()
         link.connection.setblocking(False)
         self._link, self._outbox = link, (outbox := Outbox(link))
         wake, woken = socket.socketpair()
         wake.setblocking(False)
         self._wake = wake
-        self._forget_unread()
-        self._neighbors.forget(even_recent=True)
+        if afresh:
+            self._forget_unread()
+            self.neighbors.open_questions.clear()
+            self.fresh_since = time.monotonic()
         self._trouble = ""
         reader = threading.Thread(target=self._follow, args=(woken,), daemon=True)
         reader.start()
@@ -139,16 +142,12 @@ class Port:
             self._pump()
             return list(self._unread)
 
-    def unanswered(self) -> list[str]:
-        """The addresses that the device has asked for, by ARP or NDP, and still lacks."""
-        return self._neighbors.unanswered()
-
     def clear(self) -> None:
         """Forget the unread frames."""
         with self._news:
             self._pump()
             self._forget_unread()
-            self._neighbors.forget(even_recent=False)
+            self.neighbors.forget_old_questions()
 
     def _forget_unread(self) -> None:
         self._unread.clear()
@@ -156,7 +155,7 @@ class Port:
 
     def _enqueue(self, frame: bytes) -> None:
         self.history.append(Frame(frame, time.time()))
-        self._neighbors.to_device(frame)
+        self.neighbors.to_device(frame)
         self._outbox.add(frame)
 
     def _next(self, deadline: float) -> Frame | None:
@@ -203,7 +202,7 @@ class Port:
 
     def _take_in(self, frame: Frame) -> None:
         self.history.append(frame)
-        answer = self._neighbors.from_device(frame.data)
+        answer = self.neighbors.from_device(frame.data)
         if self.forward:
             self.forward(frame.data)
         if answer:

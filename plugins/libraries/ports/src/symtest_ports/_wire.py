@@ -18,6 +18,7 @@ _MAX_BYTES_IN_FLIGHT = 64 * 2**20
 
 
 class _InFlight(NamedTuple):
+    sent_at: float
     due: float
     source: Port
     frame: bytes
@@ -46,8 +47,9 @@ class Wire(Resource):
             port.forward = partial(self._carry, port, random.Random(f"{seed} {index}"))
 
     def set(self, *, delay: float | None = None, loss: float | None = None) -> None:
-        if not 0 <= (loss or 0) <= 1 or (delay or 0) < 0:
-            raise SymtestError("a link's loss is from 0 to 1, and its delay is 0 or more")
+        are_numbers = all(isinstance(each, int | float | None) for each in (delay, loss))
+        if not (are_numbers and 0 <= (loss or 0) <= 1 and (delay or 0) >= 0):
+            raise SymtestError("a link's loss is a number from 0 to 1, and its delay is in seconds")
         with self._change:
             self._delay = self._delay if delay is None else delay
             self._loss = self._loss if loss is None else loss
@@ -74,11 +76,12 @@ class Wire(Resource):
         with self._change:
             if not self._is_up or (self._loss and dice.random() < self._loss):
                 return
+            now = time.monotonic()
             # Frames keep their order, even when the delay has just been shortened.
             if not self._delay and not self._in_flight:
-                self._spread(source, frame)
+                self._spread(_InFlight(now, now, source, frame))
             elif self._bytes_in_flight < _MAX_BYTES_IN_FLIGHT:
-                self._in_flight.append(_InFlight(time.monotonic() + self._delay, source, frame))
+                self._in_flight.append(_InFlight(now, now + self._delay, source, frame))
                 self._bytes_in_flight += len(frame)
                 if not self._has_courier:
                     self._has_courier = True
@@ -90,15 +93,16 @@ class Wire(Resource):
                 if (early := self._in_flight[0].due - time.monotonic()) > 0:
                     self._change.wait(early)
                 else:
-                    _, source, frame = self._in_flight.popleft()
-                    self._bytes_in_flight -= len(frame)
-                    self._spread(source, frame)
+                    self._bytes_in_flight -= len(self._in_flight[0].frame)
+                    self._spread(self._in_flight.popleft())
             self._has_courier = False
 
-    def _spread(self, source: Port, frame: bytes) -> None:
+    def _spread(self, flight: _InFlight) -> None:
         for port in self.ends:
-            if port is not source:
-                port.deliver(frame)
+            # A machine that has been restored meanwhile neither sent this frame nor awaits it.
+            is_stale = flight.sent_at < max(port.fresh_since, flight.source.fresh_since)
+            if port is not flight.source and not is_stale:
+                port.deliver(flight.frame)
 
 
 def _check_ends(ends: Sequence[Port]) -> None:

@@ -66,6 +66,8 @@ class Reader:
     """Any thread may feed it. It can be used until the context ends."""
 
     def __init__(self, context: Context) -> None:
+        self.unechoed: list[str] = []
+        """Typed lines whose echo was not found where it was due, and so may come later."""
         self._context = context
         self._backlog = Backlog(context.new_path().parent)
         context.defer(self._backlog.close)
@@ -137,6 +139,7 @@ class Reader:
             text = echo.remove(text)
             if echo.is_over and echo.missed:
                 self._missed.append((echo.missed, self._backlog.size))
+                self.unechoed.append(echo.missed)
         self._echoes = [echo for echo in self._echoes if not echo.is_over]
         if self._missed and (length := text.find("\n") + 1):
             self._backlog.append(self._line_ends.convert(text[:length]))
