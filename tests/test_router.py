@@ -126,5 +126,5 @@ def test_a_drop_test_cannot_pass_on_silence_that_means_nothing(router):
     assert "unwanted frame" in said["nested"] and "unwanted frame" in said["payload"]
     assert "asked for the neighbour 198.51.100.9" in said["waiting"]
     assert [name for name, each in verdicts.items() if each["status"] == "passed"] == [
-        "drops/other.txtar"
+        "other.txtar"
     ]

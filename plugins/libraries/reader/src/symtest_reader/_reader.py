@@ -77,7 +77,8 @@ class Reader:
         self._missed: list[tuple[str, int]] = []
         """Typed text whose echo may be in the line that is still coming, from that place on."""
         self._doubts: list[_Doubt] = []
-        self._prompt = ""
+        self.prompt = ""
+        """The last line, if it has not ended."""
         self._read_to = 0
         self._heard_at = time.monotonic()
         self._news = threading.Condition()
@@ -96,7 +97,7 @@ class Reader:
             if by_terminal and typed:
                 self._echoes.append(TerminalEcho(typed))
             elif typed.strip():
-                self._echoes.append(ProgramEcho(typed, self._prompt))
+                self._echoes.append(ProgramEcho(typed, self.prompt))
 
     def expect(self, pattern: Pattern, seconds: float, source: Source) -> Found:
         """Take the text up to the end of the first match. Raises TimeoutError or EOFError."""
@@ -134,7 +135,7 @@ class Reader:
 
     def _take(self, text: str) -> None:
         line_start = max(text.rfind("\n"), text.rfind("\r")) + 1
-        self._prompt = (text[line_start:] if line_start else self._prompt + text)[-_LONGEST_PROMPT:]
+        self.prompt = (text[line_start:] if line_start else self.prompt + text)[-_LONGEST_PROMPT:]
         for echo in self._echoes:
             text = echo.remove(text)
             if echo.is_over and echo.missed:
