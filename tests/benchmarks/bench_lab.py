@@ -9,7 +9,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
-from bench_vm import cold_boot, median
+from bench_vm import cold_boot, in_turns, median
 from harness import ROOT, target
 
 from symtest_qemu._settings import Settings
@@ -57,23 +57,28 @@ def measure(bench):
     bench.once([symtest, "vm", "build-guest", "guest", "--package=bird2"])
     settings = Settings(guest="guest", accel="tcg", ports=3).resolved(bench.folder)
 
-    print("\nA lab of three guests")
-    with ThreadPoolExecutor(len(ROUTERS)) as threads:
-        cold = median(
-            "booting all three at once",
-            lambda: seconds_of(lambda: list(threads.map(cold_boot, [settings] * len(ROUTERS)))),
-            5,
-        )
     (bench.folder / "ready.txtar").write_text(READY)
     bench.once([symtest, "run", "ready.txtar"])
 
-    def clean_lab():
+    def boot_lab():
+        with ThreadPoolExecutor(len(ROUTERS)) as threads:
+            list(threads.map(cold_boot, [settings] * len(ROUTERS)))
+
+    def clean_lab(**variables):
         """The test's own time: loading, linking, the commands, the last check and the end."""
         command = [symtest, "run", "ready.txtar", "--output-format=json"]
-        done = subprocess.run(command, cwd=bench.folder, capture_output=True, check=True)
-        return json.loads(done.stdout)["details"][0]["duration"]
+        report = subprocess.check_output(command, cwd=bench.folder, env=os.environ | variables)
+        return json.loads(report)["details"][0]["duration"]
 
-    clean = median("a clean lab and a command in each, no spare", clean_lab, 11)
+    print("\nA lab of three guests")
+    cold, clean, _ = in_turns(
+        {
+            "booting all three at once": lambda: seconds_of(boot_lab),
+            "a clean lab and a command in each, no spare": lambda: clean_lab(SYMTEST_VM_POOL="1"),
+            "the same while the next spares load": clean_lab,
+        },
+        rounds=7,
+    )
     target("clean lab / booting it", clean / cold, 0.2)
 
     (bench.folder / "ready.txtar").unlink()

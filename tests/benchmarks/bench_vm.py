@@ -31,6 +31,14 @@ def median(title, work, rounds, unit=1):
     return seconds
 
 
+def in_turns(works, rounds=11):
+    """The median of each. They take turns, so that a busy spell of the host slows all alike."""
+    times = zip(*([work() for work in works.values()] for _ in range(rounds)), strict=True)
+    return [
+        median(title, iter(each).__next__, rounds) for title, each in zip(works, times, strict=True)
+    ]
+
+
 def cold_boot(settings):
     with Session() as session:
         start = time.perf_counter()
@@ -69,12 +77,13 @@ def measure(bench):
     del options["type"]
 
     print("\nVirtual machines")
-    cold = median(
-        "cold boot to a first command",
-        lambda: cold_boot(Settings(**options).resolved(bench.folder)),
-        5,
+    settings = Settings(**options).resolved(bench.folder)
+    cold, clean = in_turns(
+        {
+            "cold boot to a first command": lambda: cold_boot(settings),
+            "clean machine to a first command, no spare": lambda: first_command(options),
+        }
     )
-    clean = median("clean machine to a first command, no spare", lambda: first_command(options), 15)
     target("clean / cold", clean / cold, 0.1)
 
     cycles = int(os.environ.get("SYMTEST_VM_CYCLES", 100))

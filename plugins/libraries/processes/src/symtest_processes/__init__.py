@@ -1,6 +1,7 @@
 """The one supervisor that starts and stops the processes of a symtest run."""
 
 from ._launch import Launch, cannot_start, find_program
+from ._pool import warm_up
 from ._process import Activity, OnOutput, Process, background, has_left_processes, run, start
 
 __all__ = [
@@ -14,4 +15,5 @@ __all__ = [
     "has_left_processes",
     "run",
     "start",
+    "warm_up",
 ]

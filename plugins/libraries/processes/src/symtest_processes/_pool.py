@@ -169,6 +169,12 @@ class Keeper:
                 os.waitpid(self._guardian, 0)
 
 
+def warm_up(session: Session) -> None:
+    """Have the session's first keeper start now, beside other work."""
+    pool = Pool.of(session)
+    pool.release(pool.lease())
+
+
 class Pool:
     """The keepers of one session. An idle one is reused, so a run needs about one per worker."""
 

@@ -1,10 +1,9 @@
 from symtest import Session, hookimpl
 
-from ._pool import Pool
+from ._pool import warm_up
 
 
 @hookimpl(tryfirst=True)
 def symtest_configure(session: Session) -> None:
     # The first keeper starts up while the suite loads.
-    pool = Pool.of(session)
-    pool.release(pool.lease())
+    warm_up(session)
