@@ -64,18 +64,17 @@ def measure(bench):
         with ThreadPoolExecutor(len(ROUTERS)) as threads:
             list(threads.map(cold_boot, [settings] * len(ROUTERS)))
 
-    def clean_lab(**variables):
+    def clean_lab():
         """The test's own time: loading, linking, the commands, the last check and the end."""
         command = [symtest, "run", "ready.txtar", "--output-format=json"]
-        report = subprocess.check_output(command, cwd=bench.folder, env=os.environ | variables)
-        return json.loads(report)["details"][0]["duration"]
+        done = subprocess.run(command, cwd=bench.folder, capture_output=True, check=True)
+        return json.loads(done.stdout)["details"][0]["duration"]
 
     print("\nA lab of three guests")
-    cold, clean, _ = in_turns(
+    cold, clean = in_turns(
         {
             "booting all three at once": lambda: seconds_of(boot_lab),
-            "a clean lab and a command in each, no spare": lambda: clean_lab(SYMTEST_VM_POOL="1"),
-            "the same while the next spares load": clean_lab,
+            "a clean lab and a command in each, no spare": clean_lab,
         },
         rounds=7,
     )
