@@ -125,6 +125,7 @@ def test_a_drop_test_cannot_pass_on_silence_that_means_nothing(router):
     assert "router no longer answers" in said["halted"]
     assert "unwanted frame" in said["nested"] and "unwanted frame" in said["payload"]
     assert "asked for the neighbour 198.51.100.9" in said["waiting"]
+    assert list(router.folder.glob(".symtest/captures/*waiting*/router-1.pcap"))
     assert [name for name, each in verdicts.items() if each["status"] == "passed"] == [
         "other.txtar"
     ]

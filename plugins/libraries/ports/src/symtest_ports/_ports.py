@@ -10,7 +10,7 @@ from pathlib import Path
 
 from symtest import Context, Resource, SymtestError
 from symtest_documents import display, save, state_folder
-from symtest_flags import Flags
+from symtest_flags import Flags, Settings
 from symtest_masking import Secrets
 
 from ._pcap import pcap_bytes
@@ -34,11 +34,20 @@ class Ports(Resource):
         return self._save(Path(folder), lambda frame: True)
 
     def enter(self, context: Context) -> None:
+        if Settings.of(context.case).strict:
+            context.defer(lambda: self._explain_a_warning(context))
         if self.ports and Flags.of(context.session).keep_work:
             # Last of all, since `strict` must not take this for a doubt about the test.
             context.cleanups.insert(0, lambda: self._tell_of_captures(context))
 
     def explain(self, context: Context) -> None:
+        self.attach_captures(context)
+
+    def attach_captures(self, context: Context) -> None:
+        """For a test that has failed. Only the first call counts."""
+        if id(self) in (attached := context.state(Ports, set[int])):
+            return
+        attached.add(id(self))
         for index, port in enumerate(self.ports):
             if port.history:
                 capture = pcap_bytes(port.history.copy())
@@ -48,6 +57,11 @@ class Ports(Resource):
             with contextlib.suppress(OSError, SymtestError):
                 paths = self._save_for(context)
                 context.attach(f"captures of {self.name}", "\n".join(paths).encode())
+
+    def _explain_a_warning(self, context: Context) -> None:
+        """It is about to fail the test, but only after the time for explaining."""
+        if context.warnings and id(self) not in context.state(Ports, set[int]):
+            self.explain(context)
 
     def _tell_of_captures(self, context: Context) -> None:
         context.warn(f"the captures of {self.name} are kept: {' '.join(self._save_for(context))}")

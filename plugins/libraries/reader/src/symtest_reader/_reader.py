@@ -48,6 +48,16 @@ class Pattern(Scanner):
             raise SymtestError(f"invalid regex: {error}") from None
 
 
+def awaited_pattern(text: str, context: Context) -> Pattern:
+    """A user's regex for `Reader.expect`."""
+    # A script's other regexes have such classes. Python would take one for its letters.
+    if posix := re.search(r"(?<!\\)\[[^\]]*(\[:[a-z]+:\])", text):
+        raise SymtestError(f"Python's regexes have no {posix[1]}; write a range, such as [0-9]")
+    if (compiled := Pattern(text)).found_in("", context):
+        raise SymtestError(f"the regex {text!r} matches the empty text, so it waits for nothing")
+    return compiled
+
+
 class Found(NamedTuple):
     text: str
     lines: str
