@@ -30,11 +30,13 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def guarded(work: Callable[[], int], program: str, *, debug: bool = False, trouble: int = 2) -> int:
     """Run the body of a command-line program, and return its exit code."""
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) is not signal.SIG_IGN:
+    for number in {getattr(signal, f"SIG{name}", 0) for name in ("INT", "TERM", "HUP", "BREAK")}:
+        if number and signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, _interrupt)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    encoding = "utf-8" if os.name == "nt" else None  # A pipe there would get a narrow code page.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     gc.freeze()
     gc.set_threshold(50_000)
     try:
@@ -44,7 +46,7 @@ def guarded(work: Callable[[], int], program: str, *, debug: bool = False, troub
         return 128 + interrupt.signal
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 128 + signal.SIGPIPE
+        return 141  # As if of SIGPIPE.
     except Exception as error:
         if debug:
             raise
@@ -69,13 +71,9 @@ def _interrupt(number: int, _frame: FrameType | None) -> None:
 def _dispatch(words: list[str]) -> int:
     common = ArgumentParser(prog="symtest", add_help=False, allow_abbrev=False)
     common.add_argument("--debug", action="store_true", help="show tracebacks")
-    common.add_argument(
-        "--disable-plugin",
-        action="append",
-        default=os.environ.get("SYMTEST_DISABLE_PLUGINS", "").replace(",", " ").split(),
-        metavar="NAME",
-        help="switch off a plugin: NAME, KIND:NAME or PACKAGE:KIND:NAME",
-    )
+    off = os.environ.get("SYMTEST_DISABLE_PLUGINS", "").replace(",", " ").split()
+    hint = "switch off a plugin: NAME, KIND:NAME or PACKAGE:KIND:NAME"
+    common.add_argument("--disable-plugin", action="append", default=off, metavar="NAME", help=hint)
     cut = words.index("--") if "--" in words else len(words)
     options, rest = common.parse_known_args(words[:cut])
     rest += words[cut:]

@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
@@ -136,21 +137,21 @@ class Context:
             finally:
                 self.close()
         while self._paths:
-            remove(self._paths.pop())
+            with suppress(PermissionError):  # It may be in use. The session tries again.
+                remove(self._paths.pop())
 
 
 def remove(path: Path) -> None:
     """Delete a file or tree if it exists, even one that a test made read-only."""
     try:
-        os.unlink(path)
-    except FileNotFoundError:
-        pass
+        path.unlink(missing_ok=True)
     except (IsADirectoryError, PermissionError):
-        if not path.is_dir():
+        if not path.is_dir() and os.name != "nt":
             raise
         path.chmod(0o700)
-        for parent, folders, _ in os.walk(path):
-            for folder in (Path(parent, name) for name in folders):
-                if not folder.is_symlink():
-                    folder.chmod(0o700)
-        shutil.rmtree(path)
+        for parent, folders, files in os.walk(path):
+            # Windows minds the mode of a file too.
+            for name in folders + files if os.name == "nt" else folders:
+                if not (entry := Path(parent, name)).is_symlink():
+                    entry.chmod(0o700)
+        shutil.rmtree(path) if path.is_dir() else path.unlink()

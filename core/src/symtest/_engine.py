@@ -107,8 +107,7 @@ class _Run:
                 break
             context.call, context.location, context.comparison = call, call.location, None
             known = len(context.outputs)
-            failure = self.attempt(partial(context.perform, call), "action", call.action)
-            if failure:
+            if failure := self.attempt(partial(context.perform, call), "action", call.action):
                 failure = replace(failure, kind=failure.kind or call.check or call.action)
                 stopping = stopping or self.stops([failure])
             output = context.output.excerpt() if len(context.outputs) > known else None

@@ -104,10 +104,8 @@ class Case:
     namesake: int = 1  # Counts the tests of one source that share an id.
 
     def __post_init__(self) -> None:
-        if not self.id:
-            object.__setattr__(self, "id", self.name)
-        if not self.source:
-            object.__setattr__(self, "source", self.location.path)
+        object.__setattr__(self, "id", self.id or self.name)
+        object.__setattr__(self, "source", self.source or self.location.path)
 
     def calls(self) -> Iterator[Call]:
         return (call for step in self.steps if step.skip is None for call in step.calls)

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from ._context import Context
 
 API_VERSION = 2  # A plugin's `requires_api` attribute may not be higher.
-
 _KINDS = "loader action comparator filter fixture selector reporter executor command"
 KINDS: dict[str, type] = {kind: getattr(_kinds, kind.title()) for kind in _KINDS.split()}
 _T = TypeVar("_T")
@@ -206,8 +205,7 @@ class Plugins:
 
     def get(self, base: type[_T], name: str, context: "Context | None" = None) -> _T:
         """The one instance of a plugin that takes no configuration."""
-        found = self.find(base, name, context)
-        if found not in self._instances:
+        if (found := self.find(base, name, context)) not in self._instances:
             try:
                 self._instances[found] = found()
             except (Exception, SystemExit) as error:

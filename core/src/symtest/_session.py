@@ -45,9 +45,14 @@ class Session:
         """A parsed option, whose plugin need not be installed."""
         return default if (value := getattr(self.options, name, None)) is None else value
 
+    def relative(self, path: str | Path) -> str:
+        """A path from the workspace, with `/` on every system. One on another drive stays whole."""
+        is_near = os.path.splitdrive(path)[0].lower() in ("", self.workspace.drive.lower())
+        return (self._relative(path, self.workspace) if is_near else str(path)).replace(os.sep, "/")
+
     def key(self, case: Case) -> str:
         """The test's one identity in the workspace: `SOURCE::ID`, or `SOURCE` if that is its id."""
-        source = self._relative(case.source, self.workspace)
+        source = self.relative(case.source)
         key = source if case.id == source else f"{source}::{case.id}"
         return key if case.namesake == 1 else f"{key}#{case.namesake}"
 
@@ -110,8 +115,9 @@ class Session:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for problem in self.tear_down():
+        problems = self.tear_down()
+        if scratch := self._scratch:
+            self.defer(lambda: remove(scratch))
+        for problem in problems + self.tear_down():
             self.warn(*problem)
-        if self._scratch:
-            remove(self._scratch)
-            self._scratch = None
+        self._scratch = None

@@ -2,6 +2,7 @@
 
 import os
 import select
+import sys
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +18,8 @@ def saved_if_pipes(paths: tuple[Path, Path], context: Context) -> tuple[Path, Pa
     """Both are read at once, since one program may be feeding the two."""
     if not any(path.is_fifo() for path in paths):
         return paths
+    if sys.platform == "win32":
+        raise SymtestError("pipes cannot be compared on Windows; save them to files")
     if all(path.exists() for path in paths) and paths[0].samefile(paths[1]):
         raise SymtestError(f"{display(paths[0])} is one pipe, so it cannot be both sides")
     copies = [context.new_folder() / path.name if path.is_fifo() else path for path in paths]

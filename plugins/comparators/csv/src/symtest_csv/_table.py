@@ -91,7 +91,7 @@ class Table(Tabular, OpensCompressed, Comparator):
 
     def _cut_out(self, path: Path, context: Context) -> _Cut:
         cut = _Cut(context.new_path(".tsv"))
-        with open(cut.path, "w", encoding=self.encoding) as file:
+        with open(cut.path, "w", encoding=self.encoding, newline="\n") as file:
             is_first = False
             for number, line, starts in self._lines(path, cut, context):
                 text, _, remark = line.partition(self.comment) if self.comment else (line, "", "")

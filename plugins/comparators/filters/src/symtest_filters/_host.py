@@ -29,7 +29,7 @@ def main(path: str, source: str, target: str) -> None:
             own.write(line.removesuffix("\n"))
     returned: list[str] | str | None = getattr(own, "close", list)()
     lines = out.lines or ([returned] if isinstance(returned, str) else returned or [])
-    with open(target, "w", encoding="utf-8", errors="surrogateescape") as file:
+    with open(target, "w", encoding="utf-8", errors="surrogateescape", newline="\n") as file:
         file.writelines(line.removesuffix("\n") + "\n" for line in lines if line is not None)
 
 

@@ -55,7 +55,7 @@ def symtest_filter(name: str, context: Context | None) -> type[Filter] | None:
 def _run_apart(path: Path, lines: Iterable[str], context: Context) -> Iterator[str]:
     """In a process of its own, since it may count on the current folder and on global state."""
     source, target = context.new_path(), context.new_path()
-    with open(source, "w", encoding="utf-8", errors="surrogateescape") as file:
+    with open(source, "w", encoding="utf-8", errors="surrogateescape", newline="\n") as file:
         file.writelines(f"{line}\n" for line in lines)
     search = _search(context)
     launch = Launch(

@@ -13,6 +13,7 @@ from typing import ClassVar
 from symtest import Context, Filter
 from symtest_comparing import CommaMinder
 from symtest_flags import Settings
+from symtest_system import files, programs
 
 
 class _Masking(Filter):
@@ -139,6 +140,9 @@ class Ansi(_Masking):
     word = ""
 
 
+_SEPARATOR = re.escape(os.sep)
+
+
 class Paths(Filter):
     """The working folder, and the made-up name of anything in the temporary folder.
 
@@ -152,12 +156,12 @@ class Paths(Filter):
         temporary = re.compile(
             rf"""
               (?P<elsewhere> \$\{{?\w+\}}?["']/ )       # "$HOME"/tmp/x
-            | (?= / )
+            | (?= [/\\] | [A-Za-z]: )
               (?<! [\w.>~*?%)\]}}\u0300-\u036f-] )      # a/tmp/x, ~/tmp/x, **/tmp/x, $(A)/tmp/x
               (?<! [\w+][+!\#] )                        # c++/tmp/x, but not a diff's +/tmp/x
               (?<! [\w:.]/ )                            # a//tmp/x, but not file:///tmp/x
-              (?: {_spellings(*_temporary_folders(context))} ) /
-              (?: symtest-\w+/\d+\b | [\w.-]*\w )       # A run numbers its scratch files.
+              (?: {_spellings(*_temporary_folders(context))} ) {_SEPARATOR}
+              (?: symtest-\w+{_SEPARATOR}\d+\b | [\w.-]*\w )  # A run numbers its scratch files.
             """,
             re.VERBOSE,
         )
@@ -166,10 +170,11 @@ class Paths(Filter):
 
 
 def _temporary_folders(context: Context) -> list[str]:
-    folders = [context.environment.get("TMPDIR") or "/tmp", "/tmp"]
+    environments = [context.environment]
     if Settings.of(context.case).hermetic:  # Its fresh HOME is in the runner's own.
-        folders.append(context.session.environment.get("TMPDIR") or "/tmp")
-    return folders
+        environments.append(context.session.environment)
+    named = (each.get(name) for each in environments for name in programs.TEMPORARY_VARIABLES)
+    return [*filter(None, named), files.temporary_home()]
 
 
 def _spellings(*paths: object) -> str:

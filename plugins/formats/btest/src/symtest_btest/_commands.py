@@ -8,7 +8,6 @@ import glob
 import os
 import re
 import shlex
-import shutil
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +16,7 @@ import symtest_flags as flags
 from symtest import Context, Spelling, SymtestError
 from symtest_processes import Launch
 from symtest_steps import Dialogue, Invocation
+from symtest_system import programs
 
 from ._settings import BARE, Settings, callers_variables, read_configuration, variables_in
 from ._transcripts import decoded
@@ -24,7 +24,7 @@ from ._variables import Variables
 
 LINE = Spelling(r"\$\$\{([^{}.]+\.[^{}]+)\}|\$\{([^{}]+)\}")
 """`${NAME}`. As in bfan a dollar before it is text, but `$${FIXTURE.KEY}` is not filled in."""
-_SYSTEM_PATH = "/bin:/usr/bin"
+_SYSTEM_PATH = os.pathsep.join(["/bin", "/usr/bin"])
 _FIRST_INPUT_SECONDS = 0.1
 _INPUT_GAP_SECONDS = 0.2
 
@@ -74,10 +74,13 @@ class Line(NamedTuple):
             settings = Settings.of(context.case)
             own = settings.render(written, str(home.parent), context)
             variables = Variables.of(context).values(str(home.parent), own)
-            name = name if "/" in name else program
-        if self.shell:
-            program = "/bin/sh"
+            name = name if programs.is_path(name) else program
+        if self.shell and programs.SHELL_IS_POSIX:
+            program = programs.SHELL
             argv = [program, "-c", _shell_setup(line, variables, context) + line]
+        elif self.shell:
+            program, argv = programs.SHELL, programs.in_shell(line)
+            variables = variables | {"PATH": _joined_search_path(variables, context)}
         else:
             argv = [name, *(self._second_pass(arg, variables, context) for arg in args)]
         launch = Launch(argv, None, variables, program)
@@ -96,7 +99,7 @@ class Line(NamedTuple):
         if self.before_bar is None:
             return None
         file = context.folder / self.before_bar
-        if self.shell and (not os.path.isfile(file) or os.access(file, os.X_OK)):
+        if self.shell and (not os.path.isfile(file) or programs.is_executable(file)):
             return None  # It is the shell's own pipe.
         if not os.path.isfile(file):
             raise SymtestError(
@@ -132,23 +135,24 @@ def _shell_setup(line: str, variables: Mapping[str, str], context: Context) -> s
         for name in re.findall(r"\$\{?([A-Za-z_]\w*)", line)
         if known.get(name) != variables.get(name)
     }
-    values["PATH"] = os.pathsep.join(folder for folder, _ in _search_path(variables, context))
+    values["PATH"] = _joined_search_path(variables, context)
     return "".join(f"{name}={shlex.quote(value)}; " for name, value in values.items())
+
+
+def _joined_search_path(variables: Mapping[str, str], context: Context) -> str:
+    return os.pathsep.join(folder for folder, _ in _search_path(variables, context))
 
 
 def _find(name: str, variables: Mapping[str, str], context: Context) -> tuple[str | None, bool]:
     """The program, and whether it came from a path or a prefix, not from a PATH."""
-    if "/" in name:
-        path = os.path.join(context.folder, name)
+    if is_path := programs.is_path(name):
+        path = programs.at(os.path.join(context.folder, name))
         if os.path.isfile(path):
             return path, True
     for folder, prefixed in _search_path(variables, context):
-        if (
-            name
-            and (prefixed or "/" not in name)
-            and (found := shutil.which(os.path.join(folder, name)))
-        ):
-            return found, prefixed
+        path = programs.at(os.path.join(folder, name))
+        if name and (prefixed or not is_path) and programs.is_executable(path):
+            return path, prefixed
     return None, False
 
 

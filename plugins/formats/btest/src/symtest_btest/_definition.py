@@ -52,7 +52,7 @@ def _case(
         test.name,
         place,
         tuple(translator.step(*each) for each in written),
-        id=os.path.relpath(test, session.workspace),
+        id=session.relative(test),
         source=str(test),
         whole_source=True,
         format="btest",

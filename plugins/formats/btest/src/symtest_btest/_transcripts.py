@@ -7,6 +7,7 @@ is reproduced without the waiting: each line is stamped with the time that bfan 
 import bisect
 import heapq
 import os
+import platform
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -39,7 +40,7 @@ def path_of(step: str, context: Context) -> Path:
 def append(path: Path, lines: Iterable[str], context: Context) -> None:
     echo = context.session.option("stdout")
     stream = sys.stderr if echo and Flags.of(context.session).stdout_is_taken else sys.stdout
-    with open(path, "a", encoding="utf-8", errors="surrogateescape") as file:
+    with open(path, "a", encoding="utf-8", errors="surrogateescape", newline="\n") as file:
         for line in lines:
             file.write(f"{line}\n")
             if echo:
@@ -54,7 +55,7 @@ def heading(invocation: Invocation, context: Context) -> Iterator[str]:
     secrets.learn(environment)  # It has the variables of the program's own `bfan.json` too.
     for text in (
         *(f"export {name}={value}" for name, value in environment.items()),
-        f"hostname = {os.uname().nodename}",
+        f"hostname = {platform.node()}",
         f"homeDir = {Path.home()}",
         f"Run command: '{invocation.shown}' at: '{context.folder}'",
         f"command evaluates to: '{' '.join(invocation.launch.argv)}' ",

@@ -1,5 +1,6 @@
 """A running btest's variables, which are also the whole environment of its commands."""
 
+import os
 from collections.abc import Mapping
 
 from symtest import Context, Spelling
@@ -30,7 +31,7 @@ class Variables:
         values = settings.render(settings.variables, pwd, self._context)
         for extra in (own, *self.lingering):
             for name, value in extra.items():
-                values[name] = f"{values[name]}:{value}" if name in values else value
+                values[name] = f"{values[name]}{os.pathsep}{value}" if name in values else value
         values = {**self._surroundings.made, **values, **self._added}
         if "PATH" in values:
             values["PATH"] = self._surroundings.with_path(values["PATH"])

@@ -4,6 +4,7 @@ import symtest_steps as steps
 from symtest import Call, Location
 from symtest_steps import Check, CodeCheck, Command, ExitCode, File, Programs, Reading, Text
 from symtest_steps.shell import InShell
+from symtest_system import programs
 
 from ._lookup import InWorkspace
 
@@ -20,12 +21,14 @@ def command(
     timeout: float | None,
     stdin: File | Text | None = None,
 ) -> Call:
-    how = Command(stdin, lookup=_LOOKUP, written=written, stdin_end="")
+    how = Command(
+        stdin, lookup=_LOOKUP, written=written, stdin_end="", encoding=programs.OUTPUT_ENCODING
+    )
     return steps.run(words, place, how, text=" ".join(written), timeout=timeout)
 
 
 def shell(line: str, place: Location, timeout: float | None, stdin: File | Text | None) -> Call:
-    how = Command(stdin, lookup=InShell(), stdin_end="")
+    how = Command(stdin, lookup=InShell(), stdin_end="", encoding=programs.OUTPUT_ENCODING)
     return steps.run((line,), place, how, text=line, timeout=timeout)
 
 

@@ -101,7 +101,7 @@ def _programs(case: Case, suite: Suite) -> None:
 def _comparison(call: Call, suite: Suite) -> None:
     for baseline in call.baselines:
         if not os.path.exists(baseline.path):
-            name = os.path.relpath(baseline.path, suite.session.workspace)
+            name = suite.session.relative(baseline.path)
             suite.warn(f"baseline not found: {name}", call.location)
     try:
         suite.session.plugins.get(Action, "compare").validate(call, suite.session)

@@ -1,7 +1,6 @@
 """How a case file finds a program."""
 
 import os
-import shlex
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,15 +8,14 @@ from symtest import Context
 from symtest_flags import Settings
 from symtest_processes import Launch, find_program
 from symtest_steps import Invocation
-
-_SHELL_BUILTINS = ("echo", "cd", "pwd", "export", "source")
+from symtest_system import programs
 
 
 def locate(name: str, search_path: str | None, *folders: Path) -> str | None:
-    if name in _SHELL_BUILTINS:
-        return "/bin/sh"
+    if name in programs.BUILTINS:
+        return programs.SHELL
     for folder in folders:
-        path = find_program(name, search_path, folder) or os.path.join(folder, name)
+        path = find_program(name, search_path, folder) or programs.at(os.path.join(folder, name))
         if os.path.isfile(path):
             return path
     return None
@@ -31,7 +29,7 @@ class InWorkspace(NamedTuple):
         here = context.cwd or context.folder
         words = [name, *(_anchored(arg, here) for arg in args)]
         workspace = Settings.of(context.case).baseline_folder(context.folder)
-        search_path = (launch.environment or {}).get("PATH")
+        search_path = programs.value_of("PATH", launch.environment or {})
         program = locate(name, search_path, here)
         if not program and here != workspace:
             program = locate(name, search_path, workspace)
@@ -39,9 +37,9 @@ class InWorkspace(NamedTuple):
                 from symtest_steps.copied import mind_the_suites_file
 
                 mind_the_suites_file(name, context)
-        if name in _SHELL_BUILTINS:
-            line = shlex.join(words)
-            return Invocation(launch._replace(argv=["sh", "-c", line], program=program), line)
+        if name in programs.BUILTINS:
+            argv = programs.in_shell(programs.builtin_line(words))
+            return Invocation(launch._replace(argv=argv, program=program), programs.join(words))
         return Invocation(launch._replace(argv=words, program=program), found=program is not None)
 
 
@@ -51,4 +49,5 @@ def _anchored(arg: str, folder: Path) -> str:
         arg = arg.replace("\\", "/")
     elif not arg.startswith(("./", "../")):
         return arg
-    return os.path.join(folder, arg).replace("/./", "/", 1)
+    path = os.path.join(folder, arg).replace("/", os.sep)
+    return path.replace(f"{os.sep}.{os.sep}", os.sep, 1)

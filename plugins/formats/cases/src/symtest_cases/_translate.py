@@ -30,6 +30,7 @@ from symtest_settings.values import needs, number, switch
 from symtest_steps import File, Input, Outputs, Text, shell_operator_warning
 from symtest_steps.lines import shape_of
 from symtest_steps.shell import Shell
+from symtest_system import programs
 
 from . import _calls
 from ._imports import texts
@@ -48,7 +49,7 @@ def split_command(command: str) -> list[str]:
     if not any(mark in command for mark in "'\"\\") and command.isascii():
         return command.split()
     try:
-        return shlex.split(command)
+        return programs.split(command)
     except ValueError:
         return command.split()
 
@@ -59,7 +60,7 @@ def _doubt_about(command: str) -> str | None:
     if not _SHELL_MARKS.search(command):
         return None
     try:
-        shlex.split(command)
+        programs.split(command)
     except ValueError:
         return "a quote is not closed, so the command is split at every space"
     return shell_operator_warning(re.sub(_QUOTED, "_", command).split(), "'")

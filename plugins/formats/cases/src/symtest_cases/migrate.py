@@ -64,7 +64,7 @@ def _migrated(file: Path, targets: dict[Path, Path]) -> str:
     def moved(entry: Table) -> dict[str, Any]:
         if "import" in entry:
             imported = targets[(file.parent / entry["import"].replace("\\", "/")).resolve()]
-            return entry | {"import": os.path.relpath(imported, target.parent)}
+            return entry | {"import": os.path.relpath(imported, target.parent).replace(os.sep, "/")}
         case = layered(entry)
         if (execution := case.table("execution")).get("steps") and not execution.get("command"):
             execution.pop("command", None)  # symtest-cli's editor writes an empty one there.

@@ -7,8 +7,8 @@ from typing import Any
 
 from symtest import Baseline, Call, Case, Location, Session, Suite, SymtestError
 from symtest_documents import display
-from symtest_processes import find_program
 from symtest_project.lazy import LazyLoader, Wish
+from symtest_system.shells import posix_shell
 from symtest_transcripts import Page, Shell, transcript
 
 from ._options import options_for
@@ -44,7 +44,7 @@ class Cram(LazyLoader):
         for doubt in doubts(page, typed, options.indent):
             suite.warn(*doubt)
         search_path = session.environment.get("PATH", os.defpath)
-        program = find_program(options.shell, search_path, session.workspace) or options.shell
+        program = posix_shell(options.shell, search_path, session.workspace) or options.shell
         shell = Shell((program, *options.shell_options), stdin_is_a_pipe=True, skip_code=_SKIP)
         step, passages = transcript(shell, typed, place)
         prepare = Call("cram.prepare", place, request=Setup(program, options.preserve_env))

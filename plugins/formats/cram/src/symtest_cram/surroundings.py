@@ -1,5 +1,6 @@
 """The folders and variables that cram gives a test."""
 
+import contextlib
 import os
 import shutil
 import tempfile
@@ -38,7 +39,8 @@ class Prepare(Action):
         folder = Path(shutil.move(context.folder, home / test.name))
         (home / "tmp").mkdir(exist_ok=True)
         # Settings may have used the usual folder's name already.
-        context.folder.symlink_to(folder)
+        with contextlib.suppress(OSError):  # Windows lets few users make a link.
+            context.folder.symlink_to(folder)
         context.folder = folder
         Surroundings.of(context).offer_work()
         values = {

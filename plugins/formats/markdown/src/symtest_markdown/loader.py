@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from symtest import Action, Baseline, Call, Case, Context, Location, Session, Suite, SymtestError
-from symtest_processes import find_program
 from symtest_project.lazy import LazyLoader
 from symtest_project.sections import Section
 from symtest_settings import Surroundings
+from symtest_system.shells import posix_shell
 from symtest_transcripts import Page, Shell, Typed, transcript
 
 from .schema import SCHEMA
@@ -49,7 +49,7 @@ def _shell(section: Section, session: Session) -> tuple[str, ...]:
     """Readers type a page's commands into bash, where aliases work."""
     if "shell" in section.table:
         return section.argv(section.table, "shell")
-    bash = find_program("bash", session.environment.get("PATH", os.defpath), session.workspace)
+    bash = posix_shell("bash", session.environment.get("PATH", os.defpath), session.workspace)
     return ("bash", "-O", "expand_aliases") if bash else ("/bin/sh",)
 
 

@@ -11,6 +11,7 @@ from symtest_baselines import expect_ending
 from symtest_processes import Launch, background, start
 from symtest_steps import CodeCheck, check_code
 from symtest_steps.simple_checks import CheckCode
+from symtest_system import programs
 
 from ._order import Order
 from ._state import Job, Script
@@ -54,7 +55,7 @@ def kill(script: Script, order: Order) -> None:
         raise SymtestError("usage: kill [-SIGNAL] [NAME]")
     for job in _chosen(script, args):
         script.killed.append(job)
-        job.process.signal(signal.Signals[f"SIG{name or 'KILL'}"])
+        job.process.signal(programs.SIGNALS[f"SIG{name or 'KILL'}"])
 
 
 def finish(script: Script) -> None:
@@ -95,7 +96,7 @@ def _judge(job: Job, script: Script) -> None:
     if bool(code) != job.must_fail:
         wanted = "another" if job.must_fail else 0
         raise Failed(f"{_named(job)} exited {code}, expected {wanted}", kind="return_code")
-    if job in script.killed and -code in (signal.SIGINT, signal.SIGKILL):
+    if job in script.killed and -code in (signal.SIGINT, programs.SIGNALS["SIGKILL"]):
         expect_ending(context, code)
     else:
         judge_ending(context, must_fail=job.must_fail)

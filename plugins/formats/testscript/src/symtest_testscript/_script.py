@@ -3,6 +3,7 @@
 import os
 import posixpath
 from collections.abc import Iterator
+from pathlib import Path
 
 from symtest import Baseline, Call, Location, Step, Suite, SymtestError
 from symtest_flags import Overrides
@@ -115,11 +116,13 @@ class Reader:
 
     def _baselines(self, names: tuple[str, ...]) -> Iterator[Baseline]:
         """Those in the script, or in the project."""
-        for path in (posixpath.normpath(posixpath.join(self._folder, name)) for name in names):
+        for name in names:
+            whole = name if os.path.isabs(name) else posixpath.join(self._folder, name)
+            path = posixpath.normpath(whole.replace(os.sep, "/"))
             if file := self.files.get(within_work(path) or ""):
                 yield Baseline(file.spec, file.span)
-            elif path.startswith(f"{self._root}/") and os.path.isfile(path):
-                yield Baseline(path)
+            elif Path(path).is_relative_to(self._root) and os.path.isfile(path):
+                yield Baseline(os.path.normpath(path))
 
     def _follow(self, order: Order, *, is_sure: bool) -> None:
         """Keep track of what later lines depend on."""

@@ -12,6 +12,7 @@ from symtest_baselines import digest
 from symtest_processes import Process, find_program
 from symtest_steps import File, Stream, Subject
 from symtest_steps.running import environment_of
+from symtest_system import programs
 
 STREAMS = ("stdout", "stderr", "ttyout")
 """These names mean no file, where a command reads its first one."""
@@ -80,8 +81,9 @@ class Script:
         self.written[path] = digest(path)
 
     def program(self, name: str) -> str | None:
-        found = find_program(name, environment_of(self.context).get("PATH", ""), self.folder)
-        return found if found and os.path.isfile(found) and os.access(found, os.X_OK) else None
+        search_path = programs.value_of("PATH", environment_of(self.context))
+        found = find_program(name, search_path or "", self.folder)
+        return found if found and programs.is_executable(found) else None
 
     def readable(self, name: str, *, is_file: bool = False) -> Path:
         """A stream or a file. Opening a pipe would wait for ever."""

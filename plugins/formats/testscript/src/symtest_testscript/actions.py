@@ -9,6 +9,7 @@ from symtest_baselines import Embedded
 from symtest_flags import Settings
 from symtest_settings import Surroundings
 from symtest_steps import Check
+from symtest_system import programs
 
 from . import _conditions, _jobs
 from ._checks import shared_check
@@ -21,13 +22,13 @@ from ._words import Word, filled
 def own_variables(work: str) -> dict[str, str]:
     return {
         "WORK": work,
-        "HOME": "/no-home",
-        "TMPDIR": os.path.join(work, ".tmp"),
+        **dict.fromkeys(programs.HOME_VARIABLES, "/no-home"),
+        **dict.fromkeys(programs.TEMPORARY_VARIABLES, os.path.join(work, ".tmp")),
         "devnull": os.devnull,
         "/": os.sep,
         ":": os.pathsep,
         "$": "$",
-        "exe": "",
+        "exe": programs.SUFFIX,
         "PWD": work,
     }
 

@@ -174,13 +174,13 @@ class Draft:
             return written
 
         def exists(name: str) -> bool:
-            if os.path.isabs(name := os.path.normpath(name)):
+            if os.path.isabs(name := words.normal_path(name)):
                 return os.path.lexists(name)
             return any(f"{each}/".startswith(f"{name}/") for each in self.sections)
 
         names = baseline_choices(self.sample(written), exists)
         self.choices.append(Choices(self.sample(written)))
-        self.spare_baselines.update(map(os.path.normpath, names[1:]))
+        self.spare_baselines.update(map(words.normal_path, names[1:]))
         return self.mark(names[0].replace("$", "$$"))
 
     def actual(self, name: str) -> Subject:
@@ -193,9 +193,9 @@ class Draft:
         return subject
 
     def baseline(self, name: str) -> Baseline | None:
-        if section := self.sections.get(name := os.path.normpath(name)):
+        if section := self.sections.get(name := words.normal_path(name)):
             return Baseline(section.spec, section.span)
-        return Baseline(name) if os.path.isabs(name) else None
+        return Baseline(os.path.normpath(name)) if os.path.isabs(name) else None
 
 
 def parts(pattern: str, text: str, usage: str) -> tuple[str, ...]:

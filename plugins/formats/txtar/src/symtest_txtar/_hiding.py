@@ -1,6 +1,5 @@
 """Which embedded files a strict script keeps from its program."""
 
-import os
 import re
 from collections.abc import Collection
 from pathlib import PurePosixPath
@@ -10,6 +9,7 @@ from symtest import Action, Call
 from symtest_steps import Check, File
 
 from ._draft import Draft
+from .words import normal_path
 
 
 class Uses(NamedTuple):
@@ -28,7 +28,7 @@ class Uses(NamedTuple):
                 texts += _files_in(call.request)
                 continue
             if isinstance(check.expected, File) and draft.is_constant(check.expected.name):
-                expected.add(os.path.normpath(draft.sample(check.expected.name)))
+                expected.add(normal_path(draft.sample(check.expected.name)))
             if isinstance(check.subject, File):
                 texts.append(check.subject.name)
             texts += map(str, check.options.values())

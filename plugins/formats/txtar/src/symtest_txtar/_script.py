@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -47,7 +46,7 @@ def load_script(path: Path, name: str, suite: Suite) -> list[Case]:
         FixtureSettings(settings.for_services),
         FilterSearch((str(path.parent), str(project.root), str(session.workspace))),
     )
-    prepare, own_id = (Call("txtar.extract", place),), os.path.relpath(path, session.workspace)
+    prepare, own_id = (Call("txtar.extract", place),), session.relative(path)
     cases = []
     for plan, parsed in zip(plans, parses, strict=False):
         case = Case(

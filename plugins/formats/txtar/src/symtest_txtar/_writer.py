@@ -34,9 +34,14 @@ class ScriptWriter(Writer):
         self._filters: list[str] = []
         """For the next check."""
 
+    def _within_root(self, path: Path) -> str:
+        return os.path.relpath(path, self._root).replace(os.sep, "/")
+
     def _from_root(self, path: Path) -> str:
-        """An argument that names this file wherever the project is."""
-        written = quote(f"./{os.path.relpath(path, self._root)}")
+        """An argument that names this file wherever the project is, if it is on the same drive."""
+        if path.drive.lower() != self._root.drive.lower():
+            return quote(path.as_posix())
+        written = quote(f"./{self._within_root(path)}")
         return written.replace("./", "${root}/", 1)
 
     def add_settings(self, settings: Mapping[str, Any]) -> bool:
@@ -50,7 +55,7 @@ class ScriptWriter(Writer):
         if self._embed(wanted := f"{_WANTED}/{name}", source):
             return f"file {wanted}"
         self._put_beside(name, source)
-        return "file ${root}/" + os.path.relpath(self._folder / name, self._root).replace("$", "$$")
+        return "file ${root}/" + self._within_root(self._folder / name).replace("$", "$$")
 
     def add_input(self, name: str, source: Path) -> None:
         if not self._embed(name, source):

@@ -6,6 +6,7 @@ and `""` within it is one quote. `$name` and `${name}` are variables, and `$$` i
 
 from __future__ import annotations
 
+import os
 import re
 
 from symtest import Spelling, SymtestError
@@ -84,3 +85,8 @@ def operand(text: str, quotes: str = "'") -> File | Text:
     if word == "file" and name:
         return File(SPELLING.mark(name))
     return Text(SPELLING.mark(unwrap(text, quotes)))
+
+
+def normal_path(name: str) -> str:
+    """With `/` on every system, as the name of an embedded file has."""
+    return os.path.normpath(name).replace(os.sep, "/")

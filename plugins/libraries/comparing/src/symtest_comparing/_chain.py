@@ -157,7 +157,7 @@ class Chain(NamedTuple):
 
         with (
             open_lines(path, encoding, exact=self.exact) as source,
-            open(copy, "w", encoding=encoding, errors="surrogateescape") as target,
+            open(copy, "w", encoding=encoding, errors="surrogateescape", newline="\n") as target,
         ):
             filtered = iter(self.lines(without_ends(source), context))
             if (first := next(filtered, None)) is not None:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from symtest import Context, SymtestError
 from symtest_documents import display
+from symtest_system import files
 
 _BLOCK = 1 << 18
 _PAGE = 1 << 16
@@ -26,7 +27,7 @@ def is_blank(path: Path) -> bool:
 
 def true_to_size(path: Path, context: Context) -> Path:
     """A file of /proc or /sys holds more or less than its size says, and comparators go by that."""
-    if (found := path.stat()).st_blocks or found.st_size > _PAGE or not path.is_file():
+    if not files.has_no_blocks(found := path.stat()) or found.st_size > _PAGE or not path.is_file():
         return path
     with open(path, "rb") as file:
         data = file.read(_LARGEST_UNSIZED + 1)

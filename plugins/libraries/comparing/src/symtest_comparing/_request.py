@@ -66,7 +66,7 @@ class ExactIfStrict:
     """A comparator of text, for which line ends and a byte order mark count under `strict`."""
 
     def is_exact(self, context: Context) -> bool:
-        return Settings.of(context.case).strict
+        return Settings.of(context.case).counts_line_ends
 
 
 class UpdateRefused(SymtestError):
@@ -134,7 +134,7 @@ class Request(NamedTuple):
         if filters and not plugin.compares_lines:
             raise SymtestError(f"filters work on lines of text, not on type {kind}")
         if issubclass(plugin, ExactIfStrict):
-            filters = filters._replace(exact=Settings.of(context.case).strict)
+            filters = filters._replace(exact=Settings.of(context.case).counts_line_ends)
         if plugin.needs_files and NOTHING in (baseline, actual):
             raise SymtestError(f"the {kind} comparator needs both 'actual' and 'baseline'")
         if Flags.of(context.session).analyses_errors and "error_analysis" in parameters(plugin):

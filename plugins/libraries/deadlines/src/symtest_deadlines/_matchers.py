@@ -3,20 +3,19 @@
 import contextlib
 import marshal
 import os
-import select
 import sys
 from collections.abc import Iterator
-from io import FileIO
 from pathlib import Path
 from typing import Any
 
 from symtest import Cancelled, Context, Failed, Session, Status, excerpt
 from symtest_processes import Launch, start
 from symtest_processes.interrupts import sheltered, this_thread
+from symtest_system.pipes import Drain, Feed
 
 from . import matcher
 
-_POLL_MILLISECONDS = 20
+_POLL_SECONDS = 0.02
 _PIECE = 1 << 20
 _EXIT_SECONDS = 1
 
@@ -58,50 +57,46 @@ class _Matcher:
         self._idle = idle
         self._context = context = Context(session)
         try:
-            requests, answers, self._log = (context.new_path() for _ in range(3))
-            self._answers = self._open_pipe(answers)
-            self._requests = self._open_pipe(requests)
+            self._log = context.new_path()
+            context.defer((answers := Drain(context.new_path())).close)
+            context.defer((requests := Feed(context.new_path())).close)
+            self._answers, self._requests = answers, requests
             # Imported rather than run as a script, so that its bytecode is cached.
             boot = "import sys; sys.path.append(sys.argv[1]); import matcher; matcher.main()"
-            argv = [sys.executable, "-ISc", boot, os.path.dirname(matcher.__file__), str(answers)]
-            launch = Launch(argv, folder=Path("/"), environment=os.environ, stdin=requests)
+            home = os.path.dirname(matcher.__file__)
+            argv = [sys.executable, "-ISc", boot, home, str(answers.path)]
+            launch = Launch(argv, folder=Path(home), environment=os.environ, stdin=requests.path)
             self._process = start(context, launch, stderr=self._log)
         except BaseException:
             context.close()
             raise
         session.defer(self._retire)
 
-    def _open_pipe(self, path: Path) -> FileIO:
-        os.mkfifo(path)
-        # Opened for both reading and writing, it does not wait for the other side.
-        pipe = FileIO(os.open(path, os.O_RDWR | os.O_NONBLOCK), "r+")
-        self._context.defer(pipe.close)
-        return pipe
-
     def send(self, value: object) -> None:
         unsent = memoryview(matcher.frame(value))
-        while unsent := unsent[self._requests.write(unsent) or 0 :]:
-            self._await(self._requests, select.POLLOUT)
+        while unsent:
+            unsent = unsent[self._mind(self._requests.write(unsent, _POLL_SECONDS)) :]
 
     def receive(self) -> Any:
         return marshal.loads(self._read(int.from_bytes(self._read(matcher.HEADER_BYTES))))
 
     def _read(self, size: int) -> bytearray:
         missing = memoryview(data := bytearray(size))
-        while missing := missing[self._answers.readinto(missing) or 0 :]:
-            self._await(self._answers, select.POLLIN)
+        while missing:
+            missing = missing[self._mind(self._answers.read_into(missing, _POLL_SECONDS)) :]
         return data
 
-    def _await(self, pipe: FileIO, event: int) -> None:
+    def _mind(self, moved: int) -> int:
+        """Returns that count of bytes, unless there is a reason to stop waiting."""
         if self._context.session.cancelled.is_set():
             raise Cancelled
         this_thread().check_time()
-        (poller := select.poll()).register(pipe, event)
-        if not poller.poll(_POLL_MILLISECONDS) and self._process.wait(0):
+        if not moved and self._process.wait(0):
             said = excerpt(self._log, 2000).strip().splitlines() if self._log.exists() else []
             cause = said[-1] if said else f"exit code {self._process.exit_code}"
             message = f"the process that matches regexes died: {cause}"
             raise Failed(message, kind="execution_error", status=Status.ERROR)
+        return moved
 
     def kill(self) -> None:
         self._context.close()

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from symtest import Location, SymtestError
+from symtest_system import files
 
 from ._json import parse_json
 from ._yaml import parse_yaml
@@ -17,13 +18,13 @@ DOCUMENT_SUFFIXES = (".json", ".jsonc", ".yaml", ".yml")
 
 
 def display(path: Path | str) -> str:
-    """A path as short as it can be while still valid from the current folder."""
-    return os.path.abspath(path).removeprefix(os.path.join(os.getcwd(), ""))
+    """A path as short as it can be while still valid from the current folder, with `/`."""
+    return os.path.abspath(path).removeprefix(os.path.join(os.getcwd(), "")).replace(os.sep, "/")
 
 
 def cache_folder() -> Path:
     """For what is only slow to make again."""
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "symtest")
+    return Path(os.environ.get("XDG_CACHE_HOME") or files.cache_home(), "symtest")
 
 
 def read_text(path: Path) -> str:

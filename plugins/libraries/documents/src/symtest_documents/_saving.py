@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import contextlib
-import fcntl
 import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
+
+from symtest_system import files
 
 from ._files import display
 
@@ -17,14 +18,11 @@ from ._files import display
 def locked(folder: Path) -> Iterator[None]:
     """Keep other threads and runs out of a folder, which is made if need be."""
     folder.mkdir(parents=True, exist_ok=True)
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
+    with contextlib.ExitStack() as held:
         # Some network file systems cannot lock; renames there are atomic all the same.
         with contextlib.suppress(OSError):
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            held.enter_context(contextlib.closing(files.Lock.on_folder(folder))).wait()
         yield
-    finally:
-        os.close(descriptor)
 
 
 @contextlib.contextmanager
@@ -33,7 +31,7 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
 
     Hold the folder's lock. The temporary name is fixed, so one left by a kill goes the next time.
     """
-    temporary = path.with_name(f".{path.name[:200]}.symtest-new")
+    temporary = files.of_any_length(path.with_name(f".{path.name[:200]}.symtest-new"))
     try:
         temporary.unlink(missing_ok=True)
         with open(temporary, "xb") as file:
@@ -43,7 +41,7 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
                 os.fsync(file.fileno())
         if path.is_file():
             shutil.copymode(path, temporary)
-        os.replace(temporary, path)
+        files.replace(temporary, path)
     except BaseException as error:
         with contextlib.suppress(OSError):
             temporary.unlink()
@@ -64,5 +62,5 @@ def state_folder(workspace: Path) -> Path:
     folder = workspace / ".symtest"
     if not folder.exists():
         folder.mkdir(exist_ok=True)
-        (folder / ".gitignore").write_text("*\n!symtest.json\n", encoding="utf-8")
+        (folder / ".gitignore").write_bytes(b"*\n!symtest.json\n")
     return folder

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import os
 import re
-import shlex
-import string
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import starmap
+from pathlib import Path
 
 from symtest import Case, Session
 from symtest_documents import display
@@ -16,7 +14,6 @@ from symtest_masking import Secrets
 
 from ._visible import inert, printable
 
-_PLAIN = f"{string.ascii_letters}{string.digits} ./:=_"
 _SHELL_NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 _Part = tuple[str, str]
 
@@ -50,17 +47,10 @@ def _is_part(kind: str, text: object) -> bool:
     return isinstance(text, str) and (kind == "text" or bool(re.fullmatch(_SHELL_NAME, text)))
 
 
-def _spelt(kind: str, text: str) -> str:
-    if kind == "text":
-        return _quoted(text)
-    variable = f'"${{{text}:?}}"'
-    if kind == "escaped":
-        return f"\"$(printf %s {variable} | sed 's/,/\\\\,/g')\""
-    return variable
-
-
 def rerun_command(case: Case, session: Session, *, stored: bool = False) -> str:
     """A command that runs this test alone, from the current folder. A file holds a `stored` one."""
+    from symtest_system.shells import command_line
+
     words = ["symtest", "run", _not_a_flag(_path(case, session))]
     if not case.whole_source:
         name = _name(case, session)
@@ -68,28 +58,23 @@ def rerun_command(case: Case, session: Session, *, stored: bool = False) -> str:
     flags = RerunFlags.of(case, session, stored=stored).words
     if own := _workspace(session):  # That of `merge` beats that of the archived run.
         flags = own + (flags[2:] if flags[:1] == own[:1] else flags)
-    spelt = [*map(_quoted, words), *("".join(starmap(_spelt, word)) for word in flags)]
-    # An escaped variable is read in a subshell, which would stop only itself if it is not set.
-    needed = [
-        _spelt("variable", name) for word in flags for kind, name in word if kind == "escaped"
-    ]
-    return " ".join([":", *needed, "&&", *spelt] if needed else spelt)
+    return command_line([*([("text", word)] for word in words), *flags], _is_printable)
 
 
 def _path(case: Case, session: Session) -> str:
     """Relative, so that it holds in another checkout, unless the user named a place outside."""
-    path = case.source.removeprefix(f"{session.workspace}/")
-    if not os.path.isabs(path):
-        return path
-    if os.path.isabs(display(path)) and any(map(os.path.isabs, Flags.of(session).paths)):
-        return path
-    return os.path.relpath(path, session.workspace)
+    is_outside = not case.source.startswith(os.path.join(session.workspace, ""))
+    is_named = is_outside and any(map(os.path.isabs, Flags.of(session).paths))
+    if is_named and os.path.isabs(display(case.source)):
+        return display(case.source)
+    return session.relative(case.source)
 
 
 def _workspace(session: Session) -> list[list[_Part]]:
     if not (written := Flags.of(session).workspace):
         return []
-    path = display(session.workspace) if os.path.isabs(written) else os.path.normpath(written)
+    as_written = Path(os.path.normpath(written)).as_posix()
+    path = display(session.workspace) if os.path.isabs(written) else as_written
     return [[("text", "-w")], [("text", _not_a_flag(path))]]
 
 
@@ -190,11 +175,5 @@ def _not_a_flag(path: str) -> str:
     return f"./{path}" if path.startswith("-") else path
 
 
-def _quoted(word: str) -> str:
-    """For any POSIX shell, in characters that are printed as they are."""
-    if inert(printable(f"x{word}")) == f"x{word}":
-        return shlex.quote(word)
-    spelt = "".join(
-        chr(byte) if chr(byte) in _PLAIN else f"\\{byte:03o}" for byte in os.fsencode(word)
-    )
-    return f"\"$(printf '{spelt}')\""
+def _is_printable(text: str) -> bool:
+    return inert(printable(f"x{text}")) == f"x{text}"

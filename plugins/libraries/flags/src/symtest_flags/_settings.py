@@ -22,10 +22,18 @@ class Settings(NamedTuple):
     cookies: bool = False
     isolated_from: str | None = None
     """The folder that the test would run in without `isolate`. Its baselines start there."""
+    any_line_end: bool | None = None
+    output_encoding: str | None = None
+    """Both are None where the test leaves it to its format."""
 
     @classmethod
     def of(cls, case: Case) -> "Settings":
         return case.trait(cls) or _UNSET
+
+    @property
+    def counts_line_ends(self) -> bool:
+        """For a comparator of text."""
+        return self.strict and not self.any_line_end
 
     def baseline_folder(self, working_folder: Path) -> Path:
         """Where the paths of baselines, and of the suite's other files, start."""

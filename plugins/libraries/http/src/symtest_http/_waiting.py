@@ -5,7 +5,6 @@ runs in a thread, while the test's own thread watches the clock and the run.
 """
 
 import contextlib
-import os
 import socket
 import threading
 import time
@@ -44,7 +43,7 @@ class Watch(Generic[_T]):
         with self._lock:
             if self._is_over:
                 raise OutOfTime
-            self._sockets.append(socket.socket(fileno=os.dup(descriptor)))
+            self._sockets.append(socket.socket(fileno=socket.dup(descriptor)))
 
     def run(self, exchange: Callable[[], _T], context: Context) -> _T:
         """Returns or raises what the exchange does, or raises OutOfTime or Cancelled."""

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from symtest import Context, Fixture, Resource, SymtestError
 from symtest_documents import cache_folder, duration, locked
+from symtest_system import need_linux
 
 from ._links import Link, connect_unix, framed_link, interface_link
 from ._neighbors import check_neighbors
@@ -36,6 +37,7 @@ class PacketSocket(Fixture):
         check_neighbors(self.neighbors, len(self.path or self.interface))
 
     def start(self, name: str, context: Context) -> Resource:
+        need_linux("a packet socket")
         return _Wires(name, self)
 
 

@@ -20,6 +20,7 @@ from symtest import (
     unknown,
 )
 from symtest_documents import duration
+from symtest_system import need_linux
 
 from ._ports import Ports
 from ._wire import Wire
@@ -59,6 +60,7 @@ class LinkFixture(Fixture):
         return addresses
 
     def start(self, name: str, context: Context) -> Resource:
+        need_linux("a link between packet ports")
         return _Cabling(name, self)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from symtest import NOTHING, Failed, Status
+from symtest_system import programs
 
 
 class Launch(NamedTuple):
@@ -31,20 +32,27 @@ class Launch(NamedTuple):
 
 def find_program(name: str, search_path: str | None, folder: Path) -> str | None:
     """Where a program is, as a shell in that folder with that PATH would find it."""
-    if "/" in name:
-        return os.path.join(folder, name)
-    if "\0" in name:
-        return None
-    for entry in (os.defpath if search_path is None else search_path).split(os.pathsep):
-        # `shutil.which` would need every entry made absolute first, which takes longer than this.
-        path = (
-            f"{entry.rstrip('/')}/{name}"
-            if entry.startswith("/")
-            else os.path.join(folder, entry, name)
-        )
-        if os.access(path, os.X_OK) and not os.path.isdir(path):
-            return path
-    return None
+    return programs.find(name, search_path, folder)
+
+
+def program_of(launch: Launch, environment: Mapping[str, str], folder: Path) -> str:
+    """Raises Failed if the command cannot be started."""
+    name = launch.argv[0]
+    if launch.terminal and not programs.HAS_TERMINALS:
+        raise cannot_start(name, "a terminal is not supported on Windows; `job` needs none")
+    program = launch.program or find_program(name, programs.value_of("PATH", environment), folder)
+    if program is None:
+        raise cannot_start(name, "no such program on PATH")
+    return program
+
+
+def input_of(launch: Launch) -> str | bool | list[str] | tuple[int, ...]:
+    """As a keeper is told of it."""
+    if launch.terminal:
+        return tuple(launch.terminal)
+    if launch.stdin is None:
+        return True
+    return [str(launch.stdin)] if launch.piped else str(launch.stdin)
 
 
 def cannot_start(name: str, cause: str) -> Failed:

@@ -1,8 +1,6 @@
 """Running a command in the foreground or the background."""
 
 import os
-import shlex
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -11,12 +9,13 @@ from typing import NamedTuple
 
 from symtest import NOTHING, Cancelled, Context, Failed, Output, Status
 from symtest_flags import Settings
+from symtest_system import keepers, programs
 
-from ._launch import Launch, cannot_start, find_program, with_true_pwd
-from ._pool import STALL_SECONDS, Pool
+from ._launch import Launch, cannot_start, input_of, program_of, with_true_pwd
+from ._pool import Pool
 from .interrupts import NEVER, sheltered, this_thread
-from .keeper import PIPED
 
+STALL_SECONDS = keepers.STALL_SECONDS
 GRACE_SECONDS = 1.0
 """Between SIGTERM and SIGKILL."""
 LATE_SECONDS = 2
@@ -24,7 +23,6 @@ LATE_SECONDS = 2
 _POLL_SECONDS = 0.05
 _ADVANCE_SECONDS = 0.1
 _START_SECONDS = 60
-_KEEPER_MB = 24
 _HERMETIC_UMASK = 0o022
 
 OnOutput = Callable[[int, bytes, float], object]
@@ -51,18 +49,19 @@ class Process:
     def __init__(
         self, context: Context, launch: Launch, stdout: Path, stderr: Path, *, background: bool
     ) -> None:
-        self.command = shlex.join(launch.argv)
+        self.command = programs.join(launch.argv)
         self.pid = 0
         self.streams = stdout, stderr
         self.exit_code: int | None = None
         """Negative for death by a signal."""
+        self.peak_mb = self.cpu_seconds = 0.0
+        """Known once it has exited. A peak that is too small to tell is 0."""
         self._context = context
         self._name = launch.argv[0]
         self._on_output: OnOutput | None = None
         self._error: Failed | None = None
         self._loss: Failed | None = None  # Of the keeper, until someone has been told.
         self._given_up = False
-        self._peak_mb = 0.0
         self._idle = False
         self._streams_are_open = False
         self._on_terminal = launch.terminal is not None
@@ -71,9 +70,7 @@ class Process:
         self._reader: threading.Thread | None = None
         folder = launch.folder or context.folder
         environment = context.environment if launch.environment is None else launch.environment
-        program = launch.program or find_program(self._name, environment.get("PATH"), folder)
-        if program is None:
-            raise cannot_start(self._name, "no such program on PATH")
+        program = program_of(launch, environment, folder)
         self._pool = Pool.of(context.session)
         self._keeper = self._pool.lease()
         self._keeper.send(
@@ -82,7 +79,7 @@ class Process:
             list(launch.argv),
             str(folder),
             with_true_pwd(environment, folder),
-            _input_of(launch),
+            input_of(launch),
             _HERMETIC_UMASK if Settings.of(context.case).hermetic else None,
             str(stdout),
             None if launch.one_stream else str(stderr),
@@ -181,7 +178,7 @@ class Process:
         self._on_output = on_output
         # Starting can block: opening a named pipe as input waits for a writer.
         limit = min(time.monotonic() + (timeout or NEVER), this_thread().due_at)
-        if not self._keeper.has_news(limit - time.monotonic(), self._pool.cancelled):
+        if not self._keeper.has_news(limit - time.monotonic(), heeds_alarm=True):
             self.end()
             if self._context.session.cancelled.is_set():
                 raise Cancelled
@@ -204,7 +201,7 @@ class Process:
         if self._reader:
             with self._news:
                 self._news.wait_for(lambda: self._idle or self.exit_code is not None, patience)
-        elif self._keeper.has_news(patience, *([] if stopping else [self._pool.cancelled])):
+        elif self._keeper.has_news(patience, heeds_alarm=not stopping):
             self._take_news()
 
     def _take_news(self) -> None:
@@ -228,10 +225,8 @@ class Process:
             leads_session = self._on_terminal and event == "started"
             self._keeper.terminal_session = self.pid if leads_session else 0
             if event == "exit":
-                self.exit_code, peak, self._idle, self._streams_are_open = details
-                self._peak_mb = max(
-                    self._peak_mb, peak / (2**20 if sys.platform == "darwin" else 1024)
-                )
+                code, peak, self.cpu_seconds, self._idle, self._streams_are_open = details
+                self.exit_code, self.peak_mb = code, peak / 2**20
             elif event == "error":
                 self._error = self._explain(*details)
             elif event == "closed":
@@ -268,9 +263,7 @@ class Process:
 
     def _enforce(self, limit_mb: float) -> None:
         resident = 0 if self._idle else self._keeper.resident_bytes()
-        # The kernel's peak for a child starts at its parent's size.
-        peak = self._peak_mb if self._peak_mb > _KEEPER_MB else 0
-        if (used := max(resident / 2**20, peak)) > limit_mb:
+        if (used := max(resident / 2**20, self.peak_mb)) > limit_mb:
             message = f"used {used:.0f} MiB of memory, over its max_memory_mb of {limit_mb:g}"
             raise Failed(message, kind="memory")
 
@@ -278,14 +271,6 @@ class Process:
         while not self._idle:
             self._keeper.has_news(None)
             self._take_news()
-
-
-def _input_of(launch: Launch) -> str | bool | list[str] | tuple[int, ...]:
-    if launch.terminal:
-        return tuple(launch.terminal)
-    if launch.stdin is None:
-        return PIPED
-    return [str(launch.stdin)] if launch.piped else str(launch.stdin)
 
 
 def _timed_out(timeout: float | None) -> Failed:

@@ -6,7 +6,6 @@ import contextlib
 import importlib.metadata
 import inspect
 import re
-import shlex
 from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -29,7 +28,9 @@ def check_requirements(wanted: Sequence[str], place: Location) -> None:
             if not version or not requirement.specifier.contains(version, prereleases=True):
                 missing[text] = f"{text} ({f'{version} is' if version else 'not'} installed)"
     if missing:
-        command = shlex.join(["pip", "install", *missing])
+        from symtest_system.shells import plain_command_line
+
+        command = plain_command_line("pip", "install", *missing)
         raise SymtestError(f"this suite needs {', '.join(missing.values())}; run: {command}", place)
 
 

@@ -12,6 +12,7 @@ from typing import Any
 from symtest import Call, Case, FixtureSpec, Location, Session, Step, SymtestError
 from symtest_documents import Table, as_list, as_written, display
 from symtest_flags import Overrides
+from symtest_system import programs
 
 from ._project import Project, find_project
 
@@ -94,7 +95,7 @@ class Section:
             self.project.expand(as_written(word), table.at(key), later, self.fixtures)
             for word in as_list(table[key])
         )
-        is_path = "/" in program and not program.startswith("${")
+        is_path = programs.is_path(program) and not program.startswith("${")
         return str(self.project.root / program) if is_path else program, *args
 
     def case(
@@ -112,7 +113,7 @@ class Section:
             name,
             Location(display(path)),
             tuple(steps),
-            id=os.path.relpath(path, session.workspace),
+            id=session.relative(path),
             source=str(path),
             whole_source=True,
             format=self.format,

@@ -25,7 +25,7 @@ def annotate(report: Report, causes: Sequence[Cause], session: Session) -> None:
     for result in (*(cause.results[0] for cause in causes), *others):
         path, line = failing_place(result)
         properties = {
-            "file": printable(os.path.relpath(path, root)),
+            "file": printable(_from(root, path)),
             "line": str(line or 1),
             "title": printable(result.case.name),
         }
@@ -34,3 +34,10 @@ def annotate(report: Report, causes: Sequence[Cause], session: Session) -> None:
         if len(message) > _LONGEST:
             message = f"{message[:_LONGEST]}\n... and {len(message) - _LONGEST:,} more characters"
         print(f"::error {written}::{message.translate(_MESSAGE)}", file=stream)
+
+
+def _from(root: str, path: str) -> str:
+    try:
+        return os.path.relpath(path, root).replace(os.sep, "/")
+    except ValueError:
+        return path  # It is on another drive.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import platform
 import re
 import time
 from argparse import ArgumentParser
@@ -134,7 +135,7 @@ def render(name: str, rows: Sequence[Row], started: float, seconds: float) -> by
         **totals,
         skipped=str(marks.count("skipped")),
         timestamp=time.strftime("%Y-%m-%dT%H:%M:%S", time.localtime(started)),
-        hostname=os.uname().nodename,
+        hostname=platform.node(),
     )
     for row, mark in zip(rows, marks, strict=True):
         case = element(

@@ -46,7 +46,7 @@ class Writer:
     def __init__(self, file: BinaryIO, session: Session, *, compress: bool = True) -> None:
         method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
         self._zip = zipfile.ZipFile(file, "w", method, compresslevel=1, strict_timestamps=False)
-        self._workspace = session.workspace
+        self._relative = session.relative
         self._results: list[Result] = []
 
     def add(self, result: Result) -> None:
@@ -54,9 +54,7 @@ class Writer:
         if result.proposals and ran < len([*result.case.calls()]):
             stop = Problem(_STOPPED, result.failures[-1].location)
             result = replace(result, warnings=(*result.warnings, stop))
-        self._results.append(
-            _moved(result, lambda path: os.path.relpath(path, self._workspace), self._store)
-        )
+        self._results.append(_moved(result, self._relative, self._store))
 
     def finish(self, report: Report, shard: ShardPlan | None = None) -> None:
         archive = Archive(report._replace(results=tuple(self._results)), shard)

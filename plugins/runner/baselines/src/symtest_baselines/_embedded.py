@@ -6,7 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from symtest import Baseline, Context, Failure, Proposal, SymtestError
+from symtest import Baseline, Context, Failure, Location, Proposal, SymtestError
+from symtest_documents import display
+from symtest_system import files as system_files
 
 from ._proposing import propose
 
@@ -46,6 +48,13 @@ class Embedded(NamedTuple):
     """Files that are only baselines, and folders of them. They stay out of the working folder."""
 
     def extract(self, context: Context) -> None:
+        for name, file in self.files.items():
+            fault = system_files.fault_of_name(name)
+            if (other := self._as_embedded(name, context)) != name:
+                fault = f"here it is the same file as {other!r}"
+            if fault:
+                message = f"cannot extract {name!r}: {fault}"
+                raise SymtestError(message, Location(display(file.spec), file.line))
         for name in sorted(self.files.keys() - self.hidden):
             self._write(name, context)
 
@@ -70,8 +79,16 @@ class Embedded(NamedTuple):
         normal = os.path.normpath(path)
         for folder in (context.folder, *([_private_folder(context)] if self.hidden else ())):
             if normal.startswith(start := f"{folder}{os.sep}"):
-                return normal.removeprefix(start)
+                return self._as_embedded(normal.removeprefix(start).replace(os.sep, "/"), context)
         return None
+
+    def _as_embedded(self, name: str, context: Context) -> str:
+        """Where letter case does not count, a name may be spelt otherwise in the spec."""
+
+        def spellings() -> dict[str, str]:
+            return {os.path.normcase(each): each for each in reversed([*self.files])}
+
+        return context.state((__name__, "names"), spellings).get(os.path.normcase(name), name)
 
     def _path(self, name: str, context: Context) -> Path:
         return (_private_folder(context) if name in self.hidden else context.folder) / name

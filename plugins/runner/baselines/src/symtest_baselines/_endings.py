@@ -1,20 +1,12 @@
 """A baseline never comes from a crash."""
 
-import signal
-
 from symtest import Context, Failed
-
-_CRASHES = ("SIGSEGV", "SIGBUS", "SIGABRT", "SIGFPE", "SIGILL", "SIGKILL", "SIGTRAP", "SIGSYS")
-_SHELLS_OFFSET = 128
+from symtest_system import programs
 
 
 def crash(exit_code: int) -> str | None:
-    """The signal that a command died of. A shell reports its own child's crash as 128 + N."""
-    number = -exit_code if exit_code < 0 else exit_code - _SHELLS_OFFSET
-    if number not in signal.valid_signals():
-        return None
-    name = next((each.name for each in signal.Signals if each == number), f"signal {number}")
-    return name if exit_code < 0 or name in _CRASHES else None
+    """What a command died of. A shell reports its own child's crash as 128 + N."""
+    return programs.crash(exit_code)
 
 
 def expect_ending(context: Context, exit_code: int) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from os.path import relpath
 
 from symtest import Call, Case, Location, Step, Suite
 from symtest_documents import DOCUMENT_SUFFIXES, display
@@ -46,7 +45,7 @@ def as_erring_test(spec: Spec, part: Suite) -> None:
         for error, place in zip(part.errors, places, strict=True)
     ]
     case = Case(spec.name, Location(file), (Step("load", tuple(calls)),), keep_going=True)
-    own_id = relpath(spec.path, part.session.workspace)
+    own_id = part.session.relative(spec.path)
     part.cases = [
         replace(case, id=own_id, source=str(spec.path), whole_source=True, format=spec.loader)
     ]

@@ -15,6 +15,8 @@ from ._queue import Queue
 
 RunOne = Callable[[Case, int], Result]
 _CLEANUP_SECONDS = 15
+_SIGNAL_SECONDS = 0.2
+"""On Windows, Ctrl-C is heard only between waits."""
 
 
 def schedule(
@@ -59,7 +61,8 @@ class _Scheduler:
             for slot, event in enumerate(done):
                 threading.Thread(target=self.work, args=(slot, event), daemon=True).start()
             for event in done:
-                event.wait()
+                while not event.wait(_SIGNAL_SECONDS):
+                    pass
         except BaseException:
             self.session.cancel()
             deadline = time.monotonic() + _CLEANUP_SECONDS

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from symtest import Context, Location, Skipped, SymtestError
 from symtest_flags import Settings
 from symtest_processes import find_program
+from symtest_system import programs
 
 _PLATFORMS = {"linux": "linux", "darwin": "darwin", "windows": "win32"}
 
@@ -49,12 +50,13 @@ class Condition(NamedTuple):
         # A condition is about the machine, also for a test that is kept from its variables.
         is_kept_from = settings.hermetic or not context.case.inherit_environment
         if self.kind == "env":
-            return bool(environment.get(self.name, is_kept_from and callers.get(self.name)))
-        paths = [environment.get("PATH")]
+            visible = {**callers, **environment} if is_kept_from else environment
+            return bool(programs.value_of(self.name, visible))
+        paths = [programs.value_of("PATH", environment)]
         if not context.case.inherit_environment:
             paths.append(callers.get("PATH"))
         here = context.cwd or context.folder
         folders = {here, settings.baseline_folder(here)}
         found = [find_program(self.name, path, folder) for path in paths for folder in folders]
-        found.append(self.start and os.path.join(self.start, self.name))
-        return any(each and os.path.isfile(each) and os.access(each, os.X_OK) for each in found)
+        found.append(self.start and programs.at(os.path.join(self.start, self.name)))
+        return any(each and programs.is_executable(each) for each in found)

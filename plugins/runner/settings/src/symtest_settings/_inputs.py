@@ -1,6 +1,5 @@
 """`inputs`: finding them, and copying them into a test's fresh folder."""
 
-import contextlib
 import os
 import shutil
 import stat
@@ -8,11 +7,10 @@ import stat
 from symtest import Context, SymtestError
 from symtest_documents import display
 from symtest_steps.copied import INPUTS, note_copy
+from symtest_system import files
 
 from ._plan import Inputs
 from ._variants import matches
-
-_BLOCK = 1 << 30
 
 
 def check_inputs(inputs: Inputs) -> None:
@@ -59,20 +57,7 @@ def _copy(source: str, target: str) -> None:
     """A link is followed, so that the test cannot write to the original through it."""
     if not stat.S_ISREG((found := os.stat(source)).st_mode):
         raise SymtestError(f"inputs: {display(source)} is a pipe, a socket or a device")
-    if not _shares_blocks(source, target, found.st_size):
+    if not files.share_blocks(source, target, found.st_size):
         shutil.copyfile(source, target)
     os.chmod(target, stat.S_IMODE(found.st_mode) | stat.S_IWUSR)
     os.utime(target, ns=(found.st_atime_ns, found.st_mtime_ns))
-
-
-def _shares_blocks(source: str, target: str, size: int) -> bool:
-    """The kernel's own copy is a reflink where the disk allows. False if it did not copy all."""
-    copied = 0
-    with (
-        contextlib.suppress(OSError, AttributeError),
-        open(source, "rb", buffering=0) as old,
-        open(target, "wb", buffering=0) as new,
-    ):
-        while count := os.copy_file_range(old.fileno(), new.fileno(), _BLOCK):
-            copied += count
-    return 0 < copied == size

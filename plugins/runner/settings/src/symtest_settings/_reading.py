@@ -1,5 +1,6 @@
 """Settings whose variables have been filled in, as typed values."""
 
+import codecs
 import os
 import re
 from pathlib import Path
@@ -22,6 +23,8 @@ def read_plan(own: Table, defaults: Table, start: Path) -> Plan:
         path=_folders(both, start),
         secrets=_names(both, "secrets"),
         cookies=bool(switch(both, "cookies")),
+        any_line_end=switch(both, "any_line_end"),
+        output_encoding=_encoding(both),
     )
     inputs = words(both, "inputs")
     usual, own_values = _environment(defaults), own.get("env", {})
@@ -51,6 +54,17 @@ def _names(table: Table, key: str) -> tuple[str, ...]:
             message = f"{key!r} takes a list of the names of environment variables, such as [A, B]"
             raise SymtestError(message, table.at(key))
     return names
+
+
+def _encoding(table: Table) -> str | None:
+    if (name := table.get("output_encoding")) is None:
+        return None
+    try:
+        "".encode(name := as_written(name).strip())
+    except (LookupError, ValueError):
+        message = f"output_encoding: {name!r} is no encoding of text here; try cp1252 or utf-16"
+        raise SymtestError(message, table.at("output_encoding")) from None
+    return codecs.lookup(name).name
 
 
 def _folders(table: Table, start: Path) -> tuple[str, ...]:

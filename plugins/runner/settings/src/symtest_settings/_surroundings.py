@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from symtest import Context, Spelling
 from symtest_flags import Settings
+from symtest_system import programs
 
 from ._folders import fresh_folder
 from ._plan import Start
 
 _FOLDERS = {
-    "HOME": 0o755,
-    "TMPDIR": 0o755,
+    **dict.fromkeys((*programs.HOME_VARIABLES, *programs.TEMPORARY_VARIABLES), 0o755),
     "XDG_CONFIG_HOME": 0o755,
     "XDG_DATA_HOME": 0o755,
     "XDG_CACHE_HOME": 0o755,
@@ -72,6 +72,7 @@ class Surroundings:
 
     def set_path(self, folders: Sequence[str]) -> None:
         """In place of those of an earlier call."""
+        self._context.environment = programs.without_repeats(self._context.environment)
         environment, case = self._context.environment, self._context.case
         rest = environment.get("PATH", os.defpath).removeprefix(self._path)
         self._path = "".join(f"{folder}{os.pathsep}" for folder in folders)

@@ -89,6 +89,8 @@ def matches(pattern: str, start: str) -> list[str]:
     # A variable may have brought in a name with brackets.
     while not os.path.exists(folder):
         folder, name = os.path.split(folder)
+        if not name:
+            return []  # There is no such drive.
         rest = os.path.join(name, rest) if rest else name
     found = glob.glob(rest, root_dir=folder, recursive=True) if rest else [""]
     paths = {os.path.normpath(os.path.join(folder, name)) for name in found}

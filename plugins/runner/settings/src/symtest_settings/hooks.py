@@ -8,6 +8,7 @@ from pathlib import Path
 
 from symtest import Context, Result, Session, hookimpl
 from symtest_flags import Flags, Settings
+from symtest_system import files
 
 from ._plan import Start
 
@@ -21,7 +22,7 @@ def symtest_begin(context: Context) -> None:
 
 
 def _keep_work(context: Context) -> None:
-    home = context.session.environment.get("TMPDIR") or "/tmp"
+    home = context.session.environment.get("TMPDIR") or files.temporary_home()
     context.folder = Path(tempfile.mkdtemp(prefix="symtest-work-", dir=home)).resolve()
 
     def tell() -> None:

@@ -27,6 +27,12 @@ _CONDITION = "linux, darwin, windows, exec PROGRAM or env NAME."
 GENERAL: dict[str, _Schema] = {
     "strict": _switch("Exit codes count, text is not trimmed, and a warning fails the test."),
     "hermetic": _switch("A fresh HOME and TMPDIR, a fixed locale, and few inherited variables."),
+    "any_line_end": _switch("CRLF and CR equal LF in every check of text, also under strict."),
+    "output_encoding": {
+        "type": ["string", "null"],
+        "minLength": 1,
+        "description": "What commands print, such as cp1252 or utf-16. Checks see it as UTF-8.",
+    },
     "pass_env": _words("Globs of the caller's variables that a hermetic test keeps."),
     "isolate": _switch("Run in a fresh folder."),
     "inputs": _words("Files, folders or globs to copy into the fresh folder."),

@@ -6,12 +6,13 @@ from typing import Literal, NamedTuple, Protocol
 
 from symtest import Call, Context, Location, Output
 from symtest_processes import Launch
+from symtest_system import programs
 
 from ._subjects import File, Text
 
 NOT_FOUND = -127
 """The exit code of a program that a lookup does not find."""
-CANNOT_RUN = (126, 127)
+CANNOT_RUN = programs.CANNOT_RUN
 """Those of a shell that cannot start a program."""
 
 
@@ -85,6 +86,8 @@ class Command(NamedTuple):
     """The spec's own strings, if they were split to make the words."""
     stdin_end: str = "\n"
     """What follows a text."""
+    encoding: str = "utf-8"
+    """Of its output, unless the test's `output_encoding` says otherwise."""
 
 
 def run(

@@ -72,7 +72,9 @@ class Originals:
 
     def _is_ignored(self, path: str, root: str) -> bool:
         ignores = self._judged.get(root)
-        return bool(path != root and ignores and ignores(os.path.relpath(path, root)))
+        return bool(
+            path != root and ignores and ignores(os.path.relpath(path, root).replace(os.sep, "/"))
+        )
 
     def _rescue(self, path: str, snapshot: Snapshot) -> Path | None:
         """It is not put back, since the change may be the user's own edit. Secrets are masked."""

@@ -2,6 +2,9 @@
 
 import os
 from collections.abc import Iterator
+from pathlib import Path
+
+from symtest_system import files
 
 
 def upwards(path: str) -> Iterator[str]:
@@ -11,13 +14,18 @@ def upwards(path: str) -> Iterator[str]:
         path = path.rpartition(os.sep)[0]
 
 
+def identity(path: str | Path) -> str:
+    """The same for all names of one file, but for its hard links."""
+    return os.path.normcase(os.path.realpath(path))
+
+
 class RealPaths(dict[str, str]):
-    """Looks up `os.path.realpath`, and asks the disk about each folder only once."""
+    """Looks up `identity`, and asks the disk about each folder only once."""
 
     def __missing__(self, path: str) -> str:
         folder, _, name = path.rpartition(os.sep)
-        if not folder or os.path.islink(path):
-            self[path] = os.path.realpath(path)
+        if not folder or files.may_be_an_alias(path):
+            self[path] = identity(path)
         else:
             self[path] = f"{self[folder].rstrip(os.sep)}{os.sep}{name}"
         return self[path]

@@ -9,7 +9,7 @@ from symtest_comparing import Chain, Request, TreeComparator
 from ._checks import Check
 from ._commands import Command, Input
 from ._subjects import File
-from .sides import SPACE, Side
+from .sides import SPACE, Side, takes_any_line_end
 
 
 def proposals(
@@ -34,10 +34,14 @@ def proposals(
         content = _updated_pattern(check, baseline, actual.through(stored), context)
     elif check.reading.trim == "ends":
         content = _between_margins(actual.through(stored).text(), baseline)
+    elif check.operator == "equals" and takes_any_line_end(check.reading, context):
+        content = actual.through(stored).text().encode(errors="surrogateescape")
     elif request:
         content = request._replace(actual=original).new_baseline(context)
     else:
         content = stored.file(original, context)
+    if not request and isinstance(content, bytes) and takes_any_line_end(check.reading, context):
+        content = _with_line_ends_of(baseline, content)
     return [propose(context, Baseline(str(baseline)), label, content)]
 
 
@@ -65,7 +69,7 @@ def _entry(baseline: Path, actual: Path, name: str, label: str, context: Context
         return any((root / above).is_symlink() for above in Path(name).parents[:-1])
 
     source = context.new_path() if is_behind_a_link(actual) else actual / name
-    proposal = propose_entry(context, baseline / name, str(Path(label, name)), source)
+    proposal = propose_entry(context, baseline / name, Path(label, name).as_posix(), source)
     return proposal._replace(digest=None) if is_behind_a_link(baseline) else proposal
 
 
@@ -88,3 +92,11 @@ def _between_margins(text: str, baseline: Path) -> bytes:
     else:
         new = f"{text}\n{old}"
     return new.encode(errors="surrogateescape")
+
+
+def _with_line_ends_of(baseline: Path, content: bytes) -> bytes:
+    """They were not compared, so a baseline of CRLF lines stays one."""
+    old = baseline.read_bytes() if baseline.exists() else b""
+    if b"\n" not in old or old.count(b"\n") != old.count(b"\r\n"):
+        return content
+    return content.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")

@@ -1,17 +1,18 @@
 """Keeping another run away from the files that a test writes."""
 
 import contextlib
-import fcntl
 import hashlib
 import os
 import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO
 
 from symtest import Context, SymtestError
 from symtest_documents import cache_folder, display
+from symtest_system import files
+
+from ._paths import identity
 
 _POLL_SECONDS = 0.05
 _LEAST_PATIENCE = 600
@@ -27,9 +28,9 @@ def hold(paths: Sequence[str], context: Context) -> None:
             _wait_for(own, partial(_take_folder, os.path.dirname(own), context), context)
         if others := sorted({*paths} - {own or ""})[:_MOST_FILES]:
             (folder := cache_folder() / "locks").mkdir(parents=True, exist_ok=True)
-            for path, mode in sorted(_modes(others, context).items()):
+            for path, shared in sorted(_sharing(others, context).items()):
                 lock = folder / hashlib.sha256(os.fsencode(path)).hexdigest()[:32]
-                _wait_for(path, partial(_take, lock, mode, context), context)
+                _wait_for(path, partial(_take, lock, shared, context), context)
 
 
 def _wait_for(path: str, take: Callable[[], bool], context: Context) -> None:
@@ -45,55 +46,39 @@ def _wait_for(path: str, take: Callable[[], bool], context: Context) -> None:
 def _take_folder(parent: str, context: Context) -> bool:
     """A working folder that is made afresh is locked through its parent, which stays."""
     with contextlib.ExitStack() as held:
-        held.callback(os.close, descriptor := os.open(parent, os.O_RDONLY))
-        if is_taken := _lock(descriptor, fcntl.LOCK_EX):
+        lock = held.enter_context(contextlib.closing(files.Lock.on_folder(parent)))
+        if is_taken := lock.take():
             context.defer(held.pop_all().close)
         return is_taken
 
 
-def _lock(descriptor: int, mode: int) -> bool:
-    try:
-        fcntl.flock(descriptor, mode | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True
-
-
-def _modes(paths: Iterable[str], context: Context) -> dict[str, int]:
+def _sharing(paths: Iterable[str], context: Context) -> dict[str, bool]:
     """Another test may judge a whole folder, so those above a file are locked too, but shared."""
-    written = {*map(os.path.realpath, paths)}
-    modes: dict[str, int] = {}
-    home = os.path.realpath(context.folder)
+    written = {*map(identity, paths)}
+    above: dict[str, bool] = {}
+    home = identity(context.folder)
     for path in written:
         while (path := os.path.dirname(path)).startswith(f"{home}{os.sep}"):
-            modes[path] = fcntl.LOCK_SH
-    return modes | dict.fromkeys(written, fcntl.LOCK_EX)
+            above[path] = True
+    return above | dict.fromkeys(written, False)
 
 
-def _take(lock: Path, mode: int, context: Context) -> bool:
+def _take(path: Path, shared: bool, context: Context) -> bool:
     with contextlib.ExitStack() as held:
-        file = held.enter_context(open(lock, "a+b", buffering=0))
-        if not _lock(file.fileno(), mode):
-            return _is_held_by_an_ancestor(file)
-        # Its last holder removes it, which may have happened since it was opened.
-        if not os.fstat(file.fileno()).st_nlink:
-            return False
-        file.write(b"%d\n" % os.getpid())
-        held.callback(_remove_if_alone, lock, file.fileno())
+        lock = held.enter_context(contextlib.closing(files.Lock.on_file(path)))
+        if not lock.take(shared=shared):
+            return _is_held_by_an_ancestor(path)
+        os.write(lock.descriptor, b"%d\n" % os.getpid())
         context.defer(held.pop_all().close)
         return True
 
 
-def _is_held_by_an_ancestor(file: BinaryIO) -> bool:
+def _is_held_by_an_ancestor(path: Path) -> bool:
     """A run that a test has started works for that test, which would wait for it in turn."""
     import psutil
 
-    file.seek(0)
-    holders = file.read().split()
+    try:
+        holders = path.read_bytes().split()
+    except OSError:
+        return False  # Its last holder has removed it.
     return any(b"%d" % parent.pid in holders for parent in psutil.Process().parents())
-
-
-def _remove_if_alone(lock: Path, descriptor: int) -> None:
-    with contextlib.suppress(OSError):
-        if _lock(descriptor, fcntl.LOCK_EX) and os.fstat(descriptor).st_nlink:
-            lock.unlink()

@@ -8,6 +8,7 @@ from symtest import NOTHING, Action, Call, Context, Failed, Output, Spelling
 from symtest_documents import display
 from symtest_flags import Settings
 from symtest_processes import Launch, Process, cannot_start, run
+from symtest_system import programs
 
 from ._commands import NOT_FOUND, Command, Dialogue, Input, Invocation, Recording
 from ._subjects import Text
@@ -48,6 +49,11 @@ def run_command(
     finally:
         if invocation.shown and len(context.outputs) > known:
             context.outputs[-1] = context.output._replace(command=invocation.shown)
+    given = Settings.of(context.case).output_encoding
+    if (encoding := given or command.encoding) != "utf-8":
+        from .encodings import convert_output
+
+        convert_output(encoding, context, is_assumed=not given)
     if isinstance(command.lookup, InShell):
         mind_the_shells_failure(invocation.launch, context)
     return context.output
@@ -55,7 +61,7 @@ def run_command(
 
 def _mind_a_passed_over_program(name: str, context: Context) -> None:
     """The system's program of that name would be tested in its place."""
-    for folder in Settings.of(context.case).path if "/" not in name else ():
+    for folder in Settings.of(context.case).path if not programs.is_path(name) else ():
         if os.path.isfile(path := os.path.join(context.expand(folder), name)):
             if not os.access(path, os.X_OK):
                 context.warn(f"{display(path)} is passed over, since it is not executable")

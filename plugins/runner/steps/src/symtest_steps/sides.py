@@ -8,6 +8,8 @@ from typing import TextIO
 
 from symtest import Context, Failed, SymtestError
 from symtest_comparing import Chain
+from symtest_flags import Settings
+from symtest_system import files
 
 from ._checks import Reading
 from ._subjects import Subject
@@ -22,6 +24,14 @@ _CHUNK = 1 << 20
 def read(subject: Subject, reading: Reading, context: Context) -> str:
     """The text of a subject, for an action that uses it and does not check it."""
     return Side(subject.name, subject.files(context), reading, Chain(), context).text()
+
+
+def takes_any_line_end(reading: Reading, context: Context) -> bool:
+    """Where programs end their lines with CRLF, only a test that is exact minds that."""
+    asked = Settings.of(context.case).any_line_end
+    if asked is None:
+        asked = files.LINE_END != "\n" and not reading.exact
+    return asked or reading.any_line_end
 
 
 class Side:
@@ -93,7 +103,7 @@ class Side:
         if self._reading.trim == "nothing":
             return self._filters.file(self.original(), self._context, encoding)
         target = target or self._context.new_path()
-        with open(target, "w", encoding="utf-8", errors="surrogateescape") as file:
+        with open(target, "w", encoding="utf-8", errors="surrogateescape", newline="\n") as file:
             lines = self._lines() if self._reading.trim == "lines" else [self.text()]
             file.writelines(f"{line}\n" for line in lines)
         if self._reading.exact and _lacks_last_line_end(self.original()):
@@ -136,7 +146,7 @@ class Side:
         )
 
     def _open(self, path: Path, encoding: str = "utf-8") -> TextIO:
-        newline = None if self._reading.any_line_end else "\n"
+        newline = None if takes_any_line_end(self._reading, self._context) else "\n"
         try:
             return open(path, encoding=encoding, errors=self._reading.errors, newline=newline)
         except OSError as error:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from symtest import Action, Call, Context, Failed, Status
 from symtest_baselines import crash, expect_ending
+from symtest_system import programs
 
 from ._codes import CodeCheck, ExitCode
 from ._commands import CANNOT_RUN
@@ -31,7 +32,7 @@ class CheckCode(Action):
         if (actual == wanted) == how.negated:
             how.subject.explain(context)
             seen = f"{how.subject.name} is {actual}"
-            if of_command and actual < 0 and (cause := crash(actual)):
+            if of_command and programs.has_died(actual) and (cause := crash(actual)):
                 seen += f" (it died of {cause})"
             raise Failed(f"{seen}, expected {'another' if how.negated else wanted}")
         if of_command and actual:

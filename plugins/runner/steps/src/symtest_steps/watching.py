@@ -12,7 +12,7 @@ from ._agreement import Agreement
 from ._files import Files
 from ._leftovers import Leftovers, Stamps, settled_stamps
 from ._originals import Ignores, Originals
-from ._paths import upwards
+from ._paths import identity, upwards
 from ._snapshots import signature
 
 
@@ -26,7 +26,7 @@ class _AtTheStart(NamedTuple):
 def noting_the_start(case: Case, files: Files, *, updating: bool) -> Case:
     def is_shared(baseline: str) -> bool:
         """Then the run itself may update it, for another test."""
-        return not set(case.needs.locks).isdisjoint(upwards(os.path.realpath(baseline)))
+        return not set(case.needs.locks).isdisjoint(upwards(identity(baseline)))
 
     # What a test depends on may make its files for it, and no other test may.
     if case.needs.depends_on and files.actual:

@@ -14,8 +14,9 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from symtest import Context, Failed, Session, Status
-from symtest_processes import Launch, run
+from symtest_processes import Launch, cannot_start, run
 from symtest_steps.running import environment_of
+from symtest_system import programs
 
 from ._model import Given, Script
 from ._page import encode
@@ -59,6 +60,9 @@ class ShellSession:
     def run(self, timeout: float) -> None:
         """The timeout is for each command."""
         context = self._context
+        if not programs.SHELL_IS_POSIX and not self._has_its_shell():
+            cause = "this test needs a POSIX shell, such as the one of Git for Windows"
+            raise cannot_start(self._shell.argv[0], cause)
         self._script.write_bytes(encode("".join(f"{line}\n" for line in self._lines())))
         argv = (*self._shell.argv, str(self._script))
         launch = Launch(
@@ -82,6 +86,11 @@ class ShellSession:
         self._keep(self._held)
         if self.exit_code is not None and self.latest == len(self.parts) - 1:
             self._mind_an_open_document(launch, timeout)
+
+    def _has_its_shell(self) -> bool:
+        search_path = programs.value_of("PATH", self._context.environment)
+        found = programs.find(self._shell.argv[0], search_path, self._context.folder)
+        return bool(found and programs.is_executable(found))
 
     def _mind_an_open_document(self, launch: Launch, timeout: float) -> None:
         """The last marker is missing. Only a here-document can make `)` no syntax error."""

@@ -33,6 +33,7 @@ from symtest_run import Run, open_session
 from symtest_secrets import declare, refuse_secrets
 from symtest_settings import Spec, Surroundings
 from symtest_settings.values import words
+from symtest_system import programs
 
 from ._stdin import run_with_stdin
 
@@ -163,7 +164,7 @@ def _record(script: Writer, context: Context) -> None:
         ):
             context.session.warn(f"the command cannot see {word}; --input {word} embeds it")
     written: str | Path = program
-    if "/" in program and not (context.folder / program).exists():
+    if programs.is_path(program) and not (context.folder / program).exists():
         program = os.path.abspath(program)
         written = Path(program)
     context.environment["PWD"] = str(context.folder)
@@ -171,10 +172,11 @@ def _record(script: Writer, context: Context) -> None:
         output, stdin = run_with_stdin([program, *args], context)
     except Failed as failed:
         raise SymtestError(str(failed)) from None
-    if (output.exit_code or 0) < 0:
-        raise SymtestError(f"the command died of signal {-(output.exit_code or 0)}")
+    if programs.has_died(code := output.exit_code or 0):
+        cause = f"signal {-code}" if code < 0 else programs.crash(code)
+        raise SymtestError(f"the command died of {cause}")
 
-    script.add_command(written, args, output.exit_code or 0)
+    script.add_command(written, args, code)
     if stdin:
         script.add_stdin(stdin)
     for stream, source in (("stdout", output.stdout), ("stderr", output.stderr)):
@@ -212,7 +214,7 @@ def _inputs(given: str) -> Iterator[tuple[str, Path]]:
     path = Path(os.path.abspath(given))
     if not path.exists():
         raise SymtestError(f"the input {given} does not exist")
-    name = str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else path.name
+    name = path.relative_to(Path.cwd()).as_posix() if path.is_relative_to(Path.cwd()) else path.name
     found = _files(path, name) if path.is_dir() else [(name, path)]
     return ((name, file) for name, file in found if file.is_file())
 
@@ -222,7 +224,7 @@ def _files(folder: Path, prefix: str) -> list[tuple[str, Path]]:
     found = []
     for path in folder.rglob("*"):
         if path.is_symlink() or not path.is_dir() or not any(path.iterdir()):
-            found.append((str(Path(prefix, path.relative_to(folder))), path))
+            found.append((Path(prefix, path.relative_to(folder)).as_posix(), path))
         if len(found) > MAX_FILES:
             raise SymtestError(f"over {MAX_FILES:,} files; use a case file's directory comparison")
     return sorted(found)

@@ -59,13 +59,13 @@ def _extends(folder: Path, session: Session) -> str:
     """The nearest project file counts alone, so this one would hide any above it."""
     if not (above := find_root(session, folder.parent)) or above == folder:
         return ""
-    return dump_yaml({"extends": os.path.relpath(above / FILE, folder)}) + "\n"
+    return dump_yaml({"extends": os.path.relpath(above / FILE, folder).replace(os.sep, "/")}) + "\n"
 
 
 def _create(path: Path, text: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
-        with open(path, "x", encoding="utf-8") as file:
+        with open(path, "x", encoding="utf-8", newline="\n") as file:
             file.write(text)
     except FileExistsError:
         print(f"kept {display(path)}, which was there")

@@ -10,14 +10,14 @@ Messages are marshalled tuples behind a 4-byte length.
                             background, late)
                       input(bytes or None)   signal(number)   end(grace)   probe(None)   mute(None)
     from the keeper   started()   output(stream, bytes, time)   error(errno, text, path)
-                      exit(code, peak KiB, idle, streams open)   closed()   idle()
+                      exit(code, peak bytes, CPU seconds, idle, streams open)   closed()   idle()
                       activity(busy, unread, echoes, by line, asleep)
 
 A start is answered by exactly one `idle`, or an `exit` that says idle. Only a background
 command gets `started`. The file that is open as PID_FILE holds the latest command's process id, and
-then the keeper's. `stdin` is a path, PIPED, a list of one path to feed through a pipe, or the
-columns and rows of a terminal for all streams. With `late`, output that comes after the exit is
-kept until `mute`, and `closed` tells when no more can come.
+then the keeper's. `stdin` is a path, a list of one path to feed through a pipe, True if `input`
+messages feed one, or the columns and rows of a terminal for all streams. With `late`, output that
+comes after the exit is kept until `mute`, and `closed` tells when no more can come.
 """
 
 import marshal
@@ -36,10 +36,12 @@ if TYPE_CHECKING:
 else:
     import _signal as signal  # `signal` imports enum, which would add a third to start-up.
 
+
 CHUNK = 1 << 20
 PID_FILE = 3
-PIPED = True
-"""As `stdin`: the runner sends input messages."""
+_OWN_BYTES = 24 << 20
+"""A child's peak starts at the size of its parent, so one below this tells nothing."""
+_PEAK_UNIT = 1 if sys.platform == "darwin" else 1024
 _SET_CHILD_SUBREAPER = 36
 _RESET = (signal.SIGINT, signal.SIGQUIT, signal.SIGPIPE, signal.SIGXFSZ, signal.SIGHUP)
 
@@ -82,7 +84,9 @@ class Job:
         self.background = background
         self.late = late
         self.pid = 0
-        self.status: tuple[int, int] | None = None
+        self.code: int | None = None
+        self.peak = 0
+        self.cpu_seconds = 0.0
         self.reported = False
         self.pipes: dict[int, int] = {}
         self.files: dict[int, int] = {}
@@ -180,18 +184,25 @@ class Job:
     def report(self) -> bool:
         """Tell the runner of an exit. True once no descendant is left."""
         idle = self.reap()
-        if self.status and (idle or not self.reported):
+        if self.code is not None and (idle or not self.reported):
             for pipe in list(self.pipes):
                 self.copy(pipe)
-            send(*(("idle",) if self.reported else ("exit", *self.status, idle, bool(self.pipes))))
+            if self.reported:
+                send("idle")
+            else:
+                peak = self.peak if self.peak > _OWN_BYTES else 0
+                send("exit", self.code, peak, self.cpu_seconds, idle, bool(self.pipes))
             self.reported = True
         return idle
 
     def reap(self, options: int = os.WNOHANG) -> bool:
         try:
             while (child := os.wait4(-1, options))[0]:
-                if child[0] == self.pid:
-                    self.status = os.waitstatus_to_exitcode(child[1]), child[2].ru_maxrss
+                pid, status, usage = child
+                self.cpu_seconds += usage.ru_utime + usage.ru_stime
+                if pid == self.pid:
+                    self.code = os.waitstatus_to_exitcode(status)
+                    self.peak = usage.ru_maxrss * _PEAK_UNIT
                 options = os.WNOHANG
         except ChildProcessError:
             # With no subreaper, orphans show only as members of the command's group.
@@ -232,7 +243,7 @@ class Job:
         if order == "input":
             self.input_ends = value is None
             self.unsent += value or b""
-        elif order == "signal" and self.status is None:
+        elif order == "signal" and self.code is None:
             os.kill(self.pid, value)
         elif order == "end" and self.kill_at is None:
             self.signal_all(signal.SIGTERM)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 else:
     import _signal as signal
 
+
 _LINGER_SECONDS = 2
 """How long a keeper may outlive the runner."""
 

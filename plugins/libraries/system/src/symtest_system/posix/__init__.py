@@ -1,0 +1,1 @@
+"""For Linux and macOS."""

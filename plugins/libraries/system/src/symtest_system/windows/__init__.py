@@ -1,0 +1,1 @@
+"""For Windows 10 and later."""
