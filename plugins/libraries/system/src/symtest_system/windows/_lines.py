@@ -4,6 +4,7 @@ Most programs split it as the C runtime does. A batch file's line is first read 
 `& | < > ^ %` have a meaning.
 """
 
+import ctypes
 import os
 import re
 import subprocess
@@ -15,8 +16,8 @@ _SHELL_OPTIONS = ("/d", "/e:on", "/v:off", "/s", "/c")
 """No AutoRun command, and `!` is plain. With `/s`, cmd takes the outer quotes off and no others."""
 _NEEDED_VARIABLES = ("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT", "TEMP", "TMP")
 """Without these, programs fail to start, to open a socket or to make a temporary file."""
-_PERCENT = "SYMTEST_PERCENT"
-"""cmd has no escape for `%` on its command line, but does not expand a variable's value again."""
+_PERCENT = "%%cd:~,%"
+"""cmd has no escape for `%` on its command line. Here an empty expansion keeps it from pairing."""
 _PLAIN = re.compile(r"[\w#$*+./:?@\\-]+")
 _LONGEST_LINE, _LONGEST_FOR_CMD = 32_766, 8_191
 
@@ -48,14 +49,13 @@ def start_of(program: str, argv: Sequence[str], environment: dict[str, str]) -> 
     program = os.path.abspath(program)
     if program.lower().endswith((".bat", ".cmd")):
         os.stat(program)  # cmd would only print that it is missing.
-        words = [_quoted_for_cmd(program), *map(_word_for_cmd, argv[1:])]
+        args = [each.replace("%", "%%") for each in argv[1:]] if _is_old_wine() else argv[1:]
+        words = [_quoted_for_cmd(program), *map(_word_for_cmd, args)]
         program, argv = SHELL, in_shell(" ".join(words))
     if tuple(argv[1:-1]) == _SHELL_OPTIONS:
         line, longest = f'{" ".join(argv[:-1])} "{argv[-1]}"', _LONGEST_FOR_CMD
         if re.search("[\r\n]", line):
             raise ValueError("cmd, which runs it, would drop all after a line break")
-        if f"%{_PERCENT}%" in line:
-            environment[_PERCENT] = "%"
     else:
         # cmd would take the slash in its own name for an option.
         line = subprocess.list2cmdline([argv[0].replace("/", "\\"), *argv[1:]])
@@ -65,13 +65,21 @@ def start_of(program: str, argv: Sequence[str], environment: dict[str, str]) -> 
     return Start(program, line, environment)
 
 
+def _is_old_wine() -> bool:
+    """Its cmd expands the arguments of a batch file a second time, where that uses them."""
+    if not (version := getattr(ctypes.CDLL("ntdll"), "wine_get_version", None)):
+        return False
+    version.restype = ctypes.c_char_p
+    return int(version().partition(b".")[0]) <= 8
+
+
 def builtin_line(words: Sequence[str]) -> str:
     """The line that gives one of `BUILTINS` exactly these words."""
     name, *args = words
     if name.lower() != "echo":
         return " ".join([name, *map(_word_for_cmd, args)])
-    # It would print quotes too. The bracket keeps `on`, `off` and `/?` from being options.
-    return "echo(" + _without_percents(re.sub(r'[&|<>^"()]', r"^\g<0>", " ".join(args)))
+    # It would print quotes too. The colon keeps a first word from being an option.
+    return "echo:" + _without_percents(re.sub(r'[&|<>^"()]', r"^\g<0>", " ".join(args)))
 
 
 def _word_for_cmd(word: str) -> str:
@@ -85,4 +93,4 @@ def _quoted_for_cmd(word: str) -> str:
 
 
 def _without_percents(text: str) -> str:
-    return text.replace("%", f"%{_PERCENT}%")
+    return text.replace("%", _PERCENT)
