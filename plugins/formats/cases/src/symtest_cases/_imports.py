@@ -32,7 +32,9 @@ def texts(value: Any) -> list[str]:
 
 
 class Tree:
-    def __init__(self, root: Path, suite: Suite) -> None:
+    def __init__(self, root: Path, suite: Suite, document: Table | None = None) -> None:
+        """A `document` takes the place of the root file's content."""
+        self._given = {root: document}
         self.entries: list[Table] = []
         self.environment: dict[str, Any] = {}
         self.complete = True
@@ -94,7 +96,9 @@ class Tree:
 
     def _document(self, path: Path) -> Table | None:
         try:
-            document = read_document(path, words_under=("test_cases.matrix",))
+            document = self._given.get(path) or read_document(
+                path, words_under=("test_cases.matrix",)
+            )
         except SymtestError as error:
             self._suite.errors += error.problems
             return None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from symtest import Case, Location, Suite, SymtestError
 from symtest_documents import Table, as_written
@@ -20,9 +20,19 @@ from .merging import resolve
 _PLAIN = Plan()
 
 
-def load_file(path: Path, suite: Suite) -> list[Case]:
+class Entry(NamedTuple):
+    """A case's trait: what its file says of it. Only if `session.facts[Entry]` is true."""
+
+    table: Table
+    """In the layered form, merged with its bases, and with its variables filled in."""
+    setup: Mapping[str, str]
+    """The file's `environment_variables`."""
+
+
+def load_file(path: Path, suite: Suite, document: Table | None = None) -> list[Case]:
+    """The cases of a file, or of a `document` that takes the place of its content."""
     given = dict(Overrides.of(suite.session).variables)
-    tree = Tree(path, suite)
+    tree = Tree(path, suite, document)
     for entry in tree.entries:
         _lint.empty_checks(entry, suite)
     in_setup = Variables(given).in_text
@@ -33,6 +43,7 @@ def load_file(path: Path, suite: Suite) -> list[Case]:
     cases: list[Case] = []
     for entry in resolve(tree.entries, suite, complete=tree.complete):
         own = {key: value_text(value) for key, value in entry.table("variables").items()} | given
+        first = len(cases)
         try:
             if has_settings or not GENERAL.keys().isdisjoint(entry):
                 cases += _variants(entry, own, spec, translator)
@@ -41,10 +52,18 @@ def load_file(path: Path, suite: Suite) -> list[Case]:
         except SymtestError as error:
             for problem in error.problems:
                 suite.error(f"case {entry['name']!r}: {problem.message}", problem.location)
+        if suite.session.facts.get(Entry):
+            cases[first:] = [_with_entry(case, entry, setup) for case in cases[first:]]
     _lint.repeated_names(cases, suite)
     if suite.thorough:
         _lint.thorough(cases, suite)
     return cases
+
+
+def _with_entry(case: Case, entry: Table, setup: Mapping[str, str]) -> Case:
+    if variables := case.trait(OwnVariables):
+        entry = Variables(variables.values).in_value(entry)
+    return replace(case, traits=(*case.traits, Entry(entry, setup)))
 
 
 def _case(

@@ -8,8 +8,8 @@ from ._arguments import (
     add_selecting_arguments,
     add_testing_arguments,
 )
-from ._dependencies import dependencies
-from ._identity import distinct_name, key_parts
+from ._dependencies import check_dependencies, dependencies
+from ._identity import distinct_name, key_parts, told_apart
 from ._released import discover, execute, load, replay, select
 from ._run import Run
 from ._sessions import open_session
@@ -20,6 +20,7 @@ __all__ = [
     "add_running_arguments",
     "add_selecting_arguments",
     "add_testing_arguments",
+    "check_dependencies",
     "dependencies",
     "discover",
     "distinct_name",
@@ -30,4 +31,5 @@ __all__ = [
     "positive",
     "replay",
     "select",
+    "told_apart",
 ]

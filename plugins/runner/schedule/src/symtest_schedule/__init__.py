@@ -1,6 +1,6 @@
 """The scheduler of symtest, with its serial and thread executors."""
 
 from ._capacity import Capacity, cpu_count
-from ._scheduler import schedule
+from ._scheduler import schedule, schedule_here
 
-__all__ = ["Capacity", "cpu_count", "schedule"]
+__all__ = ["Capacity", "cpu_count", "schedule", "schedule_here"]
