@@ -48,7 +48,7 @@ class ChannelOptions(FieldOptions):
                     "passed": not tally.total,
                     "rtol": rule.rtol,
                     "atol": rule.atol,
-                    "stats": tally.statistics(),
+                    "stats": _statistics(tally),
                     "extra_stats": channel.get("extra_stats")
                     if isinstance(channel, Mapping)
                     else None,
@@ -61,6 +61,12 @@ class ChannelOptions(FieldOptions):
         policy.report_unused(context, strict=not whole.total, names=extracted)
         found = whole.comparison(context)
         return Evidence(channels=rows).onto(found)
+
+
+def _statistics(tally: Tally) -> dict[str, Any]:
+    """The two counts are there under symtest-cli's names too."""
+    found = tally.statistics()
+    return {**found, "total": found["total_numeric_cells"], "mismatched": found["mismatched_cells"]}
 
 
 def _tally(name: str, channel: Any, rule: Rule, current: Pass) -> Tally:
