@@ -14,9 +14,7 @@ from symtest_flags import Settings
 from symtest_options import configure
 
 from .comparators import ComparatorBase, CompareContext
-from .results import to_comparison
-
-WINDOW = ("start_line", "end_line", "start_column", "end_column")
+from .results import WINDOW, to_comparison
 
 
 @cache
@@ -36,7 +34,7 @@ def adapt(original: type[ComparatorBase]) -> type[Comparator]:
             for key in options.keys() & {*getattr(original, "path_params", ())}:
                 if options[key]:
                     options[key] = str(Settings.of(context.case).find(options[key], context.folder))
-            options |= omitted_limits(options, _parameters(original), context)
+            options |= omitted_limits(options, named_parameters(original), context)
             try:
                 inspect.signature(original).bind(**options)
             except TypeError as error:
@@ -58,7 +56,7 @@ def adapt(original: type[ComparatorBase]) -> type[Comparator]:
     return Adapter
 
 
-def _parameters(original: type) -> set[str]:
+def named_parameters(original: type) -> set[str]:
     """Also those that its constructor passes on to a base's."""
     names: set[str] = set()
     for each in original.__mro__[:-1]:

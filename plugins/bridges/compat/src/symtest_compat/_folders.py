@@ -37,9 +37,10 @@ def _search(session: Session) -> dict[str, Any]:
                     isinstance(value, type)
                     and value.__module__ == module.__name__
                     and name.endswith("Comparator")
+                    and not getattr(value, "__abstractmethods__", None)
                 ):
-                    kind = getattr(value, "comparator_type", None) or name.removesuffix(
-                        "Comparator"
-                    )
+                    kind = getattr(value, "comparator_type", None)
+                    if not kind or not isinstance(kind, str):
+                        kind = name.removesuffix("Comparator")
                     found[kind.lower()] = value
     return found

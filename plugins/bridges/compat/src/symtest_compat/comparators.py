@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from abc import ABC
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar
@@ -11,7 +12,7 @@ from symtest import Context, Session
 from symtest_options import configure
 from symtest_script import ChannelOptions
 
-from .results import ComparisonResult, from_comparison
+from .results import ComparisonResult, Raised, from_comparison, size_of
 
 
 @dataclass
@@ -24,7 +25,7 @@ class CompareContext:
     error_analysis: bool = False
 
 
-class ComparatorBase:
+class ComparatorBase(ABC):  # noqa: B024 (so that a subclass may have abstract methods)
     """Supply `compare`; or `compare_files`; or `read_content` and `compare_content`."""
 
     comparator_type: ClassVar[str | None] = None
@@ -54,11 +55,16 @@ class ComparatorBase:
         if file1 is None or file2 is None:
             return ComparisonResult(error="this comparator needs both 'actual' and 'baseline'")
         window = start_line, end_line, start_column, end_column
-        contents = [self.read_content(Path(file), *window) for file in (file1, file2)]
-        identical, differences, *truncated = self.compare_content(*contents)
-        return ComparisonResult(
+        try:
+            contents = [self.read_content(Path(file), *window) for file in (file1, file2)]
+            identical, differences, *truncated = self.compare_content(*contents)
+        except Exception as error:
+            return Raised(str(file1), str(file2), error)
+        result = ComparisonResult(
             str(file1), str(file2), *window, bool(identical), differences, truncated=any(truncated)
         )
+        result.file1_size, result.file2_size = size_of(file1), size_of(file2)
+        return result
 
     def read_content(
         self,
@@ -117,6 +123,10 @@ class ExtractorComparator(ComparatorBase):
     def compare(self, ctx: CompareContext) -> ComparisonResult:
         given = {key: getattr(self, key) for key in ("channels", "default_channel", "rtol", "atol")}
         options = configure(ChannelOptions, given | {"error_analysis": ctx.error_analysis})
-        extracted = {name: vars(data) for name, data in self.extract(ctx).items()}
-        with Session() as session, Context(session) as context:
-            return from_comparison(options.judge(extracted, context), ctx.baseline, ctx.actual)
+        try:
+            extracted = {name: vars(data) for name, data in self.extract(ctx).items()}
+            with Session() as session, Context(session) as context:
+                found = options.judge(extracted, context)
+        except Exception as error:
+            return Raised(ctx.baseline, ctx.actual, error)
+        return from_comparison(found, ctx.baseline, ctx.actual)

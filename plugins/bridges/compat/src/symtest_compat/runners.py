@@ -1,28 +1,26 @@
-"""symtest-cli's runner classes, on the shared engine."""
+"""symtest-cli's runners of case files."""
 
 from __future__ import annotations
 
-import logging
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from symtest import Case, Session, SymtestError
-from symtest_report_json import as_data
-from symtest_run import Run, open_session
+from symtest import Session, SymtestError
+from symtest_cases.entries import Entry
+from symtest_documents import DOCUMENT_SUFFIXES, plain, read_document
+from symtest_run import Run
 
-from . import _folders
-from .setups import SetupManager
-
-_OPTIONS = {
-    "test_case_filter": "test_case",
-    "test_case_tag_filter": "tag",
-    "plugin_dirs": "plugin_dir",
-}
-_log = logging.getLogger("symtest")
+from ._details import detail_of
+from ._loaded import LoadedCase, loaded
+from .base_runners import BaseRunner, ParallelRunner
+from .logs import get_logger
 
 
-class JSONRunner:
+class JSONRunner(BaseRunner):
+    _uses_the_engine = True
+
     def __init__(
         self,
         config_file: str | os.PathLike[str] = "test_cases.json",
@@ -31,55 +29,60 @@ class JSONRunner:
         variables: Mapping[str, object] | None = None,
         **options: Any,
     ) -> None:
-        self.config_file = config_file
-        self.workspace = workspace
-        self.setup_manager = SetupManager()
-        self.test_cases: list[Case] = []
-        self.results: dict[str, Any] = {"total": 0, "passed": 0, "failed": 0, "details": []}
-        self._options = {_OPTIONS.get(name, name): value for name, value in options.items()}
-        self._options["var"] = [f"{name}={value}" for name, value in (variables or {}).items()]
+        options["var"] = [f"{name}={value}" for name, value in (variables or {}).items()]
+        super().__init__(config_file, workspace, **options)
 
     def load_test_cases(self) -> None:
-        with self._session() as session:
-            self._load(Run(session))
-
-    def run_tests(self) -> bool:
-        return self._run()
-
-    def _session(self, **overrides: Any) -> Session:
-        paths = [os.fspath(self.config_file)]
-        return open_session(paths=paths, workspace=self.workspace, **self._options | overrides)
-
-    def _load(self, run: Run) -> list[Case]:
-        """The selected cases."""
-        try:
-            run.configure()
-            suite = run.load()
-        except SymtestError as error:
-            raise SystemExit(str(error)) from None
-        self.test_cases = suite.cases
-        try:
-            return run.select(suite)
-        except SymtestError as error:
-            run.session.warn(str(error))
-            return []
-
-    def _run(self, **overrides: Any) -> bool:
-        with self._session(**overrides) as session:
-            cases = self._load(run := Run(session))
+        with self._session(update_baseline=False) as session:
+            session.facts[Entry] = True
+            run = Run(session)
             try:
-                self.setup_manager.setup_all()
-                session.environment = dict(os.environ)
-                report = run.execute(cases, {})
-            finally:
-                self.setup_manager.teardown_all()
-            self.results = as_data(report, session)
-        for warning in [
-            *session.warnings,
-            *(w for result in report.results for w in result.warnings),
-        ]:
-            _log.warning("%s", warning)
-        return report.ok and bool(cases)
+                run.configure()
+                self.test_cases = [*map(loaded, run.load().cases)]
+            except SymtestError as error:
+                raise SystemExit(str(error)) from None
+        self._warnings = session.warnings
+        self.load_setup_from_config(self._config(self.test_cases))
+
+    def _config(self, cases: Sequence[LoadedCase]) -> dict[str, Any]:
+        """What `load_setup_from_config` gets. An override may look for keys of its own."""
+        setups = [case.origin.entry.setup if case.origin.entry else {} for case in cases]
+        config: dict[str, Any] = {}
+        method = getattr(self.load_setup_from_config, "__func__", None)
+        is_needed = method is not BaseRunner.load_setup_from_config or not cases
+        if is_needed and self.config_path.suffix.lower() in DOCUMENT_SUFFIXES:
+            config = plain(read_document(self.config_path))
+        # A folder may hold files with different setups, and each case has its own already.
+        if setups and all(setup == setups[0] for setup in setups):
+            config["setup"] = {**(config.get("setup") or {}), "environment_variables": setups[0]}
+        return config
+
+    def run_single_test(self, case: Any) -> dict[str, Any]:
+        """Its `status` does not yet take `expected_failure` into account."""
+        if self._overriding:
+            return self._overriding.run_inherited(case)
+        with self._session(forgetful=True) as session:
+            detail = self._run_alone(case, session)
+        for warning in [*session.warnings, *detail["warnings"]]:
+            get_logger().warning("%s", warning)
+        return detail
+
+    def _run_alone(self, item: object, session: Session) -> dict[str, Any]:
+        run = Run(session)
+        run.configure()
+        case = self._tests(run).build_late(item)
+        if case.expected_failure is not None:  # Its wrong result must not become the baseline.
+            session.accepts_baselines = False
+        case = replace(case, expected_failure=None, needs=case.needs._replace(depends_on=()))
+        results = run.execute([case], {}).results
+        return detail_of(next((r for r in results if r.status.fails_run), results[0]), session)
+
+    def _is_overridden(self) -> bool:
+        return getattr(self.run_single_test, "__func__", None) is not _RUN_SINGLE_TEST
+
+
+_RUN_SINGLE_TEST = JSONRunner.run_single_test
+"""Kept apart, since a program may also assign to the method of this very class."""
 
 
 class YAMLRunner(JSONRunner):
@@ -89,7 +92,7 @@ class YAMLRunner(JSONRunner):
         super().__init__(config_file, *args, **options)
 
 
-class ParallelJSONRunner(JSONRunner):
+class ParallelJSONRunner(JSONRunner, ParallelRunner):
     def __init__(
         self,
         config_file: str | os.PathLike[str] = "test_cases.json",
@@ -98,17 +101,13 @@ class ParallelJSONRunner(JSONRunner):
         execution_mode: str = "thread",
         **options: Any,
     ) -> None:
-        super().__init__(config_file, workspace, **options)
-        self.max_workers = max_workers
-        self.execution_mode = execution_mode
-
-    def run_tests(self) -> bool:
-        # A class that was registered by hand exists only in this process.
-        mode = "thread" if _folders.by_hand or _folders.further_folders else self.execution_mode
-        return self._run(parallel=True, workers=self.max_workers, execution_mode=mode)
-
-    def run_tests_sequential(self) -> bool:
-        return self._run()
+        super().__init__(
+            config_file,
+            workspace,
+            max_workers=max_workers,
+            execution_mode=execution_mode,
+            **options,
+        )
 
 
 class ParallelYAMLRunner(ParallelJSONRunner):

@@ -1,0 +1,3 @@
+from symtest_compat.base_runners import BaseRunner
+
+__all__ = ["BaseRunner"]

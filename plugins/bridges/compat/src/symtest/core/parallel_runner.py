@@ -1,0 +1,3 @@
+from symtest_compat.base_runners import ParallelRunner
+
+__all__ = ["ParallelRunner"]

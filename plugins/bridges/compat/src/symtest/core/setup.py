@@ -1,0 +1,3 @@
+from symtest_compat.setups import BaseSetup, EnvironmentSetup, SetupManager
+
+__all__ = ["BaseSetup", "EnvironmentSetup", "SetupManager"]

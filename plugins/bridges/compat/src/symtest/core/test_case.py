@@ -1,0 +1,3 @@
+from symtest_compat.cases import TestCase, TestStep
+
+__all__ = ["TestCase", "TestStep"]

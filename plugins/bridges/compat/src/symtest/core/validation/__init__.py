@@ -1,0 +1,1 @@
+"""Where symtest-cli 1.5 keeps `Assertions`."""

@@ -1,0 +1,3 @@
+from symtest_compat.assertions import Assertions, ValidationError
+
+__all__ = ["Assertions", "ValidationError"]

@@ -1,0 +1,3 @@
+from symtest_compat.reports import ReportGenerator
+
+__all__ = ["ReportGenerator"]
