@@ -347,3 +347,10 @@ def test_an_overridden_load_setup_from_config_gets_the_file_and_its_setup_may_ad
     runner = Own(*suite(project))
     assert runner.run_tests() is False
     assert statuses(runner) == {"one": "passed", "two": "passed", "after 2": "failed"}
+
+
+def test_a_runner_that_has_run_can_be_pickled(project):
+    runner = ParallelJSONRunner(*suite(project, SETUP))
+    assert runner.run_tests()
+    copied = pickle.loads(pickle.dumps(runner))
+    assert copied.results == runner.results and copied.run_tests()

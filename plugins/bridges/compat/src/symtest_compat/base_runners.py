@@ -256,6 +256,9 @@ def _selected(run: Run, suite: Suite) -> list[Case]:
 
 
 class ParallelRunner(BaseRunner):
+    lock = threading.RLock()
+    """For a subclass's threads. It is the class's, so that a runner can be pickled."""
+
     def __init__(
         self,
         config_file: str | os.PathLike[str],
@@ -268,7 +271,6 @@ class ParallelRunner(BaseRunner):
         super().__init__(config_file, workspace, error_analysis=error_analysis, **options)
         self.max_workers = max_workers
         self.execution_mode = execution_mode
-        self.lock = threading.Lock()
 
     def run_tests(self) -> bool:
         # A class that was registered by hand exists only in this process.
