@@ -7,7 +7,6 @@ means the same as there.
 from __future__ import annotations
 
 import os
-import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import fields, replace
 from pathlib import Path
@@ -21,6 +20,7 @@ from symtest_flags import Overrides, Settings, Variant
 from symtest_secrets import conceal
 from symtest_settings import attach_doubts
 from symtest_settings.values import needs
+from symtest_system import programs
 
 from ._loaded import LoadedCase, LoadedStep, edits, step_edits
 from .cases import EXECUTION, SCHEDULING, TestCase, TestStep
@@ -147,7 +147,8 @@ def _with_whole_command(
         return {**changed, "args": item.args}
     if "args" in changed and item.command:
         is_one_word = split_command(item.command) == [item.command]
-        return {**changed, "command": item.command if is_one_word else shlex.quote(item.command)}
+        command = item.command if is_one_word else programs.as_one_word(item.command)
+        return {**changed, "command": command}
     return changed
 
 

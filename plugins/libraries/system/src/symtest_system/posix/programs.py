@@ -71,6 +71,11 @@ def split(command: str) -> list[str]:
     return shlex.split(command)
 
 
+def as_one_word(word: str) -> str:
+    """A program's name, spelt so that `split` keeps it whole."""
+    return shlex.quote(word)
+
+
 def join(argv: Sequence[str]) -> str:
     """For reports."""
     return shlex.join(argv)

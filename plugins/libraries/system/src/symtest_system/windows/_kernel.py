@@ -47,7 +47,9 @@ CreateProcess = _function(
 GetProcessTimes = _function("GetProcessTimes", BOOL, HANDLE, *[c_void_p] * 4)
 GetProcessMemoryInfo = _function("K32GetProcessMemoryInfo", BOOL, HANDLE, c_void_p, DWORD)
 GenerateConsoleCtrlEvent = _function("GenerateConsoleCtrlEvent", BOOL, DWORD, DWORD)
-GetConsoleMode = _function("GetConsoleMode", BOOL, HANDLE, c_void_p)
+CreateToolhelp32Snapshot = _function("CreateToolhelp32Snapshot", HANDLE, DWORD, DWORD)
+Process32First = _function("Process32FirstW", BOOL, HANDLE, c_void_p)
+Process32Next = _function("Process32NextW", BOOL, HANDLE, c_void_p)
 GetShortPathName = _function("GetShortPathNameW", DWORD, LPCWSTR, LPWSTR, DWORD)
 LockFileEx = _function("LockFileEx", BOOL, HANDLE, DWORD, DWORD, DWORD, DWORD, c_void_p)
 UnlockFileEx = _function("UnlockFileEx", BOOL, HANDLE, DWORD, DWORD, DWORD, c_void_p)
@@ -73,6 +75,17 @@ class StartupInfo(ctypes.Structure):
 
 class ProcessInformation(ctypes.Structure):
     _fields_ = (*_fields(HANDLE, "process thread"), *_fields(DWORD, "process_id thread_id"))
+
+
+class ProcessEntry(ctypes.Structure):
+    """PROCESSENTRY32W."""
+
+    _fields_ = (
+        *_fields(DWORD, "size usage pid"),
+        ("heap", c_size_t),
+        *_fields(DWORD, "module threads parent priority flags"),
+        ("program", ctypes.c_wchar * 260),
+    )
 
 
 class _BasicLimits(ctypes.Structure):

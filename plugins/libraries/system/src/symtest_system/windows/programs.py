@@ -98,6 +98,11 @@ def split(command: str) -> list[str]:
     return words
 
 
+def as_one_word(word: str) -> str:
+    """A program's name, spelt so that `split` keeps it whole."""
+    return f'"{word}"'
+
+
 def join(argv: Sequence[str]) -> str:
     """For reports."""
     return subprocess.list2cmdline(argv)

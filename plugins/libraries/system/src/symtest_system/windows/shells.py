@@ -1,16 +1,20 @@
 """The user's shell is cmd, PowerShell, or the bash of Git for Windows."""
 
+import _winapi
 import contextlib
 import os
 import re
 from collections.abc import Sequence
+from ctypes import byref, sizeof
 from functools import cache
 from pathlib import Path
 
 from .. import _sh
 from .._sh import IsPrintable, Word
+from . import _kernel
 from .programs import SHELL, at, find, is_executable, is_path
 
+_PROCESSES = 2
 _SHELLS = ("cmd", "powershell", "pwsh", "bash", "sh", "zsh")
 _PLAIN = re.compile(r"[\w./:=+\\-]+")
 _PLAIN_TO_POWERSHELL = re.compile(r"(?!\d)[\w./:\\][\w./:=+\\-]*|--[\w./:=+\\-]+|-[a-z]")
@@ -34,13 +38,26 @@ def posix_shell(name: str, search_path: str | None, folder: Path) -> str | None:
 @cache
 def _users_shell() -> str:
     """The nearest among the runner's ancestors."""
-    import psutil
-
-    with contextlib.suppress(psutil.Error):
-        for parent in psutil.Process().parents():
-            if (name := parent.name().lower().removesuffix(".exe")) in _SHELLS:
-                return str(name)
+    parents, names = _processes()
+    pid = os.getpid()
+    while pid := parents.pop(pid, 0):
+        if (name := names.get(pid, "").lower().removesuffix(".exe")) in _SHELLS:
+            return name
     return "cmd"
+
+
+def _processes() -> tuple[dict[int, int], dict[int, str]]:
+    """Each one's parent, and its program. psutil cannot tell the second under Wine."""
+    parents, names = {}, {}
+    snapshot, entry = _kernel.CreateToolhelp32Snapshot(_PROCESSES, 0), _kernel.ProcessEntry()
+    entry.size = sizeof(entry)
+    with contextlib.suppress(OSError):  # That is how the list ends.
+        _kernel.Process32First(snapshot, byref(entry))
+        while True:
+            parents[entry.pid], names[entry.pid] = entry.parent, entry.program
+            _kernel.Process32Next(snapshot, byref(entry))
+    _winapi.CloseHandle(snapshot)
+    return parents, names
 
 
 def command_line(words: Sequence[Word], is_printable: IsPrintable = str.isprintable) -> str:
