@@ -33,7 +33,7 @@ from symtest_run import Run, open_session
 from symtest_secrets import declare, refuse_secrets
 from symtest_settings import Spec, Surroundings
 from symtest_settings.values import words
-from symtest_system import programs
+from symtest_system import files, programs
 
 from ._stdin import run_with_stdin
 
@@ -108,6 +108,8 @@ def _case(path: Path, script: Writer, session: Session) -> Case:
     spec = Spec(path.parent, path.parent, suite)
     wanted: dict[str, Any] = {"strict": True, "hermetic": True}
     defaults = spec.defaults or Table(place)
+    if files.LINE_END != "\n" and "any_line_end" not in defaults:
+        wanted["any_line_end"] = True
     if globs := session.options.pass_env:
         wanted["pass_env"] = [*words(defaults, "pass_env"), *globs]
     if names := Flags.of(session).secret_variables:
@@ -139,8 +141,8 @@ def _refuse_overwriting(paths: list[Path], session: Session) -> None:
 
 
 def _refuse_secrets(sources: dict[Path, Path], session: Session) -> None:
-    files = (Proposal(Baseline(str(new)), display(new), str(sources[new]), None) for new in sources)
-    refuse_secrets(files, session)
+    made = (Proposal(Baseline(str(new)), display(new), str(sources[new]), None) for new in sources)
+    refuse_secrets(made, session)
 
 
 def _record(script: Writer, context: Context) -> None:

@@ -7,13 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from symtest import Result, Session, Status, SymtestError
+from symtest import Proposal, Result, Session, Status, SymtestError
 from symtest_archive.files import read
 from symtest_archive.reporters import pending_folder
 from symtest_baselines import Splices, apply, disagreement, kept_objection
 from symtest_secrets import refuse_secrets, shown
 
 from ._declared import Users, check_declared, is_gone, learn_secrets
+from ._line_ends import with_local_line_ends
 
 _RECEIPTS = ".receipts"
 
@@ -66,15 +67,19 @@ def changes(session: Session, trouble: list[str]) -> list[Change]:
 
 def _from(path: Path, stored: Path | None, session: Session) -> Iterator[Change]:
     results = read(path, session).report.results
-    changed = [_moved(each, session) for each in results if each.proposals]
+    changed = [_moved(each, session, is_foreign=not stored) for each in results if each.proposals]
     if stored:
         return (Change(each, stored, kept_objection(each, session)) for each in changed)
     return _archived(changed, results, session)
 
 
-def _moved(result: Result, session: Session) -> Result:
+def _moved(result: Result, session: Session, *, is_foreign: bool) -> Result:
     """Other tests of its spec may have been accepted since the run."""
-    moved = Splices.of(session).moved
+
+    def moved(proposal: Proposal) -> Proposal:
+        local = with_local_line_ends(proposal, session) if is_foreign else proposal
+        return Splices.of(session).moved(local)
+
     failures = (replace(old, proposals=tuple(map(moved, old.proposals))) for old in result.failures)
     return replace(result, failures=tuple(failures))
 

@@ -7,17 +7,19 @@ from pathlib import Path
 from symtest import Command, Plugins, Session
 from symtest_documents import display, dump_yaml
 from symtest_project import FILE, find_root
+from symtest_system import files
 
 _PROJECT = """\
 # Settings for every test in this folder and below it.
 defaults:
   strict: true    # Exit codes count, text is compared as it is, and a warning fails its test.
   hermetic: true  # A fresh HOME, a fixed locale and time zone, and almost none of your variables.
-  # path: ["${root}/build"]
-  # env: {NO_COLOR: 1}
+{line_ends}  # path: ["${{root}}/build"]
+  # env: {{NO_COLOR: 1}}
   # pass_env: ["MYTOOL_*"]
   # secrets: [API_TOKEN]
 """
+_LINE_ENDS = "  any_line_end: true  # CRLF equals LF, so the same baselines serve every system.\n"
 _TEST = """\
 # sort puts lines in order. Put your own program in its place.
 exec sort names.txt
@@ -49,7 +51,8 @@ class Init(Command):
 
     def run(self, session: Session) -> int:
         folder = Path(os.path.abspath(session.options.folder))
-        _create(folder / FILE, _extends(folder, session) + _PROJECT)
+        line_ends = "" if files.LINE_END == "\n" else _LINE_ENDS
+        _create(folder / FILE, _extends(folder, session) + _PROJECT.format(line_ends=line_ends))
         _create(folder / "tests/first.txtar", _TEST)
         _ignore(folder / ".gitignore")
         return 0

@@ -80,6 +80,7 @@ class Project:
             env=self.environment,
             stdin=subprocess.DEVNULL,
             capture_output=True,
+            encoding="utf-8" if sys.platform == "win32" else None,
             text=True,
             timeout=300,
         )
