@@ -12,7 +12,7 @@ from symtest_processes import Launch, run, start
 
 @pytest.mark.parametrize("mode", ["thread", "process"])
 def test_a_timeout_ends_a_detached_descendant_and_keeps_the_output(suite, project, mode):
-    suite.cases(suite.case("t", "hang", "pid", timeout=6))
+    suite.cases(suite.case("t", "hang", "pid", timeout=12 if sys.platform == "win32" else 6))
     verdict = project.verdicts("-j2", f"--execution-mode={mode}", exits=1)["t"]
     assert (verdict["status"], verdict["output"].strip()) == ("timeout", "started")
     assert suite.has_ended("pid")

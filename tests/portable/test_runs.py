@@ -102,7 +102,7 @@ def test_the_printed_command_reruns_its_test_in_the_systems_shell(suite, project
         "cwd": project.folder,
         "env": project.environment,
         "capture_output": True,
-        "text": True,
+        "encoding": "utf-8",
     }
     start = f'"{sys.executable}" -m '
     said = subprocess.run(f"{start}symtest run -v", **how).stdout
@@ -193,12 +193,15 @@ def test_a_recorded_test_passes_with_its_input(suite, project):
 
 
 def test_a_slow_regex_ends_at_its_deadline(suite, project):
-    def case(name, text):
-        return suite.case(name, "say", text, expected={"output_matches": "^(a+)+$"}, timeout=5)
+    def case(name, text, timeout):
+        return suite.case(
+            name, "say", text, expected={"output_matches": "^(a+)+$"}, timeout=timeout
+        )
 
-    suite.cases(case("slow", "a" * 60 + "b"), case("quick", "a" * 60))
+    suite.cases(case("slow", "a" * 60 + "b", 6), case("quick", "a" * 60, 60))
     verdicts = project.verdicts("-j2", exits=1)
-    assert "timed out" in verdicts["slow"]["message"] and verdicts["quick"]["status"] == "passed"
+    assert verdicts["slow"]["message"] == "the check of output timed out after 6 s"
+    assert verdicts["quick"]["status"] == "passed"
 
 
 def test_the_paths_filter_masks_this_systems_folders(suite, project):

@@ -67,7 +67,7 @@ def test_a_case_file_reads_output_as_symtest_cli_does_and_doubts_utf8(suite, pro
 
 
 def test_shell_is_cmd_and_doubts_a_line_for_sh(suite, project):
-    suite.script('shell echo "a|b"> out && type out\noutput equals \'"a|b"\'\n', "plain.txtar")
+    suite.script('shell echo "a|b">out&& type out\noutput equals \'"a|b"\'\n', "plain.txtar")
     suite.script("shell TOOL exit 1 | TOOL cat\nreturn code == 0\n", "pipe.txtar")
     suite.btest({"shell": "echo x&& exit 3"}, name="u.btest")
     project.write("symtest.yaml", "defaults: {strict: true, any_line_end: true}")

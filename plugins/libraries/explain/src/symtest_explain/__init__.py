@@ -1,7 +1,7 @@
 """Formats a symtest result for reports, the same way for every reporter."""
 
 from ._causes import FOLDED_FROM, Cause, causes, causes_of
-from ._diffs import is_abridged, replacements
+from ._diffs import common_start, is_abridged, replacements
 from ._evidence import Curve, ErrorStatistics, Evidence, FieldDifference, Map, MapAxis, Plot, Series
 from ._failures import (
     Line,
@@ -35,6 +35,7 @@ __all__ = [
     "Written",
     "causes",
     "causes_of",
+    "common_start",
     "difference_lines",
     "explain",
     "explain_text",

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 _FILE_NAMES = r"(?m)^--- .*\n\+\+\+ .*\n(?=@@)"
 _MAY_BE_CUT = 1000
@@ -26,3 +26,10 @@ def replacements(diff: str) -> Iterator[tuple[list[str], list[str]]]:
 def is_abridged(diff: str) -> bool:
     """Whether a diff leaves out some of what changed."""
     return diff.count("\n") >= _MAY_BE_CUT or bool(re.search(_OMISSION, diff))
+
+
+def common_start(texts: Sequence[str]) -> str:
+    """What they all begin with."""
+    first, last = min(texts, default=""), max(texts, default="")
+    pairs = enumerate(zip(first, last, strict=False))
+    return first[: next((index for index, (a, b) in pairs if a != b), len(first))]

@@ -5,11 +5,10 @@ from __future__ import annotations
 import itertools
 import re
 from collections.abc import Iterator
-from os.path import commonprefix
 
 from markupsafe import Markup
 
-from symtest_explain import printable, visible
+from symtest_explain import common_start, printable, visible
 
 from ._colours import CODE, Run, coloured, runs, uncoloured
 from ._tags import more, tag
@@ -80,8 +79,8 @@ def _only_words_differ(line: str, other: str) -> bool:
 
 def _changed_span(text: str, other: str) -> tuple[int, int]:
     """Its ends never part the characters of one emoji, or a letter from its accent."""
-    start = len(commonprefix([text, other]))
-    end = len(text) - len(commonprefix([text[start:][::-1], other[start:][::-1]]))
+    start = len(common_start([text, other]))
+    end = len(text) - len(common_start([text[start:][::-1], other[start:][::-1]]))
     while 0 < start < len(text) and _may_join(text[start - 1 : start + 1]):
         start -= 1
     while 0 < end < len(text) and _may_join(text[end - 1 : end + 1]):

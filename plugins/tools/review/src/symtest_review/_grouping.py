@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Iterable, Iterator
-from os.path import commonprefix
 
 from symtest import Outcome
 from symtest_baselines import digest
-from symtest_explain import Evidence, is_abridged, replacements
+from symtest_explain import Evidence, common_start, is_abridged, replacements
 
 from ._changes import Change
 
@@ -49,6 +48,6 @@ def _hunk(old: list[str], new: list[str]) -> Iterator[Hashable]:
         return
     for pair in zip(old, new, strict=True):
         words = [re.findall(r"\S+|\s+", line) for line in pair]
-        start = len(commonprefix(words))
-        tail = len(commonprefix([each[start:][::-1] for each in words]))
+        start = len(common_start(words))
+        tail = len(common_start([each[start:][::-1] for each in words]))
         yield tuple("".join(each[max(start - 2, 0) : len(each) - tail]) for each in words)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from os.path import commonprefix
 from typing import NamedTuple
 
 from symtest import Context, SymtestError
@@ -19,6 +18,7 @@ from symtest_comparing.noise import (
     widen,
 )
 from symtest_edit import Cure
+from symtest_explain import common_start
 
 Runs = list[list[str]]
 
@@ -178,7 +178,7 @@ def _all(pattern: str, values: Sequence[str]) -> bool:
 
 def _pattern(values: Sequence[str], *, rounding: bool) -> tuple[str, str]:
     """The start that all values share, and a regex for the rest; none for a flake."""
-    if rounding and "." in (steady := commonprefix(values)[:-1]):
+    if rounding and "." in (steady := common_start(values)[:-1]):
         return steady, r"\d*"
     few = len(set(values)) < len(values) * 0.8
     if _all(r"\s+", values):
@@ -195,7 +195,7 @@ def _pattern(values: Sequence[str], *, rounding: bool) -> tuple[str, str]:
         return "", ""
     # A name such as tmpx1y2 or worker_7 keeps the part that a person wrote.
     steady = re.sub(
-        r"[^\W\d_]?[\d].*|(?<=[_/-])[a-zA-Z]{1,2}$|^[a-zA-Z]{1,2}$", "", commonprefix(values)
+        r"[^\W\d_]?[\d].*|(?<=[_/-])[a-zA-Z]{1,2}$|^[a-zA-Z]{1,2}$", "", common_start(values)
     )
     rest = [value.removeprefix(steady) for value in values]
     return steady, next(

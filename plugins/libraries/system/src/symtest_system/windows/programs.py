@@ -42,7 +42,7 @@ _CRASHES = {
     0xC0000374: "a corrupt heap",
     0xC0000409: "a failed check or abort()",
     0xE0434352: "an uncaught .NET exception",
-    0xE06D7363: "an uncaught C++ exception",
+    0xE06D7363: "an exception that nothing caught",
 }
 _SYSTEM_ERRORS = range(0xC0000000, 0xD0000000)
 _WORD = re.compile(
