@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 _FILE_NAMES = r"(?m)^--- .*\n\+\+\+ .*\n(?=@@)"
 _MAY_BE_CUT = 1000
@@ -28,8 +29,11 @@ def is_abridged(diff: str) -> bool:
     return diff.count("\n") >= _MAY_BE_CUT or bool(re.search(_OMISSION, diff))
 
 
-def common_start(texts: Sequence[str]) -> str:
-    """What they all begin with."""
-    first, last = min(texts, default=""), max(texts, default="")
+_Text = TypeVar("_Text", str, list[str])
+
+
+def common_start(texts: Sequence[_Text]) -> _Text:
+    """What they all begin with. Each is a string or a list of words, and there is at least one."""
+    first, last = min(texts), max(texts)
     pairs = enumerate(zip(first, last, strict=False))
     return first[: next((index for index, (a, b) in pairs if a != b), len(first))]
