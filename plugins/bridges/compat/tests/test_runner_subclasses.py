@@ -354,3 +354,62 @@ def test_a_runner_that_has_run_can_be_pickled(project):
     assert runner.run_tests()
     copied = pickle.loads(pickle.dumps(runner))
     assert copied.results == runner.results and copied.run_tests()
+
+
+SHOWS_STAGE = "import os; print(os.environ['STAGE'])"
+
+
+@pytest.mark.parametrize("setup", [None, SETUP])
+def test_an_override_may_change_the_environment_of_its_test(project, monkeypatch, setup):
+    class Runner(JSONRunner):
+        def run_single_test(self, case):
+            with monkeypatch.context() as patch:
+                patch.setenv("STAGE", case.name)
+                return super().run_single_test(case)
+
+    runner = Runner(*suite(project, setup, one=python(SHOWS_STAGE), two=python(SHOWS_STAGE)))
+    assert runner.run_tests()
+    assert [each["output"].strip() for each in runner.results["details"]] == ["one", "two"]
+
+
+def test_a_later_setup_beats_the_files(project):
+    runner = loaded(*suite(project, SETUP, one=python(SHOWS_STAGE)))
+    runner.setup_manager.add_setup(EnvironmentSetup({"environment_variables": {"STAGE": "later"}}))
+    assert runner.run_tests() and runner.results["details"][0]["output"].strip() == "later"
+
+
+def test_an_override_may_change_the_options_of_its_test(project):
+    class Runner(JSONRunner):
+        def run_single_test(self, case):
+            self.update_baseline, self.workspace = False, project / "other"
+            return super().run_single_test(case)
+
+    here, there = project.write("want.txt", "new"), project.write("other/want.txt", "old")
+    runner = Runner(
+        *suite(project, one=python(WRITES_NEW, expected=COMPARED)), update_baseline=True
+    )
+    assert not runner.run_tests()
+    assert (here.read_text(), there.read_text()) == ("new", "old")
+
+
+def test_a_setup_may_not_change_the_options(project):
+    class Freeze(BaseSetup):
+        def setup(self):
+            runner.update_baseline = False
+
+    baseline = project.write("want.txt", "old")
+    arguments = suite(project, one=python(WRITES_NEW, expected=COMPARED))
+    runner = JSONRunner(*arguments, update_baseline=True)
+    runner.setup_manager.add_setup(Freeze())
+    with pytest.raises(SymtestError, match="a setup has changed the runner's options"):
+        runner.run_tests()
+    assert baseline.read_text() == "old"
+
+
+def test_a_filter_may_be_one_name_and_ends_when_it_is_cleared(project):
+    runner = JSONRunner(*suite(project), test_case_filter="two")
+    runner.run_tests()
+    assert statuses(runner) == {"two": "passed"}
+    runner.test_cases[0].timeout, runner.test_case_filter = 50, None
+    runner.run_tests()
+    assert statuses(runner) == {"one": "passed", "two": "passed"}

@@ -7,6 +7,7 @@ dependencies, `--last-failed`, the history and the updating of baselines all go 
 from __future__ import annotations
 
 import copy
+import os
 import threading
 import time
 import traceback
@@ -77,7 +78,8 @@ class Overriding:
     def run_inherited(self, item: object) -> dict[str, Any]:
         """What `super().run_single_test(item)` does during the run."""
         session, turn = self._session, getattr(self._thread, "turn", None)
-        result = run_case(session, self._case_for(item, turn))
+        session.environment = dict(os.environ)  # The override may have changed it.
+        result = run_case(session, self._tests.adjust(self._case_for(item, turn)))
         detail = raw_detail(result, session)
         if turn is None or turn.awaits_update:
             return detail

@@ -32,7 +32,7 @@ class Tests:
     ) -> None:
         self._uses_the_engine, self._is_overridden = uses_the_engine, is_overridden
         self._run, self._session = run, run.session
-        self._source, self._adjust = source, adjust
+        self._source, self.adjust = source, adjust
         self.items: dict[str, object] = {}
         """By the key of the case that each has become."""
 
@@ -40,7 +40,7 @@ class Tests:
         """Raises SymtestError for what a case file could not say either."""
         suite = Suite(self._session)
         cases = map(self._case, items)
-        suite.cases = told_apart(self._run.adopt(map(self._adjust, cases)))
+        suite.cases = told_apart(self._run.adopt(map(self.adjust, cases)))
         protect_baselines(suite)
         check_dependencies(suite)
         if suite.errors:
@@ -63,7 +63,7 @@ class Tests:
 
     def build_late(self, item: object) -> Case:
         """For a test that is made or changed while the run is under way."""
-        (case,) = self._run.adopt([self._adjust(build(item, self._source, self._session))])
+        (case,) = self._run.adopt([self.adjust(build(item, self._source, self._session))])
         if case.trait(Outputs):
             suite = Suite(self._session)
             suite.cases = [case, *Facts.of(self._session).loaded]

@@ -89,6 +89,9 @@ class BaseRunner(ABC):
         """`test_cases` as loading or the last run left it."""
         self._edited: list[Any] | None = None
         """`test_cases` as the caller changed it. It holds until the next `load_test_cases`."""
+        self._filtered_out: list[Any] = []
+        self._options_of_the_run: dict[str, Any] | None = None
+        """While its setups are in force."""
         self._file_setup: EnvironmentSetup | None = None
         self._file_variables: dict[str, Any] = {}
 
@@ -135,16 +138,21 @@ class BaseRunner(ABC):
         return True
 
     def _session(self, **overrides: Any) -> Session:
+        options = self._current_options() | overrides
+        return open_session(paths=[os.fspath(self.config_file)], **options)
+
+    def _current_options(self) -> dict[str, Any]:
         options = dict(self._options)
         for attribute, option in _OPTIONS.items():
             if value := getattr(self, attribute):
-                options[option] = value
+                is_one_name = attribute.endswith("_filter") and isinstance(value, str)
+                options[option] = [value] if is_one_name else value
         if self.regression_threshold != _USUAL_THRESHOLD:
             options["regression_threshold"] = self.regression_threshold
         # A rerun command names a workspace only if it must.
         if self.workspace and self.workspace != Path("."):
             options["workspace"] = os.fspath(self.workspace)
-        return open_session(paths=[os.fspath(self.config_file)], **options | overrides)
+        return options
 
     def _tests(self, run: Run) -> Tests:
         return Tests(
@@ -160,10 +168,12 @@ class BaseRunner(ABC):
         setup, variables = self._file_setup, {}
         if setup and setup in self.setup_manager.setups:
             variables = setup.config.get("environment_variables", {})
-        if variables == self._file_variables:
-            return case
+        if self._options_of_the_run is not None:  # A later setup or an override may have spoken.
+            variables = {name: os.environ[name] for name in variables if name in os.environ}
         kept = {k: v for k, v in case.default_environment.items() if k not in self._file_variables}
-        return replace(case, default_environment=kept | {k: str(v) for k, v in variables.items()})
+        current = kept | {name: str(value) for name, value in variables.items()}
+        is_same = current == case.default_environment
+        return case if is_same else replace(case, default_environment=current)
 
     def _note_the_tests(self) -> None:
         self._left_as = [*map(state_of, self.test_cases)]
@@ -174,7 +184,10 @@ class BaseRunner(ABC):
     def _items(self) -> list[Any]:
         """Those that the caller has edited, or else a fresh load."""
         if self._tests_were_edited():
-            self._edited = list(self.test_cases)
+            # The next run may have another filter.
+            chosen = {*map(id, self.test_cases)}
+            rest = [item for item in self._filtered_out if id(item) not in chosen]
+            self._edited = [*self.test_cases, *rest]
         if self._edited is not None:
             return self._edited
         early = list(self.test_cases) if self._left_as is None else []
@@ -200,21 +213,30 @@ class BaseRunner(ABC):
                 raise SystemExit(str(error)) from None
             cases = _selected(run, suite)
             self.test_cases = [tests.items[session.key(case)] for case in cases]
+            chosen = {*map(id, self.test_cases)}
+            self._filtered_out = [item for item in items if id(item) not in chosen]
             self._note_the_tests()
             try:
-                self.setup_manager.setup_all()
+                self._set_up()
                 session.environment = dict(os.environ)
                 if self._tests_were_edited():  # By a setup.
                     cases = tests.suite(self.test_cases).cases
-                report = self._execute(run, tests, cases)
+                report = self._execute(run, tests, [*map(self._with_current_setup, cases)])
             finally:
-                self._overriding = None
+                self._overriding = self._options_of_the_run = None
                 self._note_the_tests()
                 self.setup_manager.teardown_all()
         of_tests = [warning for result in report.results for warning in result.warnings]
         for warning in [*dict.fromkeys([*self._warnings, *session.warnings]), *of_tests]:
             get_logger().warning("%s", warning)
         return report.ok and bool(cases) and not self.results["failed"]
+
+    def _set_up(self) -> None:
+        before = self._current_options()
+        self.setup_manager.setup_all()
+        if self._current_options() != before:
+            raise SymtestError("a setup has changed the runner's options; set them before the run")
+        self._options_of_the_run = before
 
     def _execute(self, run: Run, tests: Tests, cases: Sequence[Case]) -> Report:
         planned = [*map(id, self.test_cases)]
@@ -240,7 +262,7 @@ def _noting_the_result(load: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(load)
     def load_and_note(self: BaseRunner, *args: Any, **keywords: Any) -> Any:
         returned = load(self, *args, **keywords)
-        self._edited = None
+        self._edited, self._filtered_out = None, []
         self._note_the_tests()
         return returned
 

@@ -59,7 +59,8 @@ class JSONRunner(BaseRunner):
 
     def run_single_test(self, case: Any) -> dict[str, Any]:
         """Its `status` does not yet take `expected_failure` into account."""
-        if self._overriding:
+        # An override may have changed an option for this test, which then is a run of its own.
+        if self._overriding and self._current_options() == self._options_of_the_run:
             return self._overriding.run_inherited(case)
         with self._session(forgetful=True) as session:
             detail = self._run_alone(case, session)
