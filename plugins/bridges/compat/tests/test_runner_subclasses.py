@@ -378,18 +378,24 @@ def test_a_later_setup_beats_the_files(project):
     assert runner.run_tests() and runner.results["details"][0]["output"].strip() == "later"
 
 
-def test_an_override_may_change_the_options_of_its_test(project):
+@pytest.mark.parametrize(
+    ("attribute", "value", "message"),
+    [("update_baseline", False, "differs from want.txt"), ("workspace", "..", "cannot change")],
+)
+def test_an_overrides_change_of_an_option_is_honoured_or_refused(
+    project, attribute, value, message
+):
     class Runner(JSONRunner):
         def run_single_test(self, case):
-            self.update_baseline, self.workspace = False, project / "other"
+            setattr(self, attribute, value)
             return super().run_single_test(case)
 
-    here, there = project.write("want.txt", "new"), project.write("other/want.txt", "old")
+    baseline = project.write("want.txt", "old")
     runner = Runner(
         *suite(project, one=python(WRITES_NEW, expected=COMPARED)), update_baseline=True
     )
-    assert not runner.run_tests()
-    assert (here.read_text(), there.read_text()) == ("new", "old")
+    assert not runner.run_tests() and message in runner.results["details"][0]["message"]
+    assert baseline.read_text() == "old"
 
 
 def test_a_setup_may_not_change_the_options(project):

@@ -59,9 +59,12 @@ class JSONRunner(BaseRunner):
 
     def run_single_test(self, case: Any) -> dict[str, Any]:
         """Its `status` does not yet take `expected_failure` into account."""
-        # An override may have changed an option for this test, which then is a run of its own.
-        if self._overriding and self._current_options() == self._options_of_the_run:
+        options, of_the_run = self._current_options(), self._options_of_the_run or {}
+        if self._overriding and options == of_the_run:
             return self._overriding.run_inherited(case)
+        if self._overriding and options.get("workspace") != of_the_run.get("workspace"):
+            raise SymtestError("the workspace cannot change during a run; use a runner for each")
+        # Outside a run, or with an option that an override has changed, it is a run of its own.
         with self._session(forgetful=True) as session:
             detail = self._run_alone(case, session)
         for warning in [*session.warnings, *detail["warnings"]]:
