@@ -181,8 +181,20 @@ def test_a_testscript_finds_its_files_and_updates_them(suite, project):
 
 
 def test_a_recorded_test_passes_with_its_input(suite, project):
+    project.write("a.txt", "a\n"), project.write("b/c.bin", b"\0\xff")
     done = subprocess.run(
-        [sys.executable, "-m", "symtest", "record", "t.txtar", "--", *suite.argv, "cat"],
+        [
+            sys.executable,
+            "-m",
+            "symtest",
+            "record",
+            "t.txtar",
+            "--input=a.txt",
+            "--input=b/c.bin",
+            "--",
+            *suite.argv,
+            "cat",
+        ],
         input=b"piped\n",
         cwd=project.folder,
         capture_output=True,

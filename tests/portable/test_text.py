@@ -121,3 +121,17 @@ def test_an_archive_spells_paths_in_the_same_way_on_every_system(suite, project)
         '"baseline": {"path": "golden/want"' in index
         and '{"path": "sub/t.txtar", "line": 2}' in index
     )
+
+
+def test_forbidden_text_that_is_there_in_another_form_gets_a_warning(suite, project):
+    start = "with strict: true\nexec TOOL bytes e9636865630d0a\n"
+    suite.script(f"{start}output not contains échec\n", "text.txtar")
+    suite.script(f"{start}output not regex échec\n", "regex.txtar")
+    suite.script(f"{start}output not regex (?m)chec$$\n", "end.txtar")
+    suite.script(f"{start}output not regex (?m)other$$\n", "absent.txtar")
+    messages = {name: each["message"] for name, each in project.verdicts(exits=1).items()}
+    assert (
+        "another encoding" in messages["text.txtar"]
+        and "another encoding" in messages["regex.txtar"]
+    )
+    assert "but for its CR" in messages["end.txtar"] and not messages["absent.txtar"]

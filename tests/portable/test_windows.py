@@ -63,7 +63,7 @@ def test_a_case_file_reads_output_as_symtest_cli_does_and_doubts_utf8(suite, pro
         )
     )
     assert suite.statuses() == {"cp1252": "passed", "utf-8": "failed"}
-    assert "`output_encoding: utf-8`" in project.symtest("run", exits=1).stdout
+    assert "read as cp1252, but does not look like it" in project.symtest("run", exits=1).stdout
 
 
 def test_shell_is_cmd_and_doubts_a_line_for_sh(suite, project):
@@ -159,3 +159,36 @@ def test_a_cram_test_without_a_posix_shell_says_what_to_install(suite, project):
     project.environment["PATH"] = str(project.folder)
     project.write("a.t", "A note.\n  $ echo a\n  a\n")
     assert "Git for Windows" in project.verdicts("a.t", exits=1)["a.t"]["message"]
+
+
+def test_a_comparison_gets_the_outputs_own_bytes(suite, project):
+    project.write("want.png", b"\x89PNG")
+    compared = {"compare_files": [{"actual": "@stdout", "baseline": "want.png", "type": "binary"}]}
+    suite.cases(suite.case("t", "bytes", b"\x89PNG".hex(), expected=compared))
+    project.symtest("run")
+
+
+def test_other_letter_case_hides_nothing(suite, project):
+    project.write("in.txt", "a\n"), project.write("want.txt", "a\n")
+    compared = {"compare_files": [{"actual": "IN.TXT", "baseline": "want.txt"}]}
+    stale = suite.case(
+        "stale", "exit", "0", expected=compared, isolate=True, inputs=["in.txt"], strict=True
+    )
+    project.write("golden/old.txt", "a\n"), (project / "out").mkdir()
+    tree = {"compare_files": [{"actual": "out", "baseline": "golden"}]}
+    suite.cases(stale, suite.case("tree", "write", "out/OLD.txt", "a", expected=tree))
+    suite.script("setenv MODE 1\nunsetenv mode\nexec TOOL env MODE\noutput equals [null]\n")
+    verdicts = project.verdicts(".", "--update-baseline", "--yes", exits=1)
+    assert "still the copy" in verdicts["stale"]["message"]
+    assert "only in letter case" in verdicts["tree"]["message"]
+    assert verdicts["t.txtar"]["status"] == "passed"
+
+
+def test_a_step_may_have_any_name_and_paths_are_masked_in_any_spelling(suite, project):
+    project.write("t.btest/def.yaml", json.dumps({"steps": [{"a:b?": [{"shell": "echo hi"}]}]}))
+    ask = "import os; here = os.getcwd(); print(repr(here), here.lower().replace(os.sep, '/'))"
+    suite.script(
+        f'filter paths\nexec "{sys.executable}" -c "{ask}"\noutput contains \'<WORK>\' <WORK>\n'
+    )
+    project.symtest("run")
+    assert (project / "t.btest/result/transcript.a%3Ab%3F").read_text().endswith("\nhi\n")

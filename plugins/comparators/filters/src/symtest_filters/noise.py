@@ -140,7 +140,7 @@ class Ansi(_Masking):
     word = ""
 
 
-_SEPARATOR = re.escape(os.sep)
+_SEPARATOR = files.pattern_of(os.sep)
 
 
 class Paths(Filter):
@@ -180,4 +180,4 @@ def _temporary_folders(context: Context) -> list[str]:
 def _spellings(*paths: object) -> str:
     """A regex for these paths, as given and with links followed."""
     both = {spell(str(path)) for path in paths for spell in (os.path.abspath, os.path.realpath)}
-    return "|".join(map(re.escape, sorted(both, key=len, reverse=True)))
+    return "|".join(map(files.pattern_of, sorted(both, key=len, reverse=True)))

@@ -19,6 +19,7 @@ from symtest_flags import Flags, Settings
 from symtest_masking import Secrets
 from symtest_secrets import scrub_at_the_end
 from symtest_steps import Dialogue, Invocation
+from symtest_system import files
 
 MARK = "[bfan]>"
 _TICK = 100_000
@@ -28,7 +29,9 @@ _TICK = 100_000
 def path_of(step: str, context: Context) -> Path:
     """It starts anew on its first use in a run. Checks read the real output in it."""
     begun: set[str] = context.state(__name__, set)
-    path = context.folder / f"transcript.{step}"
+    if files.fault_of_name(name := f"transcript.{step}"):
+        name = "transcript." + "".join(c if c.isalnum() else f"%{ord(c):02X}" for c in step)
+    path = context.folder / name
     if step not in begun:
         begun.add(step)
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -11,7 +11,7 @@ from ._lookup import InWorkspace
 _LOOKUP = InWorkspace()
 PROGRAMS = Programs(_LOOKUP)
 _RETURN_CODE = CodeCheck(ExitCode("return code"))
-_OUTPUT = Reading(any_line_end=True, errors="replace")
+_OUTPUT = Reading(any_line_end=True, errors="replace", encoding=programs.OUTPUT_ENCODING)
 
 
 def command(
@@ -21,14 +21,12 @@ def command(
     timeout: float | None,
     stdin: File | Text | None = None,
 ) -> Call:
-    how = Command(
-        stdin, lookup=_LOOKUP, written=written, stdin_end="", encoding=programs.OUTPUT_ENCODING
-    )
+    how = Command(stdin, lookup=_LOOKUP, written=written, stdin_end="")
     return steps.run(words, place, how, text=" ".join(written), timeout=timeout)
 
 
 def shell(line: str, place: Location, timeout: float | None, stdin: File | Text | None) -> Call:
-    how = Command(stdin, lookup=InShell(), stdin_end="", encoding=programs.OUTPUT_ENCODING)
+    how = Command(stdin, lookup=InShell(), stdin_end="")
     return steps.run((line,), place, how, text=line, timeout=timeout)
 
 

@@ -11,6 +11,7 @@ from typing import Any
 from symtest import SymtestError
 from symtest_documents import dump_yaml
 from symtest_edit import Writer
+from symtest_system import programs
 
 from ._doubts import NEAR_MARKER, about_arguments, is_like_a_comment
 from .archive import SETTINGS_FILES, holds_marker
@@ -58,6 +59,9 @@ class ScriptWriter(Writer):
         return "file ${root}/" + self._within_root(self._folder / name).replace("$", "$$")
 
     def add_input(self, name: str, source: Path) -> None:
+        if not programs.SHELL_IS_POSIX:
+            self._add_input_without_commands(name, source)
+            return
         if not self._embed(name, source):
             if parent := os.path.dirname(name):
                 self._lines += [f"exec mkdir -p {quote(f'./{parent}')}"]
@@ -66,6 +70,14 @@ class ScriptWriter(Writer):
             ]
         if os.access(source, os.X_OK):
             self._lines += [f"exec chmod +x {quote(f'./{name}')}"]
+
+    def _add_input_without_commands(self, name: str, source: Path) -> None:
+        """For a system that has no `cp`, and no bit that makes a file a program."""
+        if not self._embed(name, source):
+            self._put_beside(f"input/{name}", source)
+            top = self._within_root(self._folder / "input" / name.partition("/")[0])
+            line = f"with inputs: {dump_yaml(['${root}/' + top], one_line=True)}"
+            self._lines += [] if line in self._lines else [line]
 
     def add_command(self, program: str | Path, args: Iterable[str], exit_code: int) -> None:
         written = self._from_root(program) if isinstance(program, Path) else quote(program)

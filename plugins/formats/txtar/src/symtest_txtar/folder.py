@@ -33,7 +33,9 @@ class SetVariable(Action):
 
 class UnsetVariable(Action):
     def run(self, context: Context, call: Call) -> None:
-        context.environment.pop(call.args[0], None)
+        unwanted = os.path.normcase(call.args[0])  # On Windows, letter case does not count.
+        for name in [each for each in context.environment if os.path.normcase(each) == unwanted]:
+            del context.environment[name]
 
 
 class ChangeFolder(Action):

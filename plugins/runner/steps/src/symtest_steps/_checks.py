@@ -39,6 +39,8 @@ class Reading(NamedTuple):
     """For an operator that holds a side whole."""
     exact: bool = False
     """Under `strict`. Nothing is trimmed, but an inline operand may leave out the last LF."""
+    encoding: str = "utf-8"
+    """It yields to the test's `output_encoding`, which has turned the output into UTF-8."""
 
     def made_exact(self) -> "Reading":
         trim = "nothing" if self.trim == "ends" else self.trim

@@ -86,8 +86,6 @@ class Command(NamedTuple):
     """The spec's own strings, if they were split to make the words."""
     stdin_end: str = "\n"
     """What follows a text."""
-    encoding: str = "utf-8"
-    """Of its output, unless the test's `output_encoding` says otherwise."""
 
 
 def run(

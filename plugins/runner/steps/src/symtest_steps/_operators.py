@@ -1,5 +1,6 @@
 """Whether two sides are related as a check asks."""
 
+import codecs
 import itertools
 import re
 from collections.abc import Callable
@@ -15,6 +16,7 @@ from .sides import Side
 
 _ALIGNED_LINES = 1_000_000
 _RECENT_CHARACTERS = 20_000
+_SAMPLE_BYTES = 1 << 24
 _LINE_ENDS = "only the line ends differ: CRLF against LF"
 _ONLY_THE_MARK = "only a byte order mark differs, and perhaps the line ends"
 _MARK = "\ufeff"
@@ -56,6 +58,7 @@ def _contains(check: Check, expected: Side, actual: Side, context: Context) -> V
             return Verdict(True)
         overlap = window[max(len(window) - len(needle) + 1, 0) :]
         recent = recent[-_RECENT_CHARACTERS:] + chunk[-_RECENT_CHARACTERS:]
+    _mind_the_encoding(check, needle, actual, context)
     # One that names a CR or a NUL is about just that.
     is_about_text = check.negated and not re.search(r"\0|\r(?!\n.)", needle)
     if is_about_text and _loosely(needle) in _loosely(actual.text()):
@@ -65,6 +68,25 @@ def _contains(check: Check, expected: Side, actual: Side, context: Context) -> V
     if check.negated or not isinstance(check.subject, Stream):
         return Verdict(False)
     return Verdict(False, _nearest(needle, recent))
+
+
+def _mind_the_encoding(check: Check, sought: str, actual: Side, context: Context) -> None:
+    """For text that was not found. If it is not ASCII, the reason may be how it was read."""
+    if sought.isascii() or (actual.encoding == "utf-8" and not check.negated):
+        return
+    with open(actual.original(), "rb") as file:
+        sample = file.read(_SAMPLE_BYTES)
+    try:
+        codecs.getincrementaldecoder("utf-8")().decode(sample)  # It may end within a character.
+    except UnicodeDecodeError:
+        is_utf8 = False
+    else:
+        is_utf8 = True
+    if not sample.isascii() and is_utf8 != (actual.encoding == "utf-8"):
+        context.warn(
+            f"{actual.name} is read as {actual.encoding}, but does not look like it, so that text"
+            " may be there in another encoding; `output_encoding` says what a command prints"
+        )
 
 
 def _is_a_files_line(check: Check, needle: str) -> bool:
@@ -100,12 +122,20 @@ def _matches(check: Check, expected: Side, actual: Side, context: Context) -> Ve
         values = {**context.constants, **context.variables}
         pattern = Spelling().fill(pattern, {name: re.escape(each) for name, each in values.items()})
     found = _is_found(pattern, text, check, context)
+    if not found:
+        _mind_the_encoding(check, pattern, actual, context)
     may_miss_a_line = check.negated and not found and re.search(r"(?<!\[)\^|\$", pattern)
     if may_miss_a_line and _is_found(f"(?m){pattern}", text, check, context):
         context.warn(
             f"a line of {actual.name} does match, but ^ and $ are the ends of the whole text;"
             r" start the regex with (?m), or write \A for ^"
         )
+    elif may_miss_a_line and "\r\n" in text and not re.search(r"\\[rn]", pattern):
+        if _is_found(f"(?m){pattern}", text.replace("\r\n", "\n"), check, context):
+            context.warn(
+                f"a line of {actual.name} does match but for its CR;"
+                r" write \r?$, or set `any_line_end`"
+            )
     return Verdict(found)
 
 

@@ -1,10 +1,11 @@
 """The new baseline that a subject would make."""
 
+import os
 from pathlib import Path
 
 from symtest import Baseline, Context, Proposal
 from symtest_baselines import propose, propose_entry
-from symtest_comparing import Chain, Request, TreeComparator
+from symtest_comparing import Chain, Request, TreeComparator, UpdateRefused
 
 from ._checks import Check
 from ._commands import Command, Input
@@ -26,6 +27,8 @@ def proposals(
         context.warn(f"{check.expected.written} is also an input, which an update would change")
     if original.is_dir():
         names = _changed_entries(baseline, original, request, context)
+        if len({*map(os.path.normcase, names)}) < len({*names}):
+            raise UpdateRefused("a name has changed only in letter case; rename it in the baseline")
         return [_entry(baseline, original, name, label, context) for name in names]
     if baseline.is_dir():
         return []

@@ -19,7 +19,7 @@ class _Copy(NamedTuple):
 def note_copy(path: str, origin: str, context: Context) -> None:
     """`origin` is what messages call the place that it came from."""
     if stamp := Stamp.of(path):
-        _copies(context)[os.path.normpath(path)] = _Copy(origin, stamp.of_content)
+        _copies(context)[os.path.normcase(os.path.normpath(path))] = _Copy(origin, stamp.of_content)
 
 
 def mind_copies(name: str, actual: Path, context: Context) -> None:
@@ -58,7 +58,7 @@ def mind_the_suites_file(name: str, context: Context) -> None:
 def _files(root: Path) -> list[str]:
     top = os.path.normpath(root)
     below = [os.path.join(folder, file) for folder, _, files in os.walk(top) for file in files]
-    return below or [top]
+    return [*map(os.path.normcase, below or [top])]
 
 
 def _is_intact(path: str, copy: _Copy) -> bool:

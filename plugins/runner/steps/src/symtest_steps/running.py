@@ -49,11 +49,10 @@ def run_command(
     finally:
         if invocation.shown and len(context.outputs) > known:
             context.outputs[-1] = context.output._replace(command=invocation.shown)
-    given = Settings.of(context.case).output_encoding
-    if (encoding := given or command.encoding) != "utf-8":
+    if (encoding := Settings.of(context.case).output_encoding) and encoding != "utf-8":
         from .encodings import convert_output
 
-        convert_output(encoding, context, is_assumed=not given)
+        convert_output(encoding, context)
     if isinstance(command.lookup, InShell):
         mind_the_shells_failure(invocation.launch, context)
     return context.output

@@ -145,7 +145,13 @@ class Side:
             " use a comparator for it"
         )
 
-    def _open(self, path: Path, encoding: str = "utf-8") -> TextIO:
+    @property
+    def encoding(self) -> str:
+        is_converted = Settings.of(self._context.case).output_encoding
+        return "utf-8" if is_converted else self._reading.encoding
+
+    def _open(self, path: Path, encoding: str | None = None) -> TextIO:
+        encoding = encoding or self.encoding
         newline = None if takes_any_line_end(self._reading, self._context) else "\n"
         try:
             return open(path, encoding=encoding, errors=self._reading.errors, newline=newline)

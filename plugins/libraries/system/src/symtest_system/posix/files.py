@@ -3,6 +3,7 @@
 import contextlib
 import fcntl
 import os
+import re
 from pathlib import Path
 
 LINE_END = "\n"
@@ -90,3 +91,8 @@ def share_blocks(source: str, target: str, size: int) -> bool:
         while count := os.copy_file_range(old.fileno(), new.fileno(), _BLOCK):
             copied += count
     return 0 < copied == size
+
+
+def pattern_of(path: str) -> str:
+    """A regex for the usual spellings of a path."""
+    return re.escape(path)

@@ -18,6 +18,7 @@ _NEEDED_VARIABLES = ("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT"
 """Without these, programs fail to start, to open a socket or to make a temporary file."""
 _PERCENT = "%%cd:~,%"
 """cmd has no escape for `%` on its command line. Here an empty expansion keeps it from pairing."""
+_SCRIPTS = (".py", ".ps1", ".sh", ".js", ".pl", ".rb", ".vbs")
 _PLAIN = re.compile(r"[\w#$*+./:?@\\-]+")
 _LONGEST_LINE, _LONGEST_FOR_CMD = 32_766, 8_191
 
@@ -52,6 +53,8 @@ def start_of(program: str, argv: Sequence[str], environment: dict[str, str]) -> 
         args = [each.replace("%", "%%") for each in argv[1:]] if _is_old_wine() else argv[1:]
         words = [_quoted_for_cmd(program), *map(_word_for_cmd, args)]
         program, argv = SHELL, in_shell(" ".join(words))
+    elif os.path.splitext(program)[1].lower() in _SCRIPTS:
+        raise ValueError("Windows runs no script by itself; name its interpreter first")
     if tuple(argv[1:-1]) == _SHELL_OPTIONS:
         line, longest = f'{" ".join(argv[:-1])} "{argv[-1]}"', _LONGEST_FOR_CMD
         if re.search("[\r\n]", line):

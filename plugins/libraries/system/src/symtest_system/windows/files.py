@@ -144,3 +144,8 @@ def may_be_an_alias(path: str) -> bool:
 def share_blocks(source: str, target: str, size: int) -> bool:
     """False, since the file must be copied in the usual way."""
     return False
+
+
+def pattern_of(path: str) -> str:
+    """A regex for a path in any letter case, with `/`, `\\` or the doubled one of JSON."""
+    return "(?i:" + r"(?:/|\\\\?)".join(map(re.escape, path.split(os.sep))) + ")"
