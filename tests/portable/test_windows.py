@@ -2,6 +2,7 @@
 
 import json
 import locale
+import sys
 
 import pytest
 

@@ -130,13 +130,18 @@ def _matches(check: Check, expected: Side, actual: Side, context: Context) -> Ve
             f"a line of {actual.name} does match, but ^ and $ are the ends of the whole text;"
             r" start the regex with (?m), or write \A for ^"
         )
-    elif may_miss_a_line and "\r\n" in text and not re.search(r"\\[rn]", pattern):
-        if _is_found(f"(?m){pattern}", text.replace("\r\n", "\n"), check, context):
-            context.warn(
-                f"a line of {actual.name} does match but for its CR;"
-                r" write \r?$, or set `any_line_end`"
-            )
+    elif may_miss_a_line and _is_found_without_returns(pattern, text, check, context):
+        context.warn(
+            f"a line of {actual.name} does match but for its CR; write \\r?$, or set `any_line_end`"
+        )
     return Verdict(found)
+
+
+def _is_found_without_returns(pattern: str, text: str, check: Check, context: Context) -> bool:
+    """A regex that names a line end is about just that."""
+    if "\r\n" not in text or re.search(r"\\[rn]", pattern):
+        return False
+    return _is_found(f"(?m){pattern}", text.replace("\r\n", "\n"), check, context)
 
 
 def _is_found(pattern: str, text: str, check: Check, context: Context) -> bool:
