@@ -41,6 +41,7 @@ class Context:
         self.outputs: list[Output] = []
         self.warnings: list[Problem] = []
         self.attachments: list[Attachment] = []
+        self.facts: list[object] = []  # They go into the result.
         self.comparison: Comparison | None = None  # Set by a call that compares, for reports.
         self.progress: Callable[[float], None] = lambda fraction: None  # For long comparisons.
         self.observer: Callable[[Any], Any] = lambda subject: subject

@@ -40,6 +40,7 @@ def run_case(session: Session, case: Case) -> Result:
         started=started,
         duration=time.monotonic() - clock,
         superseded=tuple(run.superseded),
+        facts=tuple(run.context.facts),
     )
     again = run.failures and session.plugins.hook.symtest_retry(session=session, result=result)
     return again or result
@@ -147,13 +148,12 @@ class _Run:
             self.failures.append(replace(failure, kind=failure.kind or kind, fault=True))
 
     def tear_down(self) -> None:
-        context = self.context
-        context.location = self.case.location
-        for resource in context.resources.values() if self.failures else ():
-            self.guard(partial(resource.explain, context), "fixture", "")
-        while context.cleanups:
-            self.guard(context.cleanups.pop(), "teardown", "")
-        self.guard(context.close, "teardown", "")
+        self.context.location = self.case.location
+        for resource in self.context.resources.values() if self.failures else ():
+            self.guard(partial(resource.explain, self.context), "fixture", "")
+        while self.context.cleanups:
+            self.guard(self.context.cleanups.pop(), "teardown", "")
+        self.guard(self.context.close, "teardown", "")
 
     def verdict(self) -> Status:
         if not self.failures:

@@ -63,8 +63,7 @@ def excerpt(path: Path, limit: int = EXCERPT_BYTES) -> str:
     if path is NOTHING:
         return ""
     with open(path, "rb", buffering=0) as file:
-        data = file.read(limit + 1)
-        if len(data) > limit:
+        if len(data := file.read(limit + 1)) > limit:
             head = limit // 3
             omitted = file.seek(head - limit, os.SEEK_END) - head
             data = b"%s\n[... %d bytes left out ...]\n%s" % (data[:head], omitted, file.read(limit))
@@ -171,6 +170,7 @@ class Result:
     duration: float = 0.0
     worker: str = ""
     superseded: tuple[StepResult, ...] = ()  # Attempts at steps that a retry replaced, in order.
+    facts: tuple[object, ...] = ()  # For other packages, in picklable types that they define.
 
     @property
     def message(self) -> str:

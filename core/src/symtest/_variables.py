@@ -19,8 +19,7 @@ class Spelling(NamedTuple):
         """The text as part of a call, to be filled in just before the action sees it."""
         if "$" not in text:
             return text
-        marked = Template(text)
-        marked.spelling = self
+        (marked := Template(text)).spelling = self
         return marked
 
     def names(self, text: str) -> list[str]:

@@ -3,18 +3,23 @@
 from ._facts import Facts, ShardPlan
 from ._flags import Flags, add_flags, add_setting_flags, positive, set_flags
 from ._overrides import Overrides
+from ._results import Change, Usage, fact_of, is_unchanged
 from ._settings import OwnVariables, Settings, Variant
 
 __all__ = [
+    "Change",
     "Facts",
     "Flags",
     "Overrides",
     "OwnVariables",
     "Settings",
     "ShardPlan",
+    "Usage",
     "Variant",
     "add_flags",
     "add_setting_flags",
+    "fact_of",
+    "is_unchanged",
     "positive",
     "set_flags",
 ]

@@ -11,13 +11,16 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Any
 
-from symtest import Case
+from symtest import Case, Result
 from symtest_explain import RerunFlags, Written, strict
+from symtest_flags import Change, Usage, fact_of
 
 # The rest of a case is its spec, which may hold secrets and which no report needs.
 _OF_A_CASE = ("name", "location", "id", "source", "whole_source", "format", "description", "tags")
 _WRITTEN = ("stepped", "expected", "xfail_quiet")
-_OF_THE_SPEC = ("options", "request")
+_LEFT_OUT = ("options", "request", "facts")
+_FACTS: dict[str, type] = {"usage": Usage, "change": Change}
+"""Those of a result that are kept, each under a key of the result's own."""
 
 
 @cache
@@ -37,11 +40,15 @@ def encode(value: Any) -> Any:
             "namesake": value.namesake,
             "details": strict(details),
         }
+    if isinstance(value, Result) and value.facts:
+        facts = {name: fact_of(value, kind) for name, kind in _FACTS.items()}
+        kept = {name: encode(fact) for name, fact in facts.items() if fact is not None}
+        return {**encode(dataclasses.replace(value, facts=())), **kept}
     if fields := _fields(type(value)):  # type: ignore[arg-type]
         return {
             name: (strict if hint is Any else encode)(getattr(value, name))
             for name, hint in fields.items()
-            if name not in _OF_THE_SPEC
+            if name not in _LEFT_OUT
         }
     if isinstance(value, list | tuple):
         return [*map(encode, value)]
@@ -60,6 +67,9 @@ def decode(data: Any, hint: Any) -> Any:
         return tuple(decode(*pair) for pair in zip(data, hints, strict=True))
     if isinstance(data, dict) and (fields := _fields(kind)):
         values = {name: decode(data[name], fields[name]) for name in data.keys() & fields.keys()}
+        if kind is Result:
+            facts = (decode(data[name], each) for name, each in _FACTS.items() if name in data)
+            values["facts"] = tuple(facts)
         if kind is Case:
             stored = values.pop("details", {})
             values["traits"] = (

@@ -1,0 +1,30 @@
+"""Facts of a result that several packages know."""
+
+from typing import NamedTuple, TypeVar
+
+from symtest import Result
+
+_T = TypeVar("_T")
+
+
+def fact_of(result: Result, kind: type[_T]) -> _T | None:
+    """The latest of that type."""
+    return next((each for each in reversed(result.facts) if isinstance(each, kind)), None)
+
+
+class Usage(NamedTuple):
+    """What a test's commands and their descendants used. Its wall time is `Result.duration`."""
+
+    cpu_seconds: float = 0.0
+    peak_memory_mb: float = 0.0
+
+
+class Change(NamedTuple):
+    """What `--changed` made of a test."""
+
+    why_it_ran: str | None
+    """None if it was left out. Its status is then `skipped`."""
+
+
+def is_unchanged(result: Result) -> bool:
+    return fact_of(result, Change) == Change(None)
