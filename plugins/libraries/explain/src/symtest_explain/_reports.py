@@ -10,12 +10,15 @@ from typing import Any
 
 from symtest import Report, Session, Status
 from symtest_documents import display
+from symtest_flags import is_unchanged
 
 
 def summary(report: Report) -> str:
-    counts = Counter(result.status for result in report.results)
+    counts = Counter(result.status for result in report.results if not is_unchanged(result))
     words = {Status.TIMEOUT: "timed out", Status.ERROR: "in error"}
     parts = [f"{counts[status]} {words.get(status, status)}" for status in Status if counts[status]]
+    if unchanged := len(report.results) - counts.total():
+        parts.append(f"{unchanged} unchanged")
     notes = {
         "flaky": sum(result.flaky for result in report.results),
         "with baselines updated": sum(bool(result.updated) for result in report.results),

@@ -3,7 +3,7 @@
 from ._facts import Facts, ShardPlan
 from ._flags import Flags, add_flags, add_setting_flags, positive, set_flags
 from ._overrides import Overrides
-from ._results import Change, Usage, fact_of, is_unchanged
+from ._results import Change, Unobserved, Usage, fact_of, is_unchanged
 from ._settings import OwnVariables, Settings, Variant
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "OwnVariables",
     "Settings",
     "ShardPlan",
+    "Unobserved",
     "Usage",
     "Variant",
     "add_flags",

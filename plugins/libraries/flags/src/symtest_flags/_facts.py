@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from symtest import Case, Session
+from symtest import Case, Executor, Session
 
 
 class ShardPlan(NamedTuple):
@@ -30,6 +30,8 @@ class Facts:
         self.mean_seconds: Callable[[Case], float | None] = lambda case: None
         self.slow_factor = 1.5
         """A test is slow if it takes over this many times its mean."""
+        self.executor: Executor | None = None
+        """One that takes the place of the execution mode's."""
         self.rerun_flags: set[str] = set()
         """Flags without which a rerun would test something else."""
 

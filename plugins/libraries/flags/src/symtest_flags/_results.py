@@ -26,5 +26,12 @@ class Change(NamedTuple):
     """None if it was left out. Its status is then `skipped`."""
 
 
+class Unobserved(NamedTuple):
+    """A test depends on something that no trace shows, so `--changed` never leaves it out."""
+
+    cause: str
+    """A clause, such as "it used a virtual machine"."""
+
+
 def is_unchanged(result: Result) -> bool:
     return fact_of(result, Change) == Change(None)

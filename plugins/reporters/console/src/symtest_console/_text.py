@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from symtest import Report, Result, Session, Status
 from symtest_explain import (
@@ -17,7 +18,7 @@ from symtest_explain import (
     rerun_command,
     summary,
 )
-from symtest_flags import Facts, Flags
+from symtest_flags import Change, Facts, Flags, fact_of, is_unchanged
 
 Span = tuple[str, str]
 """Text, and its style as rich names it."""
@@ -36,7 +37,10 @@ _NAMED_IN_A_GROUP = 10
 _STYLES = {"plain": "", "headline": "bold", "removed": "red", "added": "green", "faint": "dim"}
 
 
-def verdict(result: Result) -> Iterator[Row]:
+def verdict(result: Result, *, verbose: bool = False) -> Iterator[Row]:
+    if is_unchanged(result):
+        yield from [[(f"SAME    {printable(result.case.name)}", "dim")]] if verbose else ()
+        return
     label, style = ("FLAKY", "yellow") if result.flaky else _LABELS[result.status]
     reason = result.case.expected_failure if result.status is Status.XFAILED else result.reason
     aside = f"  {result.duration:.2f} s" + (f"  {printable(reason)}" if reason else "")
@@ -44,6 +48,8 @@ def verdict(result: Result) -> Iterator[Row]:
     notes = [f"step {s.name} skipped: {s.skip}" for s in result.case.steps if s.skip is not None]
     if result.flaky:
         notes += [f"an attempt failed: {each}" for each in _earlier_failures(result)]
+    if verbose and (change := fact_of(result, Change)):
+        notes.append(f"it ran because {change.why_it_ran}")
     notes += [f"updated {label}" for label in result.updated]
     notes += [f"warning: {warning}" for warning in result.warnings]
     for note in notes:
@@ -64,7 +70,7 @@ def closing(report: Report, session: Session, *, stored: bool = False) -> Iterat
         if len(cause.results) >= FOLDED_FROM
         for each in cause.results
     }
-    for result in report.results:
+    for result in filterfalse(is_unchanged, report.results):
         if cause := folded.get(id(result)):
             if result is cause.results[0]:
                 yield from _group(cause, session, stored)

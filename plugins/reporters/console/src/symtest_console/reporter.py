@@ -27,7 +27,7 @@ class Console(Reporter):
     def start(self, session: Session, cases: Sequence[Case]) -> None:
         flags = Flags.of(session)
         self._stream = sys.stderr if flags.stdout_is_taken else sys.stdout
-        self._lists_passes = True
+        self._lists_passes, self._is_verbose = True, flags.verbose
         if self._stream.isatty():
             from ._terminal import Terminal
 
@@ -41,7 +41,8 @@ class Console(Reporter):
     def case_finished(self, result: Result) -> None:
         if self._terminal:
             self._terminal.finished(result)
-        rows = list(verdict(result))
+        if not (rows := list(verdict(result, verbose=self._is_verbose))):
+            return
         if self._lists_passes or result.status is not Status.PASSED or result.flaky or rows[1:]:
             self._print(rows)
 

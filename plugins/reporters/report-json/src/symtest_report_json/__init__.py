@@ -7,7 +7,7 @@ from typing import Any
 
 from symtest import Comparison, Outcome, Report, Reporter, Result, Session, Status, StepResult
 from symtest_explain import Evidence, Written, rerun_command, strict
-from symtest_flags import Flags
+from symtest_flags import Change, Flags, fact_of, is_unchanged
 
 __all__ = ["JsonReport", "as_data"]
 
@@ -37,6 +37,7 @@ def as_data(report: Report, session: Session) -> dict[str, Any]:
         "failed": sum(result.status.fails_run for result in report.results),
         "xfailed": report.count(Status.XFAILED),
         "xpassed": report.count(Status.XPASSED),
+        "unchanged": sum(map(is_unchanged, report.results)),
         "updated": sum(bool(result.updated) for result in report.results),
         "error_analysis_all": Flags.of(session).error_analysis_all,
         "errors": list(map(str, report.errors)),
@@ -91,6 +92,8 @@ def _detail(result: Result, session: Session) -> dict[str, Any]:
         "warnings": list(map(str, result.warnings)),
         "next_action_hint": _hint(result, kind, session),
     }
+    if change := fact_of(result, Change):
+        detail |= {"unchanged": change.why_it_ran is None, "ran_because": change.why_it_ran}
     if case.expected_failure is not None:
         detail["xfail_reason"] = case.expected_failure
     return detail

@@ -133,7 +133,8 @@ class Run:
     ) -> Report:
         """Plan, run and report, by default to every reporter. An interrupt is then raised again."""
         planned = self.plan(cases)
-        executor = self.session.plugins.get(Executor, self._execution_mode())
+        mode = self._execution_mode()
+        executor = Facts.of(self.session).executor or self.session.plugins.get(Executor, mode)
         self.start(planned, reporters)
         try:
             executor.execute(self.session, planned, self)

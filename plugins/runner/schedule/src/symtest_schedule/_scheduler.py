@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from symtest import Cancelled, Case, Listener, Result, Session, Status
-from symtest_flags import Facts, Flags
+from symtest_flags import Facts, Flags, is_unchanged
 
 from ._capacity import Capacity, with_thread_variables
 from ._queue import Queue
@@ -109,8 +109,9 @@ class _Scheduler:
         result = self.run(with_thread_variables(case, cores), slot)
         result = replace(result, case=case, worker=result.worker or str(slot + 1))
         status = self.listener.finished(result).status
+        is_satisfied = status in (Status.PASSED, Status.XFAILED) or is_unchanged(result)
         with self.changed:
-            doomed = self.queue.finish(index, satisfied=status in (Status.PASSED, Status.XFAILED))
+            doomed = self.queue.finish(index, satisfied=is_satisfied)
             if status.fails_run and self.fails_fast and self.stopped_by is None:
                 self.stopped_by = case.name
             self.changed.notify_all()

@@ -15,6 +15,7 @@ from ._spec import Spec, apply_defaults, declare_secrets
 if TYPE_CHECKING:
     from ._conditions import Condition
     from ._doubts import Places, attach_doubts, doubts_of
+    from ._inputs import input_paths
     from ._spelling import check_keys, misspelt_setting, refuse_blanks
     from ._surroundings import Surroundings
 else:
@@ -26,6 +27,7 @@ else:
         attach_doubts="._doubts",
         check_keys="._spelling",
         doubts_of="._doubts",
+        input_paths="._inputs",
         misspelt_setting="._spelling",
         refuse_blanks="._spelling",
     )
@@ -41,6 +43,7 @@ __all__ = [
     "check_keys",
     "declare_secrets",
     "doubts_of",
+    "input_paths",
     "misspelt_setting",
     "refuse_blanks",
 ]

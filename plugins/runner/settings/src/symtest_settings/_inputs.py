@@ -4,7 +4,7 @@ import os
 import shutil
 import stat
 
-from symtest import Context, SymtestError
+from symtest import Case, Context, SymtestError
 from symtest_documents import display
 from symtest_steps.copied import INPUTS, note_copy
 from symtest_system import files
@@ -61,3 +61,10 @@ def _copy(source: str, target: str) -> None:
         shutil.copyfile(source, target)
     os.chmod(target, stat.S_IMODE(found.st_mode) | stat.S_IWUSR)
     os.utime(target, ns=(found.st_atime_ns, found.st_mtime_ns))
+
+
+def input_paths(case: Case) -> list[str]:
+    """What a case's `inputs` match now."""
+    calls = (*case.prepare, *case.calls())
+    listed = (call.request for call in calls if isinstance(call.request, Inputs))
+    return [path for each in listed for glob in each.patterns for path in matches(glob, each.start)]

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from symtest import Case, Report, Result, Selector, Session, Status, Suite, hookimpl
 from symtest_documents import state_folder
 from symtest_explain import explain_text
-from symtest_flags import Facts, Flags
+from symtest_flags import Facts, Flags, is_unchanged
 from symtest_select import names_asked
 
 from . import _entries, _store
@@ -45,6 +45,11 @@ def last_verdicts(session: Session) -> Callable[[Case], Verdict]:
         return Verdict(**{name: entry[name] for name in Verdict._fields if name in entry})
 
     return verdict
+
+
+def has_failed(session: Session) -> Callable[[Case], bool]:
+    verdict = last_verdicts(session)
+    return lambda case: verdict(case).status in _FAILURES
 
 
 class LastFailed(Selector):
@@ -79,6 +84,8 @@ def symtest_finish(session: Session, report: Report) -> None:
             earlier = _entries.find(entries, test_id, key)
             # Neither a skip nor another repeat's pass clears a failure.
             is_skip = result.status is Status.SKIPPED
+            if is_unchanged(result):
+                continue
             if key in failed_now or (is_skip and earlier and earlier["status"] in _FAILURES):
                 continue
             _entries.put(entries, test_id, key, _entry(result), _worst)

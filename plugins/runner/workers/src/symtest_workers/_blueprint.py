@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import pickle
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
@@ -48,13 +49,21 @@ class Blueprint(NamedTuple):
         return session
 
 
+def frame(message: object) -> bytes:
+    body = pickle.dumps(message)
+    return len(body).to_bytes(8) + body
+
+
+def search(session: Session, case: Case) -> None:
+    """Load the local plugins of a case that another session has loaded."""
+    hook = session.plugins.hook.symtest_search
+    session.shared(("searched", case.source), lambda: hook(session=session, path=Path(case.source)))
+
+
 def run_remotely(session: Session, case: Case) -> Result:
     """`run_case` in a session that did not load the case, and so lacks its local plugins."""
-    search = session.plugins.hook.symtest_search
     try:
-        session.shared(
-            ("searched", case.source), lambda: search(session=session, path=Path(case.source))
-        )
+        search(session, case)
     except SymtestError as error:
         return errored(case, str(error))
     result = run_case(session, case)

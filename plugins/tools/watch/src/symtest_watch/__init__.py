@@ -1,0 +1,1 @@
+"""`symtest watch`: reruns the tests that a save affects."""
