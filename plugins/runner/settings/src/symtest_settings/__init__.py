@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from symtest_documents import on_first_use
 
-from ._plan import Plan
+from ._plan import Plan, Start
 from ._spec import Spec, apply_defaults, declare_secrets
 
 if TYPE_CHECKING:
@@ -37,6 +37,7 @@ __all__ = [
     "Places",
     "Plan",
     "Spec",
+    "Start",
     "Surroundings",
     "apply_defaults",
     "attach_doubts",
