@@ -26,7 +26,7 @@ class Build:
         self.write(file, json.dumps({"test_cases": filled}))
 
     def call(self, program, *args):
-        return subprocess.run(
+        done = subprocess.run(
             [need_program(program), *args],
             cwd=self.folder,
             env=self.project.environment,
@@ -35,14 +35,15 @@ class Build:
             encoding="utf-8",
             timeout=120,
         )
+        assert "CMake Warning" not in done.stdout, done.stdout
+        return done
 
     def configure(self, code="symtest_discover_tests(.)", *args, fails=False):
-        start = "cmake_minimum_required(VERSION 3.18)\nproject(p NONE)\nenable_testing()\n"
+        start = "cmake_minimum_required(VERSION 3.19)\nproject(p NONE)\nenable_testing()\n"
         self.write("CMakeLists.txt", f"{start}include(Symtest.cmake)\n{code}\n")
         self.folder.mkdir(exist_ok=True)
         done = self.call("cmake", "../src", *args)
         assert bool(done.returncode) == fails, done.stdout
-        assert "Warning" not in done.stdout
         return done.stdout
 
     def listed(self, *args):
@@ -109,18 +110,19 @@ def test_each_test_of_each_format_runs_once_and_alone(build, project):
     log = project / "log"
 
     def note(word):
-        return f"sh -c 'echo {word} >> {log}'"
+        return f'sh -c "echo {word} >> {log}"'
 
     build.cases(
         {"name": "twin", "command": note("first")},
         {"name": "twin", "command": note("second")},
     )
-    build.write("symtest.yaml", "testscript: {files: [t/*.txt]}\nmarkdown: {files: [t/*.md]}\n")
+    formats = "{cram: {}, testscript: {files: [t/*.txt]}, markdown: {files: [t/*.md]}}"
+    build.write("symtest.yaml", formats)
     build.write("t/a.txtar", f"with matrix: {{n: [1, 2]}}\nexec {note('$n')}\nreturn code == 0\n")
     build.write("t/b.btest/def.yaml", f"steps:\n- s:\n  - shell: echo btest >> {log}\n")
-    build.write("t/c.t", f"  $ {note('cram')}\n")
+    build.write("t/c.t", f"Prose.\n  $ {note('cram')}\n")
     build.write("t/d.md", f"```console\n$ {note('page')}\n```\n")
-    build.write("t/e.txt", f"exec {note('testscript')}\n")
+    build.write("t/e.txt", f"exec sh -c 'echo testscript >> {log}'\n")
     build.configure("symtest_discover_tests(. WORKING_DIRECTORY .)")
     files = ["t/a.txtar[n=1]", "t/a.txtar[n=2]", "t/b.btest", "t/c.t", "t/d.md", "t/e.txt"]
     assert build.verdicts() == dict.fromkeys(["twin", "twin#2", *files], "passed")
@@ -135,14 +137,17 @@ def test_needs_become_properties(build):
         {"name": "c", "timeout": None, "resources": {"cpu_cores": 3, "estimated_time": 9}},
     )
     build.write("d.txtar", "with timeout: 5000\nwith retry_count: 2\nexec true\nreturn code == 0\n")
-    build.configure('symtest_discover_tests(test_cases.json d.txtar PROPERTIES LABELS "p;q")')
-    a, b, c, d = build.listed().values()
+    build.write("e.btest/def.yaml", "steps: [s: [timeout: 5000, run: ls]]")
+    build.write("f.t", "Prose.\n  $ true\n")
+    paths = "test_cases.json d.txtar e.btest f.t"
+    build.configure(f'symtest_discover_tests({paths} PROPERTIES LABELS "p;q")')
+    a, b, c, d, e, f = build.listed().values()
     out = str((build.project / "src/out").resolve())
     assert a["LABELS"] == ["p", "q", "x", "y"]
     assert ({*a["RESOURCE_LOCK"]}, b["RESOURCE_LOCK"]) == ({out, "db"}, [out])
     assert (c["PROCESSORS"], c["COST"]) == (3, 9)
     assert 5000 < a["TIMEOUT"] < 15000 < b["TIMEOUT"] < 100_000 < c["TIMEOUT"]
-    assert 15000 < d["TIMEOUT"] < 100_000
+    assert 5000 < e["TIMEOUT"] < 15000 < d["TIMEOUT"] < 100_000 < f["TIMEOUT"]
 
 
 def test_dependencies_run_first_and_must_pass(build):

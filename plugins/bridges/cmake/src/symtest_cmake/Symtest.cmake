@@ -9,12 +9,13 @@
 # Any argument may hold generator expressions. SYMTEST_EXECUTABLE is the symtest to use.
 # Tests are found each time that ctest starts.
 
-if(CMAKE_VERSION VERSION_LESS 3.18)
-  message(FATAL_ERROR "symtest_discover_tests needs CMake 3.18 or newer")
+# An older ctest exits 0 although it could not read its list of tests.
+if(CMAKE_VERSION VERSION_LESS 3.19)
+  message(FATAL_ERROR "symtest_discover_tests needs CMake 3.19 or newer")
 endif()
 
 cmake_policy(PUSH)
-cmake_policy(VERSION 3.18...3.25)
+cmake_policy(VERSION 3.19...3.25)
 
 find_program(SYMTEST_EXECUTABLE symtest DOC "The symtest command")
 
@@ -55,9 +56,6 @@ function(symtest_discover_tests)
 
   # Trouble stops ctest. A failing test in its place would be left out by -R or -L.
   file(WRITE "${folder}/discover.cmake" [[
-cmake_policy(PUSH)
-cmake_policy(VERSION 3.18...3.25)
-
 set(_symtest_request "${CMAKE_CURRENT_LIST_DIR}/request")
 if(NOT EXISTS "${_symtest_request}")
   string(TOLOWER "${CTEST_CONFIGURATION_TYPE}" _symtest_config)
@@ -78,8 +76,6 @@ if(NOT _symtest_result EQUAL 0 OR NOT _symtest_tests MATCHES "# End of symtest's
   message(FATAL_ERROR "${_symtest_program} could not list its tests (result: ${_symtest_result})")
 endif()
 cmake_language(EVAL CODE "${_symtest_tests}")
-
-cmake_policy(POP)
 ]])
   set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${folder}/discover.cmake")
 endfunction()

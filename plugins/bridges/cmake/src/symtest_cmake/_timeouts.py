@@ -19,6 +19,8 @@ def longest_seconds(case: Case) -> int:
     """How long the test may take if each attempt at each call uses all of its time."""
     if case.fixtures:
         return NO_LIMIT  # Each type of fixture has limits of its own.
+    if not any(isinstance(call.request, Command) for call in case.calls()):
+        return NO_LIMIT  # So has a format that runs commands in its own way.
     steps = (step for step in case.steps if step.skip is None)
     seconds = sum((step.retries + 1) * sum(map(_longest, step.calls)) for step in steps)
     seconds += max([_LEAST_WAIT_FOR_FILES, *(call.timeout or 0 for call in case.calls())])
@@ -33,7 +35,9 @@ def _longest(call: Call) -> float:
         return math.inf  # The user gave a comparator a time of its own.
     if call.check:
         return (call.timeout or 0) + _SPARE_FOR_A_CALL
-    if isinstance(call.request, Command) and call.timeout:
-        return call.timeout + _SPARE_FOR_A_CALL
+    if isinstance(call.request, Command):
+        return (call.timeout or math.inf) + _SPARE_FOR_A_CALL
+    if not call.text and not call.timeout:
+        return _SPARE_FOR_A_CALL  # No user wrote it: the loader tidies up, as for `outputs`.
     # Any other action, such as `wait`, may take as long as its arguments say.
     return math.inf
