@@ -100,7 +100,10 @@ def test_a_python_module_counts_although_only_its_bytecode_is_read(project, case
 
 def write_every_format(project):
     data = project.write("data", "good\n")
-    project.write("symtest.yaml", "cram: {files: [cram.t]}\ntestscript: {files: [go.txt]}\nmarkdown: {files: [page.md]}\n")
+    project.write(
+        "symtest.yaml",
+        "cram: {files: [cram.t]}\ntestscript: {files: [go.txt]}\nmarkdown: {files: [page.md]}\n",
+    )
     compared = {"compare_files": [{"actual": "out.txt", "baseline": "want.txt"}]}
     case = {
         "name": "case",
@@ -298,3 +301,10 @@ def test_an_archive_keeps_what_was_left_out(project, cases, ran):
     cases(t="true"), ran()
     project.symtest("run", "--changed", "--archive=.run.zip")
     assert "1 unchanged" in project.symtest("merge", ".run.zip").stdout
+
+
+def test_an_edit_to_one_spec_runs_no_other(project, ran):
+    for name in "abc":
+        project.write(f"{name}.txtar", "exec true\nreturn code == 0\n")
+    ran(), project.write("a.txtar", "exec true a\nreturn code == 0\n")
+    assert ran() == {"a.txtar": PASSED}

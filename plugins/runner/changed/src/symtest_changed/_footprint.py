@@ -98,7 +98,13 @@ class Footprint:
 
     def _look_at(self, call: Syscall) -> None:
         is_link = call.name.startswith(("l", "readlink")) or "NOFOLLOW" in call.arguments
-        self._look(call, call.paths[0], "link" if is_link else "file", _seen(call))
+        kind: Kind = "link" if is_link else "file"
+        # A program may go by a file's time, which stands for its content: make does, and Python
+        # for a module. symtest reads what it judges.
+        is_module = call.paths[0].endswith(".py")
+        if call.is_the_workers and not is_module and not call.name.startswith("readlink"):
+            kind = "entry"
+        self._look(call, call.paths[0], kind, _seen(call))
 
     def _alter(self, call: Syscall) -> None:
         if not call.is_the_workers:

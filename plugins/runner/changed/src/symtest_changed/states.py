@@ -6,9 +6,10 @@ import stat
 import time
 from typing import Literal, NamedTuple
 
-Kind = Literal["file", "link", "listing", "place", "output"]
-"""`file` is whatever the path leads to, and `link` the same without following a last link. `place`
-is whether a file could be written there. `output` is a cheap mark of what was written."""
+Kind = Literal["file", "link", "entry", "listing", "place", "output"]
+"""`file` is whatever the path leads to, and `link` the same without following a last link. `entry`
+leaves out a file's content. `place` is whether a file could be written there. `output` is a cheap
+mark of what was written."""
 ABSENT = "absent"
 UNKNOWN = "unknown"
 """It equals no state that a path can have."""
@@ -58,12 +59,15 @@ class States:
                 os.path.isfile(path) and os.access(path, os.W_OK)
             )
             return f"{is_free} {os.readlink(path) if os.path.islink(path) else ''}"
-        if kind == "link" and os.path.islink(path):
+        is_dangling = kind == "entry" and not os.path.exists(path)
+        if (kind == "link" or is_dangling) and os.path.islink(path):
             return f"link {os.readlink(path)}"
         found = os.stat(path)
         if stat.S_ISDIR(found.st_mode):
             # Later paths start from where it really is.
             return f"folder {found.st_mode:o} {os.path.realpath(path)}"
+        if kind == "entry":
+            return f"{found.st_mode:o} {bool(found.st_size)} {os.path.islink(path)}"
         if kind == "output":
             return f"{found.st_size} {found.st_mtime_ns}"
         content = self._digest(path, found) if stat.S_ISREG(found.st_mode) else "special"
