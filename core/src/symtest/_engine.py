@@ -42,8 +42,7 @@ def run_case(session: Session, case: Case) -> Result:
         superseded=tuple(run.superseded),
         facts=tuple(run.context.facts),
     )
-    again = run.failures and session.plugins.hook.symtest_retry(session=session, result=result)
-    return again or result
+    return session.plugins.hook.symtest_ended(session=session, result=result) or result
 
 
 def errored(case: Case, message: str) -> Result:

@@ -83,8 +83,8 @@ def symtest_step_finished(context: Context, steps: Sequence[StepResult]) -> None
 
 
 @hookspec(firstresult=True)
-def symtest_retry(session: Session, result: Result) -> Result | None:
-    """Called where a test has ended with a failure. Return the result of running it again."""
+def symtest_ended(session: Session, result: Result) -> Result | None:
+    """Called where a test has ended. Return another result, such as that of running it again."""
 
 
 @hookspec(firstresult=True)

@@ -28,6 +28,8 @@ class Facts:
         self.writes_page = False
         """An HTML report was asked for."""
         self.mean_seconds: Callable[[Case], float | None] = lambda case: None
+        self.recent_seconds: Callable[[Case], Sequence[float]] = lambda case: ()
+        """The wall times of a test's latest passes."""
         self.slow_factor = 1.5
         """A test is slow if it takes over this many times its mean."""
         self.executor: Executor | None = None

@@ -1,5 +1,6 @@
 """Facts of a result that several packages know."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
 from symtest import Result
@@ -17,6 +18,15 @@ class Usage(NamedTuple):
 
     cpu_seconds: float = 0.0
     peak_memory_mb: float = 0.0
+
+    @classmethod
+    def of(cls, result: Result) -> "Usage":
+        return fact_of(result, cls) or cls()
+
+    @classmethod
+    def total(cls, parts: Sequence["Usage"]) -> "Usage":
+        cpu_seconds = sum(each.cpu_seconds for each in parts)
+        return cls(cpu_seconds, max(each.peak_memory_mb for each in parts))
 
 
 class Change(NamedTuple):

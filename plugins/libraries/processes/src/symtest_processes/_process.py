@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from symtest import NOTHING, Cancelled, Context, Failed, Output, Status
-from symtest_flags import Settings
+from symtest_flags import Settings, Usage
 from symtest_system import keepers, programs
 
 from ._launch import Launch, cannot_start, input_of, program_of, with_true_pwd
@@ -55,7 +55,7 @@ class Process:
         self.exit_code: int | None = None
         """Negative for death by a signal."""
         self.peak_mb = self.cpu_seconds = 0.0
-        """Known once it has exited. A peak that is too small to tell is 0."""
+        """Known once it has exited, and final once its descendants have."""
         self._context = context
         self._name = launch.argv[0]
         self._on_output: OnOutput | None = None
@@ -71,6 +71,7 @@ class Process:
         folder = launch.folder or context.folder
         environment = context.environment if launch.environment is None else launch.environment
         program = program_of(launch, environment, folder)
+        _metered(context).append(self)
         self._pool = Pool.of(context.session)
         self._keeper = self._pool.lease()
         self._keeper.send(
@@ -233,6 +234,8 @@ class Process:
                 self._streams_are_open = False
             elif event != "started":
                 self._idle = True
+                if details:
+                    self.peak_mb, self.cpu_seconds = details[0] / 2**20, details[1]
             if event == "lost":
                 self._abandon()
             elif self._idle:
@@ -263,7 +266,8 @@ class Process:
 
     def _enforce(self, limit_mb: float) -> None:
         resident = 0 if self._idle else self._keeper.resident_bytes()
-        if (used := max(resident / 2**20, self.peak_mb)) > limit_mb:
+        peak_mb = self.peak_mb if self.peak_mb > keepers.INHERITED_MB else 0
+        if (used := max(resident / 2**20, peak_mb)) > limit_mb:
             message = f"used {used:.0f} MiB of memory, over its max_memory_mb of {limit_mb:g}"
             raise Failed(message, kind="memory")
 
@@ -271,6 +275,21 @@ class Process:
         while not self._idle:
             self._keeper.has_news(None)
             self._take_news()
+
+
+def _metered(context: Context) -> list[Process]:
+    """The test's processes. What they used goes into its result, after they have been ended."""
+    processes: list[Process] = context.state(_metered, list)
+
+    def add_up() -> None:
+        used = [each for each in context.facts if isinstance(each, Usage)][-1:]
+        used += (Usage(each.cpu_seconds, each.peak_mb) for each in processes)
+        context.facts.append(Usage.total(used))
+        processes.clear()  # They refer to the context.
+
+    if not processes:
+        context.defer(add_up)
+    return processes
 
 
 def _timed_out(timeout: float | None) -> Failed:

@@ -7,7 +7,7 @@ from typing import Any
 
 from symtest import Comparison, Outcome, Report, Reporter, Result, Session, Status, StepResult
 from symtest_explain import Evidence, Written, rerun_command, strict
-from symtest_flags import Change, Flags, fact_of, is_unchanged
+from symtest_flags import Change, Flags, Usage, fact_of, is_unchanged
 
 __all__ = ["JsonReport", "as_data"]
 
@@ -70,6 +70,8 @@ def _detail(result: Result, session: Session) -> dict[str, Any]:
         "status": _status(result.status),
         "message": result.message,
         "duration": result.duration,
+        "cpu_seconds": Usage.of(result).cpu_seconds,
+        "peak_memory_mb": Usage.of(result).peak_memory_mb,
         "failure_kind": kind,
         **_output(result, failed),
         "attempts": len(attempts),

@@ -66,13 +66,15 @@ class _Watcher(threading.local):
     """Of the test that has just ended in this thread."""
 
     @hookimpl(wrapper=True, tryfirst=True)
-    def symtest_retry(
+    def symtest_ended(
         self, session: Session, result: Result
     ) -> Generator[None, Result | None, Result | None]:
         """No other hook sees a failed result before it leaves the place where the test ran."""
         text, self.withheld = self.withheld, None
         again = yield
-        return again if text is None else text.keep_from(again or result, session)
+        if text is None or not result.failures:
+            return again
+        return text.keep_from(again or result, session)
 
     @hookimpl(wrapper=True, trylast=True)
     def symtest_perform(self, context: Context, call: Call) -> Generator[None, Any, Any]:

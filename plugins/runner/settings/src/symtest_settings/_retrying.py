@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from symtest import Result, Session, run_case
+from symtest_flags import Usage
 
 from ._plan import Start
 
@@ -24,5 +25,6 @@ def retried(result: Result, start: Start, session: Session) -> Result:
             started=result.started,
             duration=result.duration + again.duration,
             superseded=(*result.superseded, *result.steps, *again.superseded),
+            facts=(*again.facts, Usage.total([Usage.of(result), Usage.of(again)])),
         )
     return result

@@ -47,8 +47,8 @@ def _set_up(start: Start, settings: Settings, context: Context) -> None:
 
 
 @hookimpl
-def symtest_retry(session: Session, result: Result) -> Result | None:
-    if not (start := result.case.trait(Start)) or not start.retries:
+def symtest_ended(session: Session, result: Result) -> Result | None:
+    if not result.failures or not (start := result.case.trait(Start)) or not start.retries:
         return None
     from ._retrying import retried
 

@@ -10,7 +10,8 @@ Messages are marshalled tuples behind a 4-byte length.
                             background, late)
                       input(bytes or None)   signal(number)   end(grace)   probe(None)   mute(None)
     from the keeper   started()   output(stream, bytes, time)   error(errno, text, path)
-                      exit(code, peak bytes, CPU seconds, idle, streams open)   closed()   idle()
+                      exit(code, peak bytes, CPU seconds, idle, streams open)   closed()
+                      idle(peak bytes, CPU seconds), or idle() after an error
                       activity(busy, unread, echoes, by line, asleep)
 
 A start is answered by exactly one `idle`, or an `exit` that says idle. Only a background
@@ -39,8 +40,6 @@ else:
 
 CHUNK = 1 << 20
 PID_FILE = 3
-_OWN_BYTES = 24 << 20
-"""A child's peak starts at the size of its parent, so one below this tells nothing."""
 _PEAK_UNIT = 1 if sys.platform == "darwin" else 1024
 _SET_CHILD_SUBREAPER = 36
 _RESET = (signal.SIGINT, signal.SIGQUIT, signal.SIGPIPE, signal.SIGXFSZ, signal.SIGHUP)
@@ -188,10 +187,9 @@ class Job:
             for pipe in list(self.pipes):
                 self.copy(pipe)
             if self.reported:
-                send("idle")
+                send("idle", self.peak, self.cpu_seconds)
             else:
-                peak = self.peak if self.peak > _OWN_BYTES else 0
-                send("exit", self.code, peak, self.cpu_seconds, idle, bool(self.pipes))
+                send("exit", self.code, self.peak, self.cpu_seconds, idle, bool(self.pipes))
             self.reported = True
         return idle
 
@@ -200,9 +198,9 @@ class Job:
             while (child := os.wait4(-1, options))[0]:
                 pid, status, usage = child
                 self.cpu_seconds += usage.ru_utime + usage.ru_stime
+                self.peak = max(self.peak, usage.ru_maxrss * _PEAK_UNIT)
                 if pid == self.pid:
                     self.code = os.waitstatus_to_exitcode(status)
-                    self.peak = usage.ru_maxrss * _PEAK_UNIT
                 options = os.WNOHANG
         except ChildProcessError:
             # With no subreaper, orphans show only as members of the command's group.

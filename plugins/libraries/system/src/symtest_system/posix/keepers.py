@@ -15,6 +15,8 @@ from . import keeper
 
 STALL_SECONDS = 5.0
 """How long a keeper may take over what it does at once, before it is given up."""
+INHERITED_MB = 24
+"""A child's peak starts at the size of its keeper, so one below this may not be its own."""
 # Imported rather than run as scripts, so that their bytecode is cached.
 _BOOT = (
     "import sys; sys.path.append(sys.argv[1]); "

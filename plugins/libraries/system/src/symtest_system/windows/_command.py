@@ -79,7 +79,7 @@ class Command:
             self._tell("exit", self._exit_code(), *figures, idle, bool(self._pipes))
             self._reported = True
         elif idle:
-            self._tell("idle")
+            self._tell("idle", self.job.peak_bytes(), self.job.cpu_seconds())
         return idle
 
     def wait(self, orders: int) -> None:

@@ -14,6 +14,8 @@ from ._command import Command
 
 STALL_SECONDS = 5.0
 """How long a keeper may take over what it does at once, before it is given up."""
+INHERITED_MB = 0
+"""A job's peak holds nothing of its keeper's memory."""
 _SIGNAL_SECONDS = 0.1
 """A wait for a lock hears no Ctrl-C, so it is made in pieces."""
 _MOST_REPLIES = 256
