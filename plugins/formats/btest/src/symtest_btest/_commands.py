@@ -56,6 +56,9 @@ class Line(NamedTuple):
         name, _, rest = line.partition("|")
         return cls(line, shell, name.strip(), LINE.mark(rest))
 
+    def variables_read(self) -> list[str]:
+        return BARE.names(self.written)
+
     def resolve(self, launch: Launch, context: Context) -> Invocation:
         return self.with_own_variables(launch.argv[0], context)[0]
 

@@ -43,6 +43,10 @@ class Settings(NamedTuple):
         assert settings, "only a btest has settings"
         return settings
 
+    def variables_read(self) -> list[str]:
+        """Every command gets them as its environment."""
+        return list(self.variables)
+
     def render(self, variables: Mapping[str, str], pwd: str, context: Context) -> dict[str, str]:
         caller = flags.Settings.of(context.case).admitted(context.session.environment)
         template = {**self.template, "PWD": pwd}

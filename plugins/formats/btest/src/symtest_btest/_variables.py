@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 
 from symtest import Context, Spelling
+from symtest_flags import Overrides
 from symtest_settings import Surroundings
 
 from ._settings import Settings
@@ -29,6 +30,8 @@ class Variables:
         """For a program that has that `${PWD}`, and its own variables in a `bfan.json`."""
         settings = Settings.of(self._context.case)
         values = settings.render(settings.variables, pwd, self._context)
+        if given := self._context.case.trait(Overrides):
+            values |= {name: given.variables[name] for name in values.keys() & given.variables}
         for extra in (own, *self.lingering):
             for name, value in extra.items():
                 values[name] = f"{values[name]}{os.pathsep}{value}" if name in values else value

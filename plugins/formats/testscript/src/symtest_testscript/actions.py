@@ -53,6 +53,16 @@ class Line(NamedTuple):
                 return None
         return order
 
+    def variables_read(self) -> list[str]:
+        names: list[str] = []
+
+        def note(name: str) -> str:
+            names.append(name)
+            return ""
+
+        filled(self.words, note)
+        return names
+
     def as_check(self, context: Context) -> Check | None:
         order = self.order(script := Script.of(context))
         return shared_check(script, order) if order else None

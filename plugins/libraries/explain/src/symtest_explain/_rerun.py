@@ -9,7 +9,7 @@ from pathlib import Path
 
 from symtest import Case, Session
 from symtest_documents import display
-from symtest_flags import Facts, Flags, Overrides, Settings, Variant
+from symtest_flags import Facts, Flags, Overrides, Settings, Variant, assigned
 from symtest_masking import Secrets
 
 from ._visible import inert, printable
@@ -100,10 +100,11 @@ def _secret_flags(case: Case, session: Session) -> Iterator[str]:
 
 
 def _overrides(session: Session, stored: bool) -> Iterator[list[_Part]]:
-    """`--var` and `--env`, with a shell's variable in place of each secret."""
+    """`--var`, `--against` and `--env`, with a shell's variable in place of each secret."""
     flags, secrets, overrides = Flags.of(session), Secrets.of(session), Overrides.of(session)
     for flag, given, values in (
         ("var", flags.var, overrides.variables),
+        ("against", flags.against_variables, assigned(flags.against_variables)),
         ("env", flags.env, overrides.environment),
     ):
         if flag == "env" and stored:

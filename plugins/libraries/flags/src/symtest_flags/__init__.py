@@ -2,7 +2,7 @@
 
 from ._facts import Facts, ShardPlan
 from ._flags import Flags, add_flags, add_setting_flags, positive, set_flags
-from ._overrides import Overrides
+from ._overrides import Overrides, ReadsVariables, assigned
 from ._results import Change, Unobserved, Usage, fact_of, is_unchanged
 from ._settings import OwnVariables, Settings, Variant
 
@@ -12,6 +12,7 @@ __all__ = [
     "Flags",
     "Overrides",
     "OwnVariables",
+    "ReadsVariables",
     "Settings",
     "ShardPlan",
     "Unobserved",
@@ -19,6 +20,7 @@ __all__ = [
     "Variant",
     "add_flags",
     "add_setting_flags",
+    "assigned",
     "fact_of",
     "is_unchanged",
     "positive",

@@ -29,6 +29,19 @@ _DEFINITIONS: dict[str, dict[str, Any]] = {
         "metavar": "NAME=VALUE",
         "help": "set a variable of every spec (repeatable)",
     },
+    "--against": {
+        "action": "append",
+        "type": _assignment,
+        "dest": "against_variables",
+        "metavar": "NAME=VALUE",
+        "help": "first run each test with this variable, and compare with that (repeatable)",
+    },
+    "--max-slowdown": {
+        "type": float,
+        "dest": "slowdown_limit",
+        "metavar": "X",
+        "help": "fail a test that takes over X times as long as its reference run or its history",
+    },
     "--env": {
         "action": "append",
         "metavar": "X=1,Y=2",
@@ -98,7 +111,9 @@ class Flags(NamedTuple):
     strict_tests: bool = False
     secret_variables: Sequence[str] = ()
     spec_format: str | None = None
-    """These three have long names, since a plugin may have options with the short ones."""
+    against_variables: Sequence[str] = ()
+    slowdown_limit: float | None = None
+    """These five have long names, since a plugin may have options with the short ones."""
     history_dir: str | None = None
     allow_empty: bool = False
     parallel: bool = False
@@ -109,6 +124,8 @@ class Flags(NamedTuple):
     fail_fast: bool = False
     repeat: int = 1
     resume: bool = False
+    update_baseline: bool = False
+    update_history: bool = False
     error_analysis: bool = False
     error_analysis_all: bool = False
     verbose: bool = False

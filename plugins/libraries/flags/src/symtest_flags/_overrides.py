@@ -1,9 +1,9 @@
 """`--var` and `--env`, which beat what a spec says, in every format."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from symtest import Case, Session, SymtestError
 
@@ -20,12 +20,10 @@ class Overrides(NamedTuple):
     def of(cls, session: Session) -> "Overrides":
         def parse() -> Overrides:
             flags = Flags.of(session)
-            pairs = (text.partition("=") for text in flags.var)
-            variables = {name.strip(): value.strip() for name, _, value in pairs}
             environment: dict[str, str] = {}
             for text in flags.env:
                 environment |= _assignments(text)
-            return cls(variables, environment)
+            return cls(assigned(flags.var), environment)
 
         return session.shared(cls, parse)
 
@@ -37,6 +35,19 @@ class Overrides(NamedTuple):
             return case
         constants = {**case.constants, **self.variables}
         return replace(case, constants=constants, traits=(*case.traits, self))
+
+
+@runtime_checkable
+class ReadsVariables(Protocol):
+    """A NamedTuple, in a request or as a trait, that uses variables outside of marked text."""
+
+    def variables_read(self) -> Iterable[str]: ...
+
+
+def assigned(texts: Iterable[str]) -> dict[str, str]:
+    """The variables of a flag that takes NAME=VALUE."""
+    pairs = (text.partition("=") for text in texts)
+    return {name.strip(): value.strip() for name, _, value in pairs}
 
 
 def _assignments(text: str) -> dict[str, str]:

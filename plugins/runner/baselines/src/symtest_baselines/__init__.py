@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from symtest_documents import on_first_use
 
 from ._embedded import Embedded, EmbeddedFile
-from ._endings import crash, expect_ending, note_bad_answer
+from ._endings import crash, expect_ending, note_bad_answer, unchecked_endings
 from ._proposing import digest, propose, propose_entry
 from ._sharers import Sharers, disagreement
 
@@ -32,4 +32,5 @@ __all__ = [
     "note_bad_answer",
     "propose",
     "propose_entry",
+    "unchecked_endings",
 ]

@@ -33,12 +33,16 @@ def mind_endings(context: Context) -> None:
         context.state(mind_endings, lambda: context.defer(lambda: _judge_endings(context)))
 
 
+def unchecked_endings(context: Context) -> list[tuple[str, int]]:
+    """Each command that failed with a code that no check asked for, and that code."""
+    expected = _expected(context)
+    return [(name, code) for name, code, *_ in context.outputs if code and code not in expected]
+
+
 def _judge_endings(context: Context) -> None:
     for what in _bad_answers(context):
         context.warn(f"the proposed baseline comes from a run in which {what}")
-    for command, code, *_ in context.outputs:
-        if not code or code in _expected(context):
-            continue
+    for command, code in unchecked_endings(context):
         if cause := crash(code):
             message = f"no baseline is taken from this run: {command[:200]} died of {cause}"
             raise Failed(message, kind="return_code")

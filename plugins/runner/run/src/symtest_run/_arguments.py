@@ -26,9 +26,9 @@ def add_running_arguments(parser: ArgumentParser, plugins: Plugins) -> None:
     add_flags(parser, "--parallel", "--workers", "-j")
     add_flags(parser, "--execution-mode", choices=plugins.names("executor"))
     add_flags(parser, "--output-format", "--fail-fast", "--repeat", "--verbose")
-    add_testing_arguments(parser, plugins)
     for reporter in plugins.all(Reporter).values():
         reporter.add_arguments(parser)
+    add_testing_arguments(parser, plugins)  # Last, since some of these yield to a namesake.
 
 
 def add_testing_arguments(parser: ArgumentParser, plugins: Plugins) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Generator, Iterator, Mapping, Sequence
 from typing import Any
 
 from symtest import Call, Case, Context, Result, Session, Spelling, SymtestError, hookimpl
-from symtest_flags import Overrides
+from symtest_flags import Flags, Overrides, assigned
 from symtest_masking import Secrets
 
 from ._captures import try_capture, try_missed_captures
@@ -18,7 +18,8 @@ _ONLY_A_VARIABLE = re.compile(r"\$\{[^{}]+\}")
 
 def learn_before_running(cases: Sequence[Case], session: Session) -> None:
     secrets, overrides = Secrets.of(session), Overrides.of(session)
-    for variables in (session.environment, overrides.environment, overrides.variables):
+    replaced = assigned(Flags.of(session).against_variables)
+    for variables in (session.environment, overrides.environment, overrides.variables, replaced):
         secrets.learn(variables)
     for variables in (each for case in cases for each in _given(case)):
         for name in secrets.names:

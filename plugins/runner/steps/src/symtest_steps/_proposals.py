@@ -32,6 +32,20 @@ def proposals(
         return [_entry(baseline, original, name, label, context) for name in names]
     if baseline.is_dir():
         return []
+    content = new_content(check, baseline, actual, stored, request, context)
+    return [propose(context, Baseline(str(baseline)), label, content)]
+
+
+def new_content(
+    check: Check,
+    baseline: Path,
+    actual: Side,
+    stored: Chain,
+    request: Request | None,
+    context: Context,
+) -> Path | bytes:
+    """For a baseline that is a file, or absent."""
+    original = actual.original()
     content: Path | bytes
     if check.operator == "fits pattern":
         content = _updated_pattern(check, baseline, actual.through(stored), context)
@@ -45,7 +59,7 @@ def proposals(
         content = stored.file(original, context)
     if not request and isinstance(content, bytes) and takes_any_line_end(check.reading, context):
         content = _with_line_ends_of(baseline, content)
-    return [propose(context, Baseline(str(baseline)), label, content)]
+    return content
 
 
 def _updated_pattern(check: Check, baseline: Path, actual: Side, context: Context) -> bytes:

@@ -22,8 +22,7 @@ def require_own_files(
     check: Check, actual: Path, baseline: Path, ignores: Callable[[str], bool], context: Context
 ) -> None:
     """Raises Failed if the check could prove nothing."""
-    if isinstance(check.subject, File) and _is_special(actual, Stamp.of(str(actual))):
-        raise Failed(f"{check.subject.name} is a pipe, a socket or a device, not a file")
+    refuse_special(check, actual)
     if _is_special(baseline, stamp := Stamp.of(str(baseline))):
         message = f"{check.expected.written} is a pipe, a socket or a device, not a file"
         raise Failed(message, fault=True)
@@ -39,6 +38,11 @@ def require_own_files(
         _require_a_true_name(check.expected.written, baseline)
         if embedded and check.is_of_equality and check.baseline_label is None:
             _advise_embedding(embedded.name_of(baseline, context))
+
+
+def refuse_special(check: Check, actual: Path) -> None:
+    if isinstance(check.subject, File) and _is_special(actual, Stamp.of(str(actual))):
+        raise Failed(f"{check.subject.name} is a pipe, a socket or a device, not a file")
 
 
 def _is_special(path: Path, stamp: Stamp | None) -> bool:

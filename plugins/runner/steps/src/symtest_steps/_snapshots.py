@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 _HELD_BYTES = 16 * 2**20
-_CLOCK_TICK_NS = 20_000_000
+CLOCK_TICK_NS = 20_000_000
 
 
 class Stamp(NamedTuple):
@@ -36,7 +36,7 @@ class Stamp(NamedTuple):
     @property
     def is_settled(self) -> bool:
         """A second write within one tick of the clock could leave the same stamp."""
-        return time.time_ns() - self.changed > _CLOCK_TICK_NS
+        return time.time_ns() - self.changed > CLOCK_TICK_NS
 
     @property
     def of_content(self) -> tuple[int, ...]:
@@ -49,7 +49,7 @@ class Snapshot:
 
     def __init__(self, root: str) -> None:
         self._root = root
-        self._stamps = dict(_stamps(root))
+        self._stamps = dict(stamps_below(root))
         self._recent = {path for path, stamp in self._stamps.items() if not stamp.is_settled}
         self._contents: dict[str, bytes] = {}
         room = _HELD_BYTES
@@ -68,7 +68,7 @@ class Snapshot:
 
     def written(self) -> dict[str, bool]:
         """The paths that have been written since, and for each whether its content is new."""
-        now, found = dict(_stamps(self._root)), {}
+        now, found = dict(stamps_below(self._root)), {}
         for path in sorted(now.keys() | self._stamps.keys()):
             old, new = self._stamps.get(path), now.get(path)
             if old == new and path not in self._recent:
@@ -88,7 +88,7 @@ class Snapshot:
 
 def signature(root: str) -> str:
     """It changes whenever something there is written."""
-    return _signature(_stamps(root))
+    return _signature(stamps_below(root))
 
 
 def _signature(stamps: Iterable[tuple[str, Stamp]]) -> str:
@@ -96,7 +96,7 @@ def _signature(stamps: Iterable[tuple[str, Stamp]]) -> str:
     return hashlib.sha256(repr(contents).encode()).hexdigest()
 
 
-def _stamps(root: str) -> Iterator[tuple[str, Stamp]]:
+def stamps_below(root: str) -> Iterator[tuple[str, Stamp]]:
     paths = [root]
     for path in paths:
         if stamp := Stamp.of(path, follow=path == root):

@@ -26,6 +26,7 @@ from ._checks import Check
 from ._emptiness import mind_empty_sides
 from ._subjects import File, Repeated, Text, namesake_of
 from .expected import expected_path
+from .pairing import Pairing
 from .sides import Side
 
 _QUICK = ("contains", "equals", "has line", "same lines")
@@ -106,6 +107,60 @@ class Checking:
 
     def judge(self) -> None:
         """Raises Failed unless the check holds."""
+        has_baseline = self.check.baseline_label is not None and self.baseline is not NOTHING
+        if has_baseline and self.check.subject.name and (pairing := Pairing.of(self.context)):
+            with pairing.checking():
+                self._judge_in_a_pair(pairing)
+        else:
+            self._judge()
+
+    def _judge_in_a_pair(self, pairing: Pairing) -> None:
+        """The stored baseline plays no part."""
+        name, is_file = self.check.subject.name, isinstance(self.check.subject, File)
+        actual = _normal(self.subject[0]) if is_file else None
+        if pairing.is_reference:
+            self.baseline = pairing.new_baseline(self.baseline.name, actual)
+        else:
+            self.baseline = pairing.baseline()
+        self.check = self.check._replace(
+            expected=File(f"the reference run's {name}"), baseline_label=None
+        )
+        _stand_ins.mind_spelling(self.check.subject, self.subject)
+        if actual:
+            pairing.require_written(name, actual, self._entries(actual))
+        if pairing.is_reference:
+            with self._time_limit():
+                self._keep()
+        else:
+            self._judge()
+
+    def _entries(self, actual: Path) -> list[str]:
+        """Those that are compared, if it is a folder."""
+        if not actual.is_dir():
+            return []
+        request = self.request()
+        if request and isinstance(request.comparator, TreeComparator):
+            return request.comparator.names(actual)
+        return [path.relative_to(actual).as_posix() for path in actual.rglob("*")]
+
+    def _keep(self) -> None:
+        from ._keeping import keep_file, keep_folder
+        from ._proposals import new_content
+        from ._provenance import refuse_special
+
+        if not self._has_subject():
+            raise Failed(f"{self.check.subject.name} does not exist", kind=self._kind)
+        refuse_special(self.check, self.subject[0])
+        actual = self.actual()
+        if (original := actual.original()).is_dir():
+            keep_folder(original, self._entries(original), self.baseline)
+            return
+        self._require_text(actual, None)
+        stored, request = self.filters.stored(self.context), self.request()
+        content = new_content(self.check, self.baseline, actual, stored, request, self.context)
+        keep_file(content, self.baseline)
+
+    def _judge(self) -> None:
         self._require_own_files()
         _stand_ins.mind_spelling(self.check.subject, self.subject)
         try:

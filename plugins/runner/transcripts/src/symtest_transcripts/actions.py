@@ -20,6 +20,7 @@ from symtest import (
 from symtest_baselines import Embedded, expect_ending, propose
 from symtest_processes import cannot_start
 from symtest_steps import CANNOT_RUN
+from symtest_steps.pairing import Pairing
 
 from ._model import Expectation, Given, Notation, Script
 from ._page import Passage
@@ -106,6 +107,12 @@ class CheckOutput(Action):
             raise Failed(f"{message}; send it to a file, and use `symtest compare`", fault=True)
         output = b"" if path is NOTHING else path.read_bytes()
         notation = expectation.notation
+        if pairing := Pairing.of(context):
+            from ._paired import check_in_a_pair
+
+            with pairing.checking():
+                check_in_a_pair(pairing, passage, notation, output, context)
+            return
         lines: Sequence[str] = passage.texts
         if not (holds := notation.holds(lines, output, code, context)):
             lines = notation.updated(lines, output, code, context)
