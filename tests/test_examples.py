@@ -69,3 +69,12 @@ def test_calculix_passes_its_own_decks_until_a_reference_is_a_tenth_off(project)
         path.write_text(more)
     output = project.symtest("run", "-w", "calculix", "-j2", exits=1).stdout
     assert "8 failed in" in output and "would pass with" not in output
+
+
+def test_fast_math_changes_what_the_solver_computes(project):
+    need_program("cc")
+    shutil.copytree(EXAMPLES / "fast-math", project / "fast-math")
+    run = "run", "-w", "fast-math", "--against=cflags=-O0"
+    assert "1 passed" in project.symtest(*run, "--var=cflags=-O2").stdout
+    text = project.symtest(*run, "--var=cflags=-O3 -ffast-math", exits=1).stdout
+    assert "differs from the reference run's" in text and "it would pass with rtol" in text

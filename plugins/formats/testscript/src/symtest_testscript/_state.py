@@ -25,6 +25,10 @@ class Vocabulary(NamedTuple):
     commands: Mapping[str, tuple[str, ...]]
     conditions: Mapping[str, bool]
 
+    def variables_read(self) -> list[str]:
+        """None are left: the project's were filled into `commands` as it was loaded."""
+        return []
+
 
 class Job(NamedTuple):
     process: Process

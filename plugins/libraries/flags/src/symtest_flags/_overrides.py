@@ -39,7 +39,10 @@ class Overrides(NamedTuple):
 
 @runtime_checkable
 class ReadsVariables(Protocol):
-    """A NamedTuple, in a request or as a trait, that uses variables outside of marked text."""
+    """A NamedTuple, in a request or as a trait, that uses variables outside of marked text.
+
+    Such a trait is also part of what its test does, so a variable that changes it has a use.
+    """
 
     def variables_read(self) -> Iterable[str]: ...
 

@@ -48,7 +48,11 @@ def begin(context: Context) -> None:
         context.location = reference.failures[0].location or context.location
         context.attachments += reference.attachments
         raise _error(_complaint(reference), reference.failures[0].diff)
-    kept = pairing.kept if (pairing := fact_of(reference, Pairing)) else {}
+    kept = {}
+    if pairing := fact_of(reference, Pairing):
+        pairing.put_back()
+        kept = pairing.kept
+    progress.seconds_of_reference = time.monotonic() - clock
     progress.reference, progress.pairing = reference, Pairing.begin(context, folder, kept)
     if counterpart.remark:
         context.warn(counterpart.remark)

@@ -21,10 +21,10 @@ def loaded_values(case: Case) -> list[object]:
 def late_names(case: Case) -> set[str]:
     """The variables that are filled in while the test runs."""
     names: set[str] = set()
-    for part in (*_parts(case), *case.traits):
+    for part in _parts(case):
         if isinstance(part, Template):
             names.update(part.spelling.names(part))
-        elif hasattr(part, "_fields") and isinstance(part, ReadsVariables):
+        elif isinstance(part, tuple) and isinstance(part, ReadsVariables):
             names.update(part.variables_read())
     return names
 
@@ -35,6 +35,7 @@ def _parts(case: Case) -> Iterator[object]:
         case.default_environment,
         Settings.of(case).path,
         [(spec.type, spec.config) for spec in case.fixtures],
+        [each for each in case.traits if isinstance(each, ReadsVariables)],
         [*map(_effect, (*case.prepare, *case.calls()))],
     ]
     for part in parts:

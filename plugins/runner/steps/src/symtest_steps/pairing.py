@@ -1,18 +1,15 @@
 """A test that runs twice, so that the results of its reference run stand in for its baselines."""
 
-import os
 import tempfile
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from symtest import Context, Failed, Location, Status
 
-from ._files import Files, outputs
-from ._snapshots import CLOCK_TICK_NS, Stamp, stamps_below
-from ._subjects import Outputs
+from ._freshness import Before
 
 
 class Position(NamedTuple):
@@ -42,8 +39,7 @@ class Pairing:
         """Keeping a result and comparing it take different times, and neither is the program's."""
         self._context = context
         self._folder = folder
-        self._before: dict[str, Stamp] = {}
-        self._begun_ns = 0
+        self._before: Before | None = None
         self._attempt: object = None
         self._turns: dict[int, int] = {}
 
@@ -60,16 +56,15 @@ class Pairing:
 
     def note_files(self) -> None:
         """Once the working folder is ready. What it holds now is no result of this run."""
-        case, folder = self._context.case, str(self._context.folder)
-        roots = {*Files.of(case).actual, *(str(k.actual) for k in self.kept.values() if k.actual)}
-        if case.folder is None or folder in outputs(case):
-            roots.add(folder)
-        self._before = {
-            path: stamp for root in roots for path, stamp in stamps_below(root) if stamp.is_file
-        }
-        if not all(stamp.is_settled for stamp in self._before.values()):
-            self._context.session.sleep(CLOCK_TICK_NS / 1e9)
-        self._begun_ns = time.time_ns()
+        judged = (each.actual for each in self.kept.values() if each.actual)
+        self._before = Before(judged, self._context)
+        if self.is_reference:
+            self._before.save(self._folder)
+
+    def put_back(self) -> None:
+        """After the reference run: leave the files that it judged as it found them."""
+        if self._before:
+            self._before.put_back()
 
     @contextmanager
     def checking(self) -> Iterator[None]:
@@ -103,35 +98,10 @@ class Pairing:
         step = next((index for index, has_it in enumerate(holds) if has_it), -1)
         return Position(context.location, step, call, self._turns[call])
 
-    def require_written(self, name: str, actual: Path, entries: Iterable[str]) -> None:
+    def require_written(self, name: str, actual: Path, entries: Sequence[str]) -> None:
         """Raises Failed for what an earlier run has left. `entries` are those of a folder."""
-        if not actual.is_dir():
-            stale = [name] if self._is_stale(actual) else []
-        else:
-            files = [entry for entry in entries if _is_plain_file(actual / entry)]
-            stale = [f"{name}/{entry}" for entry in files if self._is_stale(actual / entry)]
-            # Both runs start from the same copies there, and some may be meant to stay.
-            if self._is_in_a_fresh_folder(actual) and len(stale) < len(files):
-                return
-        if stale:
+        assert self._before, "note_files comes before any check"
+        if stale := self._before.stale(actual, entries):
+            shown = Path(name, stale[0].relative_to(actual)).as_posix()
             side = "reference" if self.is_reference else "new"
-            raise Failed(f"{stale[0]} was not written by the {side} run", kind="file_compare")
-
-    def _is_in_a_fresh_folder(self, path: Path) -> bool:
-        context = self._context
-        listed = context.case.trait(Outputs)
-        is_cleared = listed and listed.are_removed and str(context.folder) in listed.listed_at
-        is_fresh = context.case.folder is None or bool(is_cleared)
-        return is_fresh and path.is_relative_to(context.folder)
-
-    def _is_stale(self, path: Path) -> bool:
-        if not (now := Stamp.of(name := os.path.normpath(path))):
-            return False  # Reading it will say that it is missing.
-        if not (old := self._before.get(name)):
-            # Only the run has told its name, so only its time can tell its age.
-            return max(now.changed, now.modified) < self._begun_ns - CLOCK_TICK_NS
-        return now == old or (now.of_content == old.of_content and now.mode != old.mode)
-
-
-def _is_plain_file(path: Path) -> bool:
-    return path.is_file() and not path.is_symlink()
+            raise Failed(f"{shown} was not written by the {side} run", kind="file_compare")
