@@ -122,9 +122,10 @@ class Checking:
             self.baseline = pairing.new_baseline(self.baseline.name, actual)
         else:
             self.baseline = pairing.baseline()
-        self.check = self.check._replace(
-            expected=File(f"the reference run's {name}"), baseline_label=None
-        )
+        called = f"the reference run's {name}"
+        if not self.check.takes_options:  # Those messages say "the file" before it.
+            called = f"{name} from the reference run"
+        self.check = self.check._replace(expected=File(called), baseline_label=None)
         _stand_ins.mind_spelling(self.check.subject, self.subject)
         if actual:
             pairing.require_written(name, actual, self._entries(actual))
