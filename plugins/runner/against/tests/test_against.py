@@ -138,6 +138,9 @@ def test_a_build_that_another_test_makes_is_refused(project):
     write(project, build, case("sh built.sh", depends_on=["build"]))
     _, result = run_suite(project.folder, *WRONG).results
     assert result.status is Status.ERROR and "only through 'build'" in result.message
+    write(project, build, case("sh built.sh {solver}", depends_on=["build"]))
+    _, result = run_suite(project.folder, *WRONG).results
+    assert "what the new run of 'build' has left" in result.warnings[0].message
 
 
 @pytest.mark.parametrize("flags", [["--resume"], ["--update-baseline", "--yes"]])

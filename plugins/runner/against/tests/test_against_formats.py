@@ -39,6 +39,13 @@ SPECS = {
         "symtest.yaml": "txtar: {vars: {x: 7}}\ndefaults: {retry_count: 1}\n",
         "a.txtar": "exec printf %.1s $x\ncompare @stdout want.txt\n-- want.txt --\n",
     },
+    "strict script": {
+        "symtest.yaml": "defaults: {strict: true}\n",
+        "a.txtar": "exec printf %.1s $x\nreturn code == 0\noutput equals file want\n-- want --\n",
+    },
+    "script with a file beside it": {
+        "a.txtar": "exec printf %.1s $x\noutput equals file ${root}/none.txt\n"
+    },
     "script with a pattern": {
         "a.txtar": "exec printf %.1s $x\noutput matches file want\n-- want --\n[..]\n"
     },
@@ -93,6 +100,12 @@ def test_a_shells_own_variable_is_no_use(project):
     project.write("a.t", b"  $ echo $x ${x}\n")
     with pytest.raises(SymtestError, match="no selected test uses"):
         one(project, 1, 2)
+
+
+def test_a_variable_that_no_flag_can_set_is_refused(project):
+    project.write("a.txtar", "exec echo $root\noutput equals file want\n-- want --\n")
+    with pytest.raises(SymtestError, match="no selected test uses"):
+        run_suite(project.folder, "--against=root=/old")
 
 
 def test_two_missing_programs_do_not_agree(project):

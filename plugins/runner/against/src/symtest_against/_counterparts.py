@@ -1,5 +1,6 @@
 """Finding each test's counterpart, and making sure that the two can differ."""
 
+import itertools
 from collections.abc import Sequence
 
 from symtest import Case, Invalid, Problem, Session, SymtestError
@@ -55,17 +56,20 @@ class _Sides:
             return Counterpart(None, "with the variables of --against there is no such test")
         if not any(call.baselines for call in own.calls()) and not self._is_timed():
             return Counterpart(other)
-        unused = [name for name in self.replaced if not self.uses(own, name)]
-        for name in unused:
-            if maker := next((each for each in self._needed(own) if self.uses(each, name)), None):
-                return Counterpart(
-                    None,
-                    f"it gets {name!r} only through {maker.name!r}, so both of its runs would see"
-                    " what the new run of that test left; build in a fixture, or use the variable",
-                )
-        if len(unused) == len(self.replaced):
-            return Counterpart(other, "it uses no variable of --against, so both runs are the same")
-        return Counterpart(other)
+        return self._with_doubts(own, other)
+
+    def _with_doubts(self, own: Case, other: Case) -> Counterpart:
+        remark = ""
+        if not any(self.uses(own, name) for name in self.replaced):
+            remark = "it uses no variable of --against, so both runs are the same"
+        for name, maker in itertools.product(self.replaced, self._needed(own)):
+            if not self.uses(maker, name):
+                continue
+            remark = f"both of its runs see only what the new run of {maker.name!r} has left"
+            if not self.uses(own, name):
+                cause = f"it gets {name!r} only through {maker.name!r}, and {remark}"
+                return Counterpart(None, f"{cause}; build in a fixture instead")
+        return Counterpart(other, remark)
 
     def _is_timed(self) -> bool:
         return Flags.of(self._session).slowdown_limit is not None
@@ -76,10 +80,17 @@ class _Sides:
         if (key := (id(own), name)) not in self._uses:
             # The value may be the one that the test has anyway, so another is tried too.
             values = self.replaced[name], f"{self.replaced[name]}1"
-            self._uses[key] = name in late_names(own) or any(
+            self._uses[key] = self._reads(own, name) or any(
                 self._changes(own, name, value) for value in values
             )
         return self._uses[key]
+
+    def _reads(self, own: Case, name: str) -> bool:
+        """While it runs. A format may have a variable that no flag can set, such as `root`."""
+        if name not in late_names(own):
+            return False
+        other = self._in(self._reference, own)
+        return other is None or other.constants.get(name) == self.replaced[name]
 
     def _changes(self, own: Case, name: str, value: str) -> bool:
         if (name, value) not in self._probes:
