@@ -308,3 +308,19 @@ def test_an_edit_to_one_spec_runs_no_other(project, ran):
         project.write(f"{name}.txtar", "exec true\nreturn code == 0\n")
     ran(), project.write("a.txtar", "exec true a\nreturn code == 0\n")
     assert ran() == {"a.txtar": PASSED}
+
+
+def test_under_against_both_builds_are_inputs(project, cases, ran):
+    (
+        project.write("old.sh", "echo 1"),
+        project.write("new.sh", "echo 1"),
+        project.write("want.txt", "2\n"),
+    )
+    compared = {"compare_files": [{"actual": "@stdout", "baseline": "want.txt"}]}
+    cases(t={"command": "sh {build}.sh", "expected": compared})
+    flags = "--var=build=new", "--against=build=old"
+    assert (ran(*flags), ran(*flags)) == ({"t": PASSED}, {})
+    project.write("old.sh", "echo 3")
+    assert ran(*flags) == {"t": FAILED}
+    project.write("old.sh", "echo 1"), ran(*flags)
+    assert ran("--var=build=new") == {"t": FAILED}

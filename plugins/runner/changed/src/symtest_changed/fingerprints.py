@@ -10,7 +10,7 @@ from functools import partial
 from typing import NamedTuple
 
 from symtest import Case, Location, Session, Template
-from symtest_flags import Facts, Settings
+from symtest_flags import Facts, Flags, Settings
 
 _OF_THE_SHELL = ("_", "OLDPWD", "SHLVL")
 """A shell keeps these for itself, and they differ from one command to the next."""
@@ -89,7 +89,9 @@ def _versions(session: Session) -> object:
     packages = {name for each in folders for name in os.listdir(each) if name.endswith("-info")}
     plugins = [(each.kind, each.name, each.point.value) for each in session.plugins.entries]
     options = sorted(Facts.of(session).rerun_flags), sorted(session.plugins.disabled)
-    return sys.version, sorted(packages), plugins, options
+    flags = Flags.of(session)
+    against = flags.against_variables, flags.slowdown_limit
+    return sys.version, sorted(packages), plugins, options, against
 
 
 def _digest(value: object) -> str:

@@ -81,6 +81,7 @@ class ChangedRun(Executor):
         self._states = States(self.record.digests)
         self._digests_known = len(self.record.digests)
         self._fingerprints = Fingerprints(session)
+        self._has_references = bool(flags.against_variables)
         # Before other plugins add what is true only of this run.
         self._specs = {session.key(case): self._fingerprints.of_spec(case) for case in cases}
         self._reasons = Reasons(
@@ -107,7 +108,10 @@ class ChangedRun(Executor):
             return self._tracer
 
     def _fingerprint(self, case: Case) -> Fingerprint:
-        return self._fingerprints.of(self._specs.get(self._session.key(case), ""), case)
+        spec = self._specs.get(self._session.key(case), "")
+        if self._has_references:  # Planning has given the case its other side.
+            spec += self._fingerprints.of_spec(case)
+        return self._fingerprints.of(spec, case)
 
     def execute(self, session: Session, cases: Sequence[Case], listener: Listener) -> None:
         flags = Flags.of(session)
