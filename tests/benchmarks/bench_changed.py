@@ -5,11 +5,12 @@ import shutil
 import statistics
 import subprocess
 import time
+from pathlib import Path
 
 from harness import ROOT, target
 
 QUERY = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {}) SELECT count(*) FROM n;"
-DECKS = "achtel2 beam8p beamf beamnlt ring1 plate cubespring spring1 beam20p beamb beamp beamt shell1 segment"
+INSTALLED = Path("/usr/share/doc/calculix-ccx-test/examples/test")
 
 
 def write_queries(folder):
@@ -54,6 +55,18 @@ def delays(ours, folder, file):
         watch.terminate()
 
 
+def fetch_decks(ours, folder):
+    """Every tenth deck, less those that fail: they need other files or a looser tolerance."""
+    names = sorted(path.name.partition(".")[0] for path in INSTALLED.glob("*.dat.ref*"))
+    names = [name for name in names if any(INSTALLED.glob(f"{name}.inp*"))]
+    subprocess.run([folder / "fetch-decks", *names[::10], "beamf"], check=True)
+    said = subprocess.run([ours, "run", "--output-format=json"], cwd=folder, capture_output=True)
+    for each in json.loads(said.stdout)["details"]:
+        if each["status"] != "passed":
+            (folder / "decks" / f"{each['name'][5:-1]}.inp").unlink()
+    print(f"\n{len([*folder.glob('decks/*.inp')])} decks")
+
+
 def measure(bench):
     ours = bench.ours / "symtest"
     (queries := bench.folder / "queries").mkdir()
@@ -73,13 +86,14 @@ def measure(bench):
     )
 
     decks = shutil.copytree(ROOT / "examples/calculix", bench.folder / "calculix")
-    subprocess.run([decks / "fetch-decks", *DECKS.split()], check=True)
+    fetch_decks(ours, decks)
     full = [ours, "run", "-w", "calculix"]
     afresh = ["sh", "-c", 'rm -f calculix/.symtest/changed.json; exec "$@"', "sh", *full]
-    figures = bench.race(
-        "CalculiX's decks", {"traced": [*afresh, "--changed"], "untraced": afresh}, rounds=5
-    )
-    target("traced / untraced", figures["traced"].seconds / figures["untraced"].seconds, 1.2)
+    pairs = [
+        [bench.once(each).seconds for each in ([*afresh, "--changed"], afresh)] for _ in range(5)
+    ]
+    traced, untraced = map(statistics.median, zip(*pairs, strict=True))
+    target(f"traced ({traced:.1f} s) / untraced ({untraced:.1f} s)", traced / untraced, 1.2)
     ran([ours, "run", "--changed"], decks)
     with open(decks / "decks/beamf.inp", "a") as deck:
         deck.write("** A comment.\n")

@@ -65,15 +65,16 @@ def _run_once(run: Run, *, is_first: bool) -> Specs:
     try:
         run.configure()
         _refuse_flags(session)
-        specs = _specs_of(cases := run.choose(), session)
+        cases = run.choose()
         run.execute(_failures_first(cases, session))
     except SymtestError as error:
         if is_first:
             raise
         for problem in error.problems:
             print(f"symtest: error: {printable(str(problem))}", file=sys.stderr)
-        return _specs_of(cases, session) if cases else str(error)
-    return specs
+        if not cases:
+            return str(error)
+    return _specs_of(cases, session)
 
 
 def _refuse_flags(session: Session) -> None:
