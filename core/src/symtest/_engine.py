@@ -97,9 +97,8 @@ class _Run:
             del self.context.outputs[earlier_outputs:]
 
     def perform(self, calls: Iterable[Call]) -> list[Outcome]:
-        context = self.context
+        context, stopping = self.context, False
         outcomes = context.outcomes = list[Outcome]()
-        stopping = False
         for call in calls:
             if self.session.cancelled.is_set():
                 raise Cancelled

@@ -46,7 +46,10 @@ def start_shared(session: "Session", case: Case, index: int) -> Resource:
         finally:
             session.defer(context.close)
 
-    if isinstance(started := session.shared(repr(spec), start), SymtestError):
+    key = repr(spec)  # It is another fixture if one whose values it uses is another.
+    for other in reversed(case.fixtures[:index]):
+        key += repr(other) if f"${{{other.name}." in key else ""
+    if isinstance(started := session.shared(key, start), SymtestError):
         raise SymtestError(str(started))
     return started
 

@@ -127,8 +127,7 @@ class Plugins:
     def disable(self, name: str) -> None:
         *qualifiers, last = name.split(":")
         named = (entry for entry in self.entries if entry.name == last)
-        matches = [e for e in named if qualifiers in ([], [e.kind], [e.package, e.kind])]
-        if not matches:
+        if not (matches := [e for e in named if qualifiers in ([], [e.kind], [e.package, e.kind])]):
             raise PluginError(unknown("plugin", name, {entry.name for entry in self.entries}))
         self.disabled.append(name)
         for entry in filter(self.is_enabled, matches):

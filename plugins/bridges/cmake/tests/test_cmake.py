@@ -301,3 +301,22 @@ def test_the_proposals_of_parallel_tests_can_be_accepted(build):
     assert build.verdicts() == {"a.txtar": "failed", "b.txtar": "failed"}
     build.project.symtest("accept", "--all", "-w", "src")
     assert build.verdicts() == {"a.txtar": "passed", "b.txtar": "passed"}
+
+
+def test_a_result_from_before_its_dependency_began_is_stale(build):
+    build.write("want.txt", "1\n"), build.write("out.txt", "1\n")
+    check = {"name": "check", "depends_on": ["solve"], "strict": True}
+    check["expected"] = {"compare_files": [{"actual": "out.txt", "baseline": "want.txt"}]}
+    build.cases({"name": "solve"}, check), build.configure()
+    assert build.verdicts() == {"solve": "passed", "check": "failed"}
+    build.cases({"name": "solve", "command": "cp want.txt out.txt"}, check)
+    assert build.verdicts() == {"solve": "passed", "check": "passed"}
+
+
+def test_a_variable_of_against_must_be_used_by_some_test_and_not_by_each(build):
+    build.cases({"name": "uses", "command": "echo {v}"}, {"name": "other"})
+    build.configure("symtest_discover_tests(. EXTRA_ARGS --var v=1 --against v=2)")
+    assert build.verdicts() == {"uses": "passed", "other": "passed"}
+    build.configure("symtest_discover_tests(. EXTRA_ARGS --var v=1 --against w=2)")
+    done = build.call("ctest")
+    assert done.returncode != 0 and "'w'" in done.stdout

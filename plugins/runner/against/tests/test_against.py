@@ -280,3 +280,32 @@ def test_a_plugins_own_flag_of_that_name_wins(project):
     project.write("none.csv", "x\n1.0\n")
     write(project, case("sh old.sh"))
     assert "1 passed" in project.symtest("run", "--against=main").stdout
+
+
+def test_a_shared_fixture_that_uses_a_build_starts_for_each_side(project):
+    fixtures = {
+        "source": {
+            "type": "command",
+            "scope": "run",
+            "command": ["cp", "${root}/${solver}.sh", "s"],
+        },
+        "build": {"type": "command", "scope": "run", "command": ["cp", "${source.folder}/s", "s"]},
+    }
+    project.write("symtest.yaml", json.dumps({"fixtures": fixtures}))
+    write(project, case("sh ${build.folder}/s", fixtures=["build"]))
+    assert (one(project, *SAME).status, one(project, *WRONG).status) == ("passed", "failed")
+
+
+def test_an_expected_failure_does_not_excuse_a_difference(project):
+    write(project, case(expected_failure=True))
+    assert (one(project, *SAME).status, one(project, *WRONG).status) == ("passed", "failed")
+
+
+def test_a_new_build_may_not_crash_or_skip_unnoticed(project):
+    project.write("crash.sh", ". ./old.sh; kill -SEGV $$\n")
+    write(project, case() | {"expected": {"compare_files": [CSV]}})
+    assert "died of SIGSEGV" in one(project, "--var=solver=crash", "--against=solver=old").message
+    (project / "test_cases.json").unlink()
+    project.write("old", "#!/bin/sh\n")
+    project.write("t.txtar", "skip unless exec ${root}/$solver\nexec true $solver\n")
+    assert "only the new run was skipped" in one(project, *SAME).message

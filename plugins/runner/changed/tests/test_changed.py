@@ -324,3 +324,57 @@ def test_under_against_both_builds_are_inputs(project, cases, ran):
     assert ran(*flags) == {"t": FAILED}
     project.write("old.sh", "echo 1"), ran(*flags)
     assert ran("--var=build=new") == {"t": FAILED}
+
+
+def test_a_test_that_writes_in_a_shared_fixture_brings_its_users_along(project, cases, ran):
+    project.write(
+        "symtest.yaml", "fixtures: {f: {type: command, scope: run, command: [touch, built]}}"
+    )
+    project.write("seed", "good\n"), project.write("other", "")
+
+    def user(line):
+        return {"line": line, "fixtures": ["f"]}
+
+    cases(
+        early=user("cat ${f.folder}/built"),
+        load=user("cat seed >${f.folder}/state"),
+        query=user("grep good ${f.folder}/state other"),
+    )
+    assert len(ran()) == 3 and ran() == {}
+    project.write("other", "new")
+    assert ran() == {"load": PASSED, "query": PASSED}
+    project.write("seed", "bad\n")
+    assert ran() == {"load": PASSED, "query": FAILED}
+
+
+def test_renamed_and_removed_folders_and_the_umask(project, cases, ran):
+    project.write("conf/f", "good\n"), (project / "empty").mkdir()
+    cases(
+        renames="mv conf live; grep good live/f; code=$?; mv live conf; exit $code",
+        removes="rmdir empty && mkdir empty",
+    )
+    ran(), ran()
+    project.write("conf/f", "bad\n"), project.write("empty/new", "")
+    assert ran() == {"renames": FAILED, "removes": FAILED}
+    cases(t='test "$(umask)" != 0077'), ran()
+    usual = os.umask(0o077)
+    try:
+        assert ran() == {"t": FAILED}
+    finally:
+        os.umask(usual)
+
+
+def test_a_hard_link_or_a_file_that_comes_and_goes_is_no_change(project, cases, ran):
+    project.write("data", "")
+    cases(links={"line": f"ln {project / 'data'} mine", "isolate": True}, journal=": <>log; rm log")
+    ran(), ran()
+    assert ran() == {}, ran.reasons
+
+
+def test_an_update_hears_every_test_that_shares_the_baseline(project, cases, ran):
+    compared = {"compare_files": [{"actual": "@stdout", "baseline": "want.txt"}]}
+    for name in ("a", "b", "want.txt"):
+        project.write(name, "1\n")
+    cases(**{name: {"line": f"cat {name}", "expected": compared} for name in "ab"}), ran()
+    project.write("b", "2\n")
+    assert ran("--update-baseline", "--yes") == {"a": PASSED, "b": FAILED}

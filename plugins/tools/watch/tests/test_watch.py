@@ -46,7 +46,8 @@ class Watcher:
 def write_suite(project):
     for name in "ab":
         project.write(
-            f"{name}.sh", f"read word <data/{name}; echo $word >{name}.out; test $word = good\n"
+            f"{name}.sh",
+            f"read word <data/{name}; echo $word >{name}.out; test {name} = a || {{ : <>log; /bin/rm log; }}; test $word = good\n",
         )
         project.write(f"data/{name}", "good\n")
     project.write(

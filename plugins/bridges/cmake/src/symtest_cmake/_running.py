@@ -1,16 +1,17 @@
 """Running one test for CTest."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from symtest import Case, Session, Status, SymtestError
 from symtest_documents import display
-from symtest_flags import set_flags
+from symtest_flags import Facts, set_flags
 from symtest_masking import Secrets
 from symtest_run import Run, dependencies
 from symtest_schedule import cpu_count
+from symtest_steps.watching import with_a_start_at
 
 from ._request import Request
 
@@ -38,6 +39,7 @@ def run_test(request: Request, target: Target, outer: Session) -> int:
     with request.open_session(outer) as session:
         run = Run(session)
         run.configure()
+        Facts.of(session).is_one_of_many = True
         if target.format:
             set_flags(session, spec_format=target.format)
         Secrets.of(session).declare(target.secrets)
@@ -47,23 +49,41 @@ def run_test(request: Request, target: Target, outer: Session) -> int:
             spec = display(target.source)
             raise SymtestError(f"{spec} no longer has the test {target.name!r}; run ctest again")
         index, graph = names.index(target.name), dependencies(cases)
+        has_dependants = any(index in others for others in graph.values())
 
         # CTest holds a dependant back after a failure, but not after a skip. So skips leave a mark.
-        mark = _skip_mark(target.name, request)
+        mark = _mark("skipped", target.name, request)
         mark.unlink(missing_ok=True)
         needed = (names[other] for other in graph.get(index, ()))
-        if skipped := [name for name in needed if _skip_mark(name, request).exists()]:
+        if skipped := [name for name in needed if _mark("skipped", name, request).exists()]:
             print(f"SKIP    {target.name}  it depends on {skipped[0]}, which was skipped")
             code = SKIP_CODE
         else:
-            code = _execute(cases[index], run)
-        if code == SKIP_CODE and any(index in others for others in graph.values()):
+            if has_dependants:
+                _mark("started", target.name, request).touch()
+            earlier = [_mark("started", names[each], request) for each in _needed(index, graph)]
+            code = _execute(_after(earlier, cases[index]), run)
+        if code == SKIP_CODE and has_dependants:
             mark.touch()
         return code
 
 
-def _skip_mark(name: str, request: Request) -> Path:
-    return request.file.with_name(f"skipped-{hashlib.sha256(name.encode()).hexdigest()[:16]}")
+def _mark(event: str, name: str, request: Request) -> Path:
+    return request.file.with_name(f"{event}-{hashlib.sha256(name.encode()).hexdigest()[:16]}")
+
+
+def _needed(index: int, graph: Mapping[int, Sequence[int]]) -> list[int]:
+    """The tests that it depends on, directly or not."""
+    found = [index]
+    for each in found:
+        found += sorted({*graph.get(each, ())}.difference(found))
+    return found[1:]
+
+
+def _after(marks: Sequence[Path], case: Case) -> Case:
+    """So that a result from before its dependencies began is known to be stale."""
+    times = [mark.stat().st_mtime_ns for mark in marks if mark.exists()]
+    return with_a_start_at(case, min(times)) if times else case
 
 
 def _execute(case: Case, run: Run) -> int:

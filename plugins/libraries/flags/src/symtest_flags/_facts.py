@@ -23,6 +23,8 @@ class Facts:
         """A selector picked tests one by one, by name or by their last verdict."""
         self.chosen_by_tag = False
         self.shard: ShardPlan | None = None
+        self.is_one_of_many = False
+        """Another run has planned the whole suite, and this one runs a single test of it."""
         self.keeps_changes = False
         """Proposed baselines are being saved for `symtest review`."""
         self.writes_page = False

@@ -19,7 +19,8 @@ def counterparts(cases: Sequence[Case], session: Session) -> list[Counterpart]:
     found = [*map(sides.counterpart, cases)]
     # A test of another shard may be the one that uses it.
     users = [*cases, *(Facts.of(session).loaded if Facts.of(session).shard else ())]
-    for name in sides.replaced if any(each.case for each in found) else ():
+    must_be_used = any(each.case for each in found) and not Facts.of(session).is_one_of_many
+    for name in sides.replaced if must_be_used else ():
         if not any(sides.uses(case, name) for case in users):
             raise SymtestError(
                 f"--against: no selected test uses the variable {name!r}, so both runs would be"

@@ -54,6 +54,7 @@ def begin(context: Context) -> None:
         kept = pairing.kept
     progress.seconds_of_reference = time.monotonic() - clock
     progress.reference, progress.pairing = reference, Pairing.begin(context, folder, kept)
+    context.defer(lambda: _mind_endings(context))
     if counterpart.remark:
         context.warn(counterpart.remark)
     if kept and all(_is_empty(each.baseline) for each in kept.values()):
@@ -113,6 +114,12 @@ def concluded(attempt: Result, again: Result | None) -> Result:
     if again or not progress.reference or not progress.pairing:
         return result
     result = _with_warnings_of(progress.reference, result)
+    if result.status is Status.XFAILED and progress.reference.status is Status.XPASSED:
+        # What is expected to fail is its stored baselines, since the reference passed all else.
+        return replace(result, status=result.failures[0].status)
+    if result.status is Status.SKIPPED and progress.reference.status is not Status.SKIPPED:
+        message = f"only the new run was skipped, so nothing is compared: {result.reason}"
+        return _errored(result, Problem(message, result.case.location))
     if result.failures or result.status is Status.SKIPPED:
         return result
     return _completed(result, progress.reference, progress.pairing)

@@ -5,11 +5,14 @@ from dataclasses import replace
 from statistics import median
 from typing import NamedTuple
 
-from symtest import Failure, Result, Session, Status, run_case
+from symtest import Failure, Problem, Result, Session, Status, run_case
 from symtest_flags import Flags, Usage, fact_of
 
 from ._model import Timings, Usual
 from ._verdicts import against_history, against_reference
+
+_OUTLIER, _OUTLIER_SECONDS = 4, 0.5
+"""More than a busy machine explains."""
 
 
 class _Again(NamedTuple):
@@ -29,6 +32,12 @@ def judged(result: Result, session: Session) -> Result:
         if runs[-1].status is not Status.PASSED:
             return _unmeasured(replace(runs[-1], case=case))
     best = min(runs, key=lambda each: each.duration)
+    if not is_slow and result.duration > _OUTLIER * limit * best.duration + _OUTLIER_SECONDS:
+        doubt = (
+            f"its first run took {result.duration:.3g} s, and only a repeat was as quick as"
+            f" {best.duration:.3g} s; it may have used what the first had left"
+        )
+        result = replace(result, warnings=(*result.warnings, Problem(doubt, case.location)))
     result = replace(result, duration=best.duration, facts=(*result.facts, Usage.of(best)))
     if not is_slow:
         return result

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from ._interpreters import interpreters
 from ._sockets import Address, addresses
 from ._syscalls import UNREADABLE, Syscall
-from .states import NOT_LISTED, Input, Kind
+from .states import Input, Kind
 
 _MISSES = ("ENOENT", "ENOTDIR")
 _NOT_INPUTS = ("/proc", "/sys", "/dev")
@@ -38,6 +38,9 @@ class Footprint:
         self.written: set[str] = set()
         self.owned: set[str] = set()
         """Nothing that was at these paths or below them is left."""
+        self.written_in_scratch: set[str] = set()
+        """The folders that were written in, among those that are ignored or its own."""
+        self.hard_linked: set[str] = set()
         self.bound: set[Address] = set()
         self.reached: set[Address] = set()
         self.doubt: str | None = None
@@ -46,6 +49,7 @@ class Footprint:
         self._links: dict[str, str] = {}
         """Those that the test made, which may be gone by the time that its log is read."""
         self._programs: set[str] = set()
+        self._moved_in: set[str] = set()
 
     def take(self, call: Syscall) -> None:
         if use := _USES.get(call.name):
@@ -76,7 +80,11 @@ class Footprint:
         path = self._plain(path, follows=kind != "link")
         if call.is_the_workers and path.startswith(self._libraries):
             return
-        if self.is_own(path) or any(f"/{name}/" in f"{path}/" for name in NOT_LISTED):
+        inside = path if kind == "listing" else os.path.dirname(path)
+        if self._moved_in and not self._moved_in.isdisjoint(_upwards(inside)):
+            self.doubt = "it renamed a folder, and then read from it"
+        # Python reads a module's bytecode only if the source, which it asks about, is the same.
+        if self.is_own(path) or "/__pycache__/" in f"{path}/":
             return
         what, look = Input(path, kind), Look(seen, call.is_the_workers)
         if (first := self.looks.setdefault(what, look)) != look:
@@ -91,8 +99,12 @@ class Footprint:
             return
         path = self._plain(path, follows=False)
         self._look(call, os.path.dirname(path), "file", "found")
+        if "/__pycache__/" in f"{path}/":
+            return
         if not self.is_own(os.path.dirname(path)):
             self.written.add(path)
+        else:
+            self.written_in_scratch.add(os.path.dirname(path))
         if owns:
             self.owned.add(path)
 
@@ -169,6 +181,10 @@ class Footprint:
             return
         old, new = (self._plain(each, follows=False) for each in (old, new))
         moved = {each: to for each, to in self._links.items() if old in _upwards(each)}
+        if call.name.startswith("link"):
+            self.hard_linked.add(old)
+        elif not self.is_own(old) or old in self._moved_in:
+            self._moved_in.add(new)
         self._links.pop(new, None)
         self._links |= {new + each[len(old) :]: to for each, to in moved.items()}
         self._write(call, new, owns=True)
@@ -179,8 +195,7 @@ class Footprint:
         path = call.paths[0]
         if not call.is_the_workers or call.error not in ("", *_MISSES):
             self._look(call, path, "link", _seen(call))
-        else:
-            self._look(call, path, "place", "found")
+        self._look(call, path, "place", "found")
         if call.error in ("", "ENOENT"):
             self._write(call, path, owns=True)
             self._links.pop(self._plain(path, follows=False), None)

@@ -9,6 +9,7 @@ from symtest_run import dependencies
 from symtest_state.last_run import has_failed
 
 from .fingerprints import Fingerprint
+from .observations import Observation
 from .record import Entry
 from .states import ABSENT, UNKNOWN, Input, States
 
@@ -25,10 +26,40 @@ class Reasons:
         self._session, self._cases, self._entries = session, cases, entries
         self._states, self._fingerprint = states, fingerprint
         self._has_failed = has_failed(session)
+        self._in_use: set[str] = set()
+        self._altered: set[str] = set()
+        self._will_be_used: dict[str, bool] = {}
 
     def of(self, case: Case) -> str | None:
         """None if it can be left out."""
-        return self._own(case, self._fingerprint(case)) or self._for_others(case)
+        if self._session.accepts_baselines:
+            return "an update must not break another test that shares the baseline"
+        own = self._own(case, self._fingerprint(case))
+        return own or self._for_fixtures(case) or self._for_others(case)
+
+    def note_run(self, case: Case, seen: Observation) -> None:
+        self._in_use |= _shared_fixtures(case)
+        self._will_be_used = {}  # It may have written another's input.
+        if seen.may_alter_fixtures or seen.doubt:
+            self._altered |= _shared_fixtures(case)
+
+    def _for_fixtures(self, case: Case) -> str | None:
+        """No trace shows what a service remembers from one test to the next."""
+        if not (names := _shared_fixtures(case)):
+            return None
+        if altered := names & self._altered:
+            return f"an earlier test may have altered the fixture {min(altered)!r}"
+        if self._entries[self._session.key(case)].observation.may_alter_fixtures:
+            for name in sorted(names):
+                if name in self._in_use or self._has_a_user_that_runs(name):
+                    return f"it may alter the fixture {name!r}, which another test that runs uses"
+        return None
+
+    def _has_a_user_that_runs(self, name: str) -> bool:
+        if name not in self._will_be_used:
+            users = (case for case in self._cases if name in _shared_fixtures(case))
+            self._will_be_used[name] = any(self._own(c, self._unscheduled(c)) for c in users)
+        return self._will_be_used.get(name, True)
 
     def _own(self, case: Case, fingerprint: Fingerprint | None) -> str | None:
         if not (entry := self._entries.get(self._session.key(case))):
@@ -59,8 +90,6 @@ class Reasons:
         if key in self._dependants and self._any_dependant_runs(key):
             if what := next(changed, None):
                 return f"a test that depends on it runs, and {display(what.path)} is not as it was"
-            if any(spec.scope == "run" for spec in case.fixtures):
-                return "a test that depends on it runs, and may need what it does to a fixture"
         elif what := next((what for what in changed if what.path in self._shared_paths), None):
             return f"another test reads {display(what.path)}, which is not as this one left it"
         return None
@@ -103,3 +132,7 @@ class Reasons:
             looked_at = written.intersection(what.path for what in each.inputs)
             shared |= looked_at.difference(what.path for what in each.outputs)
         return shared
+
+
+def _shared_fixtures(case: Case) -> set[str]:
+    return {spec.name for spec in case.fixtures if spec.scope == "run"}

@@ -37,6 +37,7 @@ class _Traced:
         paths = sysconfig.get_paths()
         libraries = {paths[name] for name in ("stdlib", "platstdlib", "purelib", "platlib")}
         ignored = [*map(os.path.realpath, (self._path.parent, cache_folder())), str(cache_folder())]
+        ignored += [str(state := session.workspace / ".symtest"), os.path.realpath(state)]
         self.new_footprint = partial(Footprint, ignored, tuple(f"{each}/" for each in libraries))
         self.common = Observation()
         """What it read once, for all its tests."""
@@ -120,6 +121,10 @@ class Tracer:
         sockets = of_the_host.bound if of_the_host and uses_shared_fixtures(case) else ()
         traced.common = traced.common.joined(observe(common, start, states))
         seen = observe(own, start, states, sockets).joined(traced.common)
+        if self._host and uses_shared_fixtures(case):
+            folder = f"{self._host.worker.scratch}/"
+            has_written = any(f"{each}/".startswith(folder) for each in own.written_in_scratch)
+            seen = seen._replace(may_alter_fixtures=has_written or bool(own.reached - own.bound))
         unobserved = fact_of(result, Unobserved)
         return result, seen._replace(doubt=unobserved.cause) if unobserved else seen
 

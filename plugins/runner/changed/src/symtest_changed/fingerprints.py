@@ -1,5 +1,6 @@
 """Digests of all that decides a test's verdict, apart from files."""
 
+import contextlib
 import dataclasses
 import hashlib
 import os
@@ -7,6 +8,7 @@ import re
 import sys
 from collections.abc import Mapping
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from symtest import Case, Location, Session, Template
@@ -33,6 +35,7 @@ class Fingerprints:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._versions = _digest(_versions(session))
+        self._inherited = _inherited()
         self._spelt: dict[int, tuple[object, str]] = {}
         self._environments: dict[object, str] = {}
 
@@ -47,7 +50,8 @@ class Fingerprints:
         if key not in self._environments:
             admitted = {**Settings.of(case).admitted(self._session.environment)}
             kept = {name: value for name, value in admitted.items() if name not in _OF_THE_SHELL}
-            self._environments[key] = _digest(sorted({**kept, **case.default_environment}.items()))
+            variables = sorted({**kept, **case.default_environment}.items())
+            self._environments[key] = _digest([variables, self._inherited])
         return Fingerprint(spec, self._environments[key], self._versions)
 
     def _spell(self, value: object) -> str:
@@ -81,6 +85,15 @@ class Fingerprints:
         if type(value).__repr__ is object.__repr__ and hasattr(value, "__dict__"):
             return self._inside(vars(value))
         return repr(value)
+
+
+def _inherited() -> list[str]:
+    """What else a command gets from its caller: the user, the umask and the limits."""
+    with contextlib.suppress(OSError):
+        status = Path("/proc/self/status").read_text("ascii", "replace").splitlines()
+        rights = [line for line in status if line.startswith(("Umask", "Uid", "Gid", "Groups"))]
+        return [*rights, Path("/proc/self/limits").read_text("ascii")]
+    return []
 
 
 def _versions(session: Session) -> object:

@@ -18,12 +18,15 @@ class Observation(NamedTuple):
     outputs: Mapping[Input, str] = {}
     doubt: str | None = None
     """Why the test must run next time, whatever its inputs."""
+    may_alter_fixtures: bool = False
+    """It talked to a fixture of the whole run, or wrote in its folder."""
 
     def joined(self, other: "Observation") -> "Observation":
         """A path that the two saw in different states has changed in between."""
         inputs = {**other.inputs, **self.inputs}
         inputs |= {what: UNKNOWN for what, state in other.inputs.items() if inputs[what] != state}
-        return Observation(inputs, {**other.outputs, **self.outputs}, self.doubt or other.doubt)
+        outputs = {**other.outputs, **self.outputs}
+        return self._replace(inputs=inputs, outputs=outputs, doubt=self.doubt or other.doubt)
 
 
 class Start(NamedTuple):
@@ -40,7 +43,7 @@ def observe(
         for what, look in footprint.looks.items()
         if not _is_only_a_guard(what, look, footprint)
     }
-    outputs = [Input(path, "output") for path in footprint.written if os.path.lexists(path)]
+    outputs = [Input(path, "output") for path in footprint.written]
     doubt = footprint.doubt
     if strangers := footprint.reached - footprint.bound - {*own_sockets}:
         doubt = doubt or f"it reached {min(strangers)}, which is not one of its fixtures"
@@ -70,8 +73,8 @@ def _state_at_the_start(
         return state
     is_written = what.path in footprint.written
     if state == ABSENT:
-        return UNKNOWN
-    if not _has_changed_since(what, start.time_ns):
+        return start.states.get(what, UNKNOWN) if is_written else UNKNOWN
+    if not _has_changed_since(what, start.time_ns, footprint.hard_linked):
         return state
     if is_written and look.seen == "found":
         return state  # Only its being there can have mattered.
@@ -80,9 +83,13 @@ def _state_at_the_start(
     return state if state.startswith("folder") else UNKNOWN
 
 
-def _has_changed_since(what: Input, time_ns: int) -> bool:
+def _has_changed_since(what: Input, time_ns: int, hard_linked: Collection[str]) -> bool:
     try:
         own, target = os.lstat(what.path), os.stat(what.path, follow_symlinks=what.kind != "link")
     except OSError:
         return False  # Its state is that same error.
+    if hard_linked and any(
+        each in hard_linked for each in (what.path, os.path.realpath(what.path))
+    ):
+        return target.st_mtime_ns >= time_ns  # A new link moves the other time.
     return max(own.st_ctime_ns, target.st_ctime_ns) >= time_ns

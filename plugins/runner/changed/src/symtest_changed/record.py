@@ -2,7 +2,8 @@
 
 Version 1 is two lines of JSON. The first has `version`, and the `sha256` of the second. That has
 `states`, a list of `[PATH, KIND, STATE]`; `tests`, which maps a key to `[FINGERPRINT, INPUTS,
-OUTPUTS, DOUBT]`, with numbers from that list; and `digests`, which spare reading a file again.
+OUTPUTS, DOUBT, MAY_ALTER_FIXTURES]`, with numbers from that list; and `digests`, which spare
+reading a file again.
 """
 
 import hashlib
@@ -74,7 +75,7 @@ def _encoded(record: Record) -> bytes:
         return [numbers.setdefault(each, len(numbers)) for each in states.items()]
 
     tests = {
-        key: [fingerprint, numbered(seen.inputs), numbered(seen.outputs), seen.doubt]
+        key: [fingerprint, numbered(seen.inputs), numbered(seen.outputs), *seen[2:]]
         for key, (fingerprint, seen) in record.tests.items()
     }
     paths = {what.path for what, _ in numbers}
@@ -91,8 +92,8 @@ def _decoded(data: dict[str, Any]) -> Record:
         return dict(map(states.__getitem__, numbers))
 
     tests = {
-        key: Entry(Fingerprint(*fingerprint), Observation(listed(inputs), listed(outputs), doubt))
-        for key, (fingerprint, inputs, outputs, doubt) in data["tests"].items()
+        key: Entry(Fingerprint(*fingerprint), Observation(listed(inputs), listed(outputs), *rest))
+        for key, (fingerprint, inputs, outputs, *rest) in data["tests"].items()
     }
     return Record(
         tests, {path: (stamp, digest) for path, (stamp, digest) in data["digests"].items()}

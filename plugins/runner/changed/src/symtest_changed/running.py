@@ -132,6 +132,7 @@ class ChangedRun(Executor):
         finally:
             self._states.forget()
         self._news[key] = self._news[key]._replace(observation=seen)
+        self._reasons.note_run(case, seen)
         return replace(result, facts=(*result.facts, Change(reason)))
 
     def _run(self, case: Case, slot: int) -> tuple[Result, Observation]:

@@ -55,10 +55,7 @@ class States:
         if kind == "listing":
             return _listing(path)
         if kind == "place":
-            is_free = not os.path.exists(path) or (
-                os.path.isfile(path) and os.access(path, os.W_OK)
-            )
-            return f"{is_free} {os.readlink(path) if os.path.islink(path) else ''}"
+            return _place(path)
         is_dangling = kind == "entry" and not os.path.exists(path)
         if (kind == "link" or is_dangling) and os.path.islink(path):
             return f"link {os.readlink(path)}"
@@ -93,3 +90,12 @@ def _listing(path: str) -> str:
             if each.name not in NOT_LISTED
         )
     return hashlib.sha256(ascii(names).encode()).hexdigest()[:32]
+
+
+def _place(path: str) -> str:
+    """The same for a file that may be overwritten as for no file."""
+    link = os.readlink(path) if os.path.islink(path) else ""
+    if os.path.isdir(path):
+        return f"taken by a folder {bool(os.listdir(path))} {link}"
+    is_free = not os.path.exists(path) or (os.path.isfile(path) and os.access(path, os.W_OK))
+    return f"{is_free} {link}"

@@ -13,7 +13,7 @@ from ._files import Files
 from ._leftovers import Leftovers, Stamps, settled_stamps
 from ._originals import Ignores, Originals
 from ._paths import identity, upwards
-from ._snapshots import signature
+from ._snapshots import Stamp, signature
 
 
 class _AtTheStart(NamedTuple):
@@ -37,6 +37,13 @@ def noting_the_start(case: Case, files: Files, *, updating: bool) -> Case:
     else:
         return case
     return replace(case, traits=(start, *case.traits))
+
+
+def with_a_start_at(case: Case, time_ns: int) -> Case:
+    """For a test whose dependencies began then, in other runs. An older file is none of theirs."""
+    stamps = {path: Stamp.of(path) for path in Files.of(case).actual}
+    old: Stamps = {p: s for p, s in stamps.items() if s and max(s.modified, s.changed) < time_ns}
+    return replace(case, traits=(_AtTheStart(old, {}), *case.traits))
 
 
 def without_the_start(case: Case) -> Case:

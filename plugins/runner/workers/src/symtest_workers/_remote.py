@@ -43,6 +43,8 @@ class Worker:
     ) -> None:
         """`prefix` is a command that runs it. `share` gives it the run's shared fixtures."""
         self.lost = False
+        self.scratch = session.new_path()
+        """Its temporary folder."""
         self._share = share or session.share_fixture
         self._is_briefed = self._is_hosting = False
         self._session = session
@@ -110,8 +112,8 @@ class Worker:
         """Not before it is needed, since the session may be yet to be configured."""
         if not self._is_briefed:
             self._is_briefed, self._secrets_told = True, len(self._secrets)
-            (scratch := self._session.new_path()).mkdir()
-            self._process.write(frame((Blueprint.of(self._session), str(scratch))))
+            self.scratch.mkdir()
+            self._process.write(frame((Blueprint.of(self._session), str(self.scratch))))
         if (news := self._secrets.known(self._secrets_told)).values:
             self._secrets_told += len(news.values)
             self._process.write(frame(news))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from symtest import Session, SymtestError
 from symtest_changed.record import Record
-from symtest_changed.states import NOT_LISTED, States
+from symtest_changed.states import NOT_LISTED, UNKNOWN, Input, States
 from symtest_flags import Flags
 
 Specs = Mapping[str, str] | str
@@ -23,7 +23,9 @@ _WAKE_MILLISECONDS = 200
 class View:
     """The files as a round has left them."""
 
-    def __init__(self, specs: Specs, record: Record | None, session: Session) -> None:
+    def __init__(
+        self, specs: Specs, record: Record | None, session: Session, last: "View | None"
+    ) -> None:
         self._specs = specs
         self._digests = record.digests if record else {}
         keys = () if isinstance(specs, str) else specs
@@ -32,8 +34,13 @@ class View:
         self._inputs = {what: state for each in seen for what, state in each.inputs.items()}
         # What the tests themselves have done is no reason to run them again.
         states = States(self._digests)
+        self._unsettled: dict[Input, str] = {
+            what: states.of(what) for what, state in self._inputs.items() if state == UNKNOWN
+        }
         for what in self._inputs:
-            if what.kind == "listing" or what.path in written:
+            # Nor is a file that is touched in each round, and stays the same.
+            is_touched = last and last._unsettled.get(what, UNKNOWN) == self._unsettled.get(what)
+            if what.kind == "listing" or what.path in written or is_touched:
                 self._inputs[what] = states.of(what)
         roots = [session.workspace / path for path in Flags.of(session).paths or "."]
         self._roots = [os.path.abspath(root if root.is_dir() else root.parent) for root in roots]

@@ -50,7 +50,7 @@ class Watch(Command):
                     view.await_change(partial(_specs_now, session))
                 specs = _run_once(Run(own), is_first=not view)
                 record = changed.record
-                view = View(specs, record, own)
+                view = View(specs, record, own, view)
 
 
 def _fresh(model: Session, **options: object) -> Session:
