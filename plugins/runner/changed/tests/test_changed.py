@@ -378,3 +378,49 @@ def test_an_update_hears_every_test_that_shares_the_baseline(project, cases, ran
     cases(**{name: {"line": f"cat {name}", "expected": compared} for name in "ab"}), ran()
     project.write("b", "2\n")
     assert ran("--update-baseline", "--yes") == {"a": PASSED, "b": FAILED}
+
+
+def test_a_fixtures_user_runs_if_the_tests_before_it_are_others(project, cases, ran):
+    project.write("symtest.yaml", "fixtures: {f: {type: command, scope: run, command: ['true']}}")
+    reader = {"line": "grep good ${f.folder}/state", "fixtures": ["f"]}
+
+    def writer(word):
+        return {"line": f"echo {word} >${{f.folder}}/state", "fixtures": ["f"]}
+
+    cases(w=writer("good"), r=reader), ran()
+    assert ran() == {}
+    cases(w=writer("bad"), r=reader), ran("-t", "w")
+    assert ran() == {"w": PASSED, "r": FAILED}
+    cases(w=writer("good"), r=reader), ran(), cases(r=reader)
+    assert ran() == {"r": FAILED}
+
+
+def test_a_writer_runs_for_whoever_might_see_its_files(project, cases, ran):
+    (project / "d").mkdir()
+    tests = {"add": "echo x >>log", "count": 'test "$(wc -l <log)" = 1', "make": "echo a >out"}
+    cases(**tests), ran()
+    assert ran() == {"add": PASSED, "count": FAILED}
+    cases(make=tests["make"], new="grep tampered out"), project.write("out", "tampered")
+    assert ran() == {"make": PASSED, "new": FAILED}
+    (
+        cases(litter=": >d/x", empty='test -z "$(ls d)"'),
+        ran(),
+        (project / "d/x").unlink(),
+        ran("-t", "empty"),
+    )
+    assert ran() == {"litter": PASSED, "empty": FAILED}
+
+
+def test_tests_that_write_one_file_in_turn_are_left_out_one_by_one(project, cases, ran):
+    for name in "abc":
+        project.write(name, name)
+    cases(**{name: f"cat {name} >out; grep . out" for name in "abc"}), ran()
+    project.write("b", "new")
+    assert ran() == {"b": PASSED} and ran() == {}
+
+
+def test_no_secret_is_stored_in_a_path(project, cases, ran):
+    project.environment["TOKEN"] = "hunter2-hunter2"
+    cases(t={"line": "test ! -e cache-$TOKEN", "secrets": ["TOKEN"]})
+    assert ran() == ran() == {"t": PASSED}
+    assert b"hunter2" not in (project / ".symtest/changed.json").read_bytes()

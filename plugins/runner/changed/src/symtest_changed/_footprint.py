@@ -40,6 +40,7 @@ class Footprint:
         """Nothing that was at these paths or below them is left."""
         self.written_in_scratch: set[str] = set()
         """The folders that were written in, among those that are ignored or its own."""
+        self.appended: set[str] = set()
         self.hard_linked: set[str] = set()
         self.bound: set[Address] = set()
         self.reached: set[Address] = set()
@@ -141,6 +142,8 @@ class Footprint:
                 self._look(call, each, "file", "found")
             else:
                 self._look(call, each, "place", "found")
+            if "O_APPEND" in flags and not empties and not self.is_own(self._plain(each)):
+                self.appended.add(self._plain(each))
             if "O_RDONLY" not in flags or "O_CREAT" in flags:
                 self._write(call, self._plain(each), owns=empties)
 

@@ -1,6 +1,7 @@
 """Why a test has to run. It is asked at the last moment, since another may write its input."""
 
-from collections.abc import Callable, Mapping, Sequence
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 
 from symtest import Case, Session
@@ -8,7 +9,7 @@ from symtest_documents import display
 from symtest_run import dependencies
 from symtest_state.last_run import has_failed
 
-from .fingerprints import Fingerprint
+from .fingerprints import Fingerprint, digest
 from .observations import Observation
 from .record import Entry
 from .states import ABSENT, UNKNOWN, Input, States
@@ -23,50 +24,40 @@ class Reasons:
         states: States,
         fingerprint: Callable[[Case], Fingerprint],
     ) -> None:
-        self._session, self._cases, self._entries = session, cases, entries
+        self._session, self._entries = session, entries
+        self._cases = {session.key(case): case for case in cases}
         self._states, self._fingerprint = states, fingerprint
         self._has_failed = has_failed(session)
+        self._companies = companies(self._cases, entries)
         self._in_use: set[str] = set()
         self._altered: set[str] = set()
-        self._will_be_used: dict[str, bool] = {}
+        """Both are names of shared fixtures."""
+        self._forecasts: dict[str, bool] = {}
 
     def of(self, case: Case) -> str | None:
         """None if it can be left out."""
         if self._session.accepts_baselines:
             return "an update must not break another test that shares the baseline"
-        own = self._own(case, self._fingerprint(case))
-        return own or self._for_fixtures(case) or self._for_others(case)
+        key = self._session.key(case)
+        return (
+            self._own(key, self._fingerprint(case))
+            or self._for_fixtures(key, _shared_fixtures(case))
+            or self._for_readers(key)
+        )
 
     def note_run(self, case: Case, seen: Observation) -> None:
+        self._forecasts = {}  # It may have written another's input.
         self._in_use |= _shared_fixtures(case)
-        self._will_be_used = {}  # It may have written another's input.
-        if seen.may_alter_fixtures or seen.doubt:
+        if seen.may_alter_fixtures:
             self._altered |= _shared_fixtures(case)
 
-    def _for_fixtures(self, case: Case) -> str | None:
-        """No trace shows what a service remembers from one test to the next."""
-        if not (names := _shared_fixtures(case)):
-            return None
-        if altered := names & self._altered:
-            return f"an earlier test may have altered the fixture {min(altered)!r}"
-        if self._entries[self._session.key(case)].observation.may_alter_fixtures:
-            for name in sorted(names):
-                if name in self._in_use or self._has_a_user_that_runs(name):
-                    return f"it may alter the fixture {name!r}, which another test that runs uses"
-        return None
-
-    def _has_a_user_that_runs(self, name: str) -> bool:
-        if name not in self._will_be_used:
-            users = (case for case in self._cases if name in _shared_fixtures(case))
-            self._will_be_used[name] = any(self._own(c, self._unscheduled(c)) for c in users)
-        return self._will_be_used.get(name, True)
-
-    def _own(self, case: Case, fingerprint: Fingerprint | None) -> str | None:
-        if not (entry := self._entries.get(self._session.key(case))):
+    def _own(self, key: str, fingerprint: Fingerprint) -> str | None:
+        if not (entry := self._entries.get(key)) or key not in self._cases:
             return "it has not been observed before"
-        if self._has_failed(case):
+        if self._has_failed(self._cases[key]):
             return "it failed last time"
-        if cause := fingerprint and fingerprint.difference(entry.fingerprint):
+        fingerprint = fingerprint._replace(company=self._companies.get(key, ""))
+        if cause := fingerprint.difference(entry.fingerprint):
             return cause
         inputs = entry.observation.inputs
         changed = next((what for what, old in inputs.items() if self._states.of(what) != old), None)
@@ -78,61 +69,119 @@ class Reasons:
             return f"{name} changed while it ran"
         if ABSENT in (old, self._states.of(what)):
             return f"{name} has appeared" if old == ABSENT else f"{name} is gone"
-        return (
-            f"the list of files in {name} changed" if what.kind == "listing" else f"{name} changed"
-        )
+        if what.kind == "listing":
+            return f"the list of files in {name} changed"
+        return f"{name} changed"
 
-    def _for_others(self, case: Case) -> str | None:
-        """What it leaves behind may be what another test starts from."""
-        key = self._session.key(case)
-        outputs = self._entries[key].observation.outputs
-        changed = (what for what, old in outputs.items() if self._states.of(what) != old)
-        if key in self._dependants and self._any_dependant_runs(key):
-            if what := next(changed, None):
-                return f"a test that depends on it runs, and {display(what.path)} is not as it was"
-        elif what := next((what for what in changed if what.path in self._shared_paths), None):
-            return f"another test reads {display(what.path)}, which is not as this one left it"
-        return None
-
-    def _any_dependant_runs(self, key: str) -> bool:
-        """Also at several removes."""
-        waiting, seen = [key], {key}
-        for each in waiting:
-            for other, case in self._dependants.get(each, {}).items():
-                if other not in seen and self._own(case, self._unscheduled(case)):
-                    return True
-                waiting += [] if other in seen else [other]
-                seen.add(other)
+    def _any_runs(self, keys: Iterable[str]) -> bool:
+        """As things stand. A test's number of threads is not known before its turn."""
+        forecasts = self._forecasts
+        for key in keys:
+            if key not in forecasts:
+                now, entry = self._fingerprint(self._cases[key]), self._entries.get(key)
+                now = now._replace(environment=entry.fingerprint.environment) if entry else now
+                forecasts[key] = self._own(key, now) is not None
+            if forecasts[key]:
+                return True
         return False
 
-    def _unscheduled(self, case: Case) -> Fingerprint | None:
-        """Its number of threads is not known yet, so its environment is taken to be the same."""
-        if not (entry := self._entries.get(self._session.key(case))):
-            return None
-        return self._fingerprint(case)._replace(environment=entry.fingerprint.environment)
+    def _for_fixtures(self, key: str, names: set[str]) -> str | None:
+        """No trace shows what a service remembers from one test to the next."""
+        if altered := names & self._altered:
+            return f"an earlier test may have altered the fixture {min(altered)!r}"
+        for name in sorted(names) if self._entries[key].observation.may_alter_fixtures else ():
+            if name in self._in_use or self._any_runs(self._users[name]):
+                return f"it may alter the fixture {name!r}, which another test that runs uses"
+        return None
+
+    def _for_readers(self, key: str) -> str | None:
+        """What it leaves behind may be what another test starts from."""
+        for what, old in self._entries[key].observation.outputs.items():
+            if (now := self._states.of(what)) == old:
+                continue
+            readers = self._lookers.get(what.path, set())
+            if ABSENT in (old, now):
+                readers = readers | self._lookers.get(f"{os.path.dirname(what.path)}/", set())
+            if readers - self._writers[what.path]:
+                return f"another test reads {display(what.path)}, which this one writes"
+            # A test that runs may look at what it never did before.
+            if self._any_runs(self._dependants(key)) or self._any_runs(self._heirs(key, what.path)):
+                return f"a later test runs, and {display(what.path)} is not as this one left it"
+        return None
+
+    def _heirs(self, key: str, path: str) -> Iterable[str]:
+        """The tests after it, up to the next that writes the path."""
+        for other in self._keys[self._places[key] + 1 :]:
+            if other in self._writers[path]:
+                return
+            yield other
+
+    def _dependants(self, key: str) -> Iterable[str]:
+        """Also at several removes."""
+        found = [self._places[key]]
+        for index in found:
+            found += sorted(self._needed_by.get(index, set()).difference(found))
+        return map(self._keys.__getitem__, found[1:])
 
     @cached_property
-    def _dependants(self) -> dict[str, dict[str, Case]]:
-        """By their keys."""
-        found: dict[str, dict[str, Case]] = {}
-        keys = [*map(self._session.key, self._cases)]
-        for index, needed in dependencies(self._cases).items():
+    def _keys(self) -> list[str]:
+        return [*self._cases]
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {key: index for index, key in enumerate(self._keys)}
+
+    @cached_property
+    def _needed_by(self) -> dict[int, set[int]]:
+        found: dict[int, set[int]] = {}
+        for index, needed in dependencies([*self._cases.values()]).items():
             for each in needed:
-                found.setdefault(keys[each], {})[keys[index]] = self._cases[index]
+                found.setdefault(each, set()).add(index)
         return found
 
     @cached_property
-    def _shared_paths(self) -> set[str]:
-        """Those that one chosen test writes, and another looks at."""
-        entries = filter(None, map(self._entries.get, map(self._session.key, self._cases)))
-        seen = [entry.observation for entry in entries]
-        written = {what.path for each in seen for what in each.outputs}
-        shared: set[str] = set()
-        for each in seen if written else ():
-            looked_at = written.intersection(what.path for what in each.inputs)
-            shared |= looked_at.difference(what.path for what in each.outputs)
-        return shared
+    def _users(self) -> dict[str, set[str]]:
+        return _by_value((key, _shared_fixtures(case)) for key, case in self._cases.items())
+
+    @cached_property
+    def _writers(self) -> dict[str, set[str]]:
+        return _by_value((key, [what.path for what in seen.outputs]) for key, seen in self._seen())
+
+    @cached_property
+    def _lookers(self) -> dict[str, set[str]]:
+        """A folder that is listed has a slash at its end."""
+        return _by_value(
+            (key, [f"{path}/" if kind == "listing" else path for path, kind in seen.inputs])
+            for key, seen in self._seen()
+        )
+
+    def _seen(self) -> Iterable[tuple[str, Observation]]:
+        return (
+            (key, self._entries[key].observation) for key in self._cases if key in self._entries
+        )
+
+
+def companies(cases: Mapping[str, Case], entries: Mapping[str, Entry]) -> dict[str, str]:
+    """For each test: a digest of those before it that may alter a fixture which it shares."""
+    found = {}
+    so_far: dict[str, str] = {}
+    for key, case in cases.items():
+        names = sorted(_shared_fixtures(case))
+        if any(name in so_far for name in names):
+            found[key] = digest([so_far.get(name) for name in names])
+        if names and (entry := entries.get(key)) and entry.observation.may_alter_fixtures:
+            own = key, entry.fingerprint._replace(company=""), entry.observation.inputs
+            so_far |= {name: digest([so_far.get(name), own]) for name in names}
+    return found
 
 
 def _shared_fixtures(case: Case) -> set[str]:
     return {spec.name for spec in case.fixtures if spec.scope == "run"}
+
+
+def _by_value(pairs: Iterable[tuple[str, Iterable[str]]]) -> dict[str, set[str]]:
+    keys: dict[str, set[str]] = {}
+    for key, values in pairs:
+        for value in values:
+            keys.setdefault(value, set()).add(key)
+    return keys

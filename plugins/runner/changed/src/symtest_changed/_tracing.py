@@ -124,7 +124,8 @@ class Tracer:
         if self._host and uses_shared_fixtures(case):
             folder = f"{self._host.worker.scratch}/"
             has_written = any(f"{each}/".startswith(folder) for each in own.written_in_scratch)
-            seen = seen._replace(may_alter_fixtures=has_written or bool(own.reached - own.bound))
+            has_talked = bool(own.reached - own.bound)
+            seen = seen._replace(may_alter_fixtures=has_written or has_talked or bool(own.doubt))
         unobserved = fact_of(result, Unobserved)
         return result, seen._replace(doubt=unobserved.cause) if unobserved else seen
 

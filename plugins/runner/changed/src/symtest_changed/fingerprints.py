@@ -22,9 +22,16 @@ class Fingerprint(NamedTuple):
     spec: str
     environment: str
     versions: str
+    company: str = ""
+    """Of the earlier tests that may alter its shared fixtures."""
 
     def difference(self, earlier: "Fingerprint") -> str | None:
-        causes = ("its spec, settings or variables", "its environment", "symtest or its options")
+        causes = (
+            "its spec, settings or variables",
+            "its environment",
+            "symtest or its options",
+            "the tests before it that use its fixtures",
+        )
         changed = (
             cause for cause, new, old in zip(causes, self, earlier, strict=True) if new != old
         )
@@ -34,7 +41,7 @@ class Fingerprint(NamedTuple):
 class Fingerprints:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._versions = _digest(_versions(session))
+        self._versions = digest(_versions(session))
         self._inherited = _inherited()
         self._spelt: dict[int, tuple[object, str]] = {}
         self._environments: dict[object, str] = {}
@@ -42,7 +49,7 @@ class Fingerprints:
     def of_spec(self, case: Case) -> str:
         """Moving a test within its file, or giving it another priority, changes nothing."""
         needs = case.needs._replace(priority=0, seconds=None)
-        return _digest(self._spell(dataclasses.replace(case, needs=needs)))
+        return digest(self._spell(dataclasses.replace(case, needs=needs)))
 
     def of(self, spec: str, case: Case) -> Fingerprint:
         """The case is as the scheduler has left it, with its number of threads."""
@@ -51,7 +58,7 @@ class Fingerprints:
             admitted = {**Settings.of(case).admitted(self._session.environment)}
             kept = {name: value for name, value in admitted.items() if name not in _OF_THE_SHELL}
             variables = sorted({**kept, **case.default_environment}.items())
-            self._environments[key] = _digest([variables, self._inherited])
+            self._environments[key] = digest([variables, self._inherited])
         return Fingerprint(spec, self._environments[key], self._versions)
 
     def _spell(self, value: object) -> str:
@@ -107,5 +114,5 @@ def _versions(session: Session) -> object:
     return sys.version, sorted(packages), plugins, options, against
 
 
-def _digest(value: object) -> str:
+def digest(value: object) -> str:
     return hashlib.sha256(ascii(value).encode()).hexdigest()[:32]

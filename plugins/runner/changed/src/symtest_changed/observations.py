@@ -50,7 +50,9 @@ def observe(
     for what, state in inputs.items():
         if state.endswith("special") and footprint.looks[what].seen == "read":
             doubt = doubt or f"it read {display(what.path)}, which is a pipe or a device"
-    return Observation(inputs, {what: states.now(what) for what in outputs}, doubt)
+    # Each run leaves a file that it adds to in another state.
+    left = {w: UNKNOWN if w.path in footprint.appended else states.now(w) for w in outputs}
+    return Observation(inputs, left, doubt)
 
 
 def _is_only_a_guard(what: Input, look: "Look", footprint: "Footprint") -> bool:

@@ -21,11 +21,12 @@ from symtest import (
     run_case,
 )
 from symtest_flags import Change, Facts, Flags
+from symtest_masking import Secrets
 from symtest_processes import find_program
 from symtest_schedule import Capacity, schedule
 
 from . import record
-from ._reasons import Reasons
+from ._reasons import Reasons, companies
 from .fingerprints import Fingerprint, Fingerprints
 from .observations import Observation, Start
 from .record import Entry, Record
@@ -83,6 +84,7 @@ class ChangedRun(Executor):
         self._fingerprints = Fingerprints(session)
         self._has_references = bool(flags.against_variables)
         # Before other plugins add what is true only of this run.
+        self._chosen = {session.key(case): case for case in cases}
         self._specs = {session.key(case): self._fingerprints.of_spec(case) for case in cases}
         self._reasons = Reasons(
             session, [*cases], self.record.tests, self._states, self._fingerprint
@@ -171,7 +173,11 @@ class ChangedRun(Executor):
         for key, (fingerprint, seen) in self._news.items():
             if (result := ran.get(key)) and any(s.scope == "run" for s in result.case.fixtures):
                 seen = seen.joined(shared)
-            self._news[key] = Entry(fingerprint, seen._replace(doubt=_doubt(result) or seen.doubt))
+            seen = _without_secrets(seen._replace(doubt=_doubt(result) or seen.doubt), session)
+            self._news[key] = Entry(fingerprint, seen)
+        known = companies(self._chosen, self.record.tests | self._news)
+        for key, (fingerprint, seen) in self._news.items():
+            self._news[key] = Entry(fingerprint._replace(company=known.get(key, "")), seen)
         self.record.tests.update(self._news)
         has_news = self._news or len(self.record.digests) > self._digests_known
         if has_news and self._strace and (self._tracer or not self.guess):
@@ -182,6 +188,19 @@ def _find_strace(session: Session) -> str | None:
     if sys.platform != "linux":
         return None
     return find_program("strace", session.environment.get("PATH"), session.workspace)
+
+
+def _without_secrets(seen: Observation, session: Session) -> Observation:
+    if not (secrets := Secrets.of(session)):
+        return seen
+    inputs, outputs = (
+        {what: state for what, state in each.items() if not secrets.held_in(f"{what.path} {state}")}
+        for each in (seen.inputs, seen.outputs)
+    )
+    doubt = seen.doubt and secrets.mask(seen.doubt)
+    if len(inputs) + len(outputs) < len(seen.inputs) + len(seen.outputs):
+        doubt = "the path of one of its files holds a secret, which is not stored"
+    return seen._replace(inputs=inputs, outputs=outputs, doubt=doubt)
 
 
 def _doubt(result: Result | None) -> str | None:

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 
 Kind = Literal["file", "link", "entry", "listing", "place", "output"]
 """`file` is whatever the path leads to, and `link` the same without following a last link. `entry`
-leaves out a file's content. `place` is whether a file could be written there. `output` is a cheap
-mark of what was written."""
+leaves out a file's content. `place` is whether a file could be written there. `output` is what was
+written, and goes by size and time if it is large."""
 ABSENT = "absent"
 UNKNOWN = "unknown"
 """It equals no state that a path can have."""
@@ -17,6 +17,7 @@ NOT_LISTED = (".symtest", "__pycache__")
 Digests = dict[str, tuple[str, str]]
 """For a file's path: its stamp when it was read, and its digest."""
 
+_MOST_OUTPUT_BYTES = 1 << 24
 _SETTLED_NS = 2_000_000_000
 """On some disks a second write within this time leaves the same stamp."""
 
@@ -65,7 +66,7 @@ class States:
             return f"folder {found.st_mode:o} {os.path.realpath(path)}"
         if kind == "entry":
             return f"{found.st_mode:o} {bool(found.st_size)} {os.path.islink(path)}"
-        if kind == "output":
+        if kind == "output" and found.st_size > _MOST_OUTPUT_BYTES:
             return f"{found.st_size} {found.st_mtime_ns}"
         content = self._digest(path, found) if stat.S_ISREG(found.st_mode) else "special"
         return f"{found.st_mode:o} {content}"

@@ -108,9 +108,9 @@ def _events(folders: Collection[str]) -> Generator[set[str], None, None]:
         except (OSError, RuntimeError) as error:
             news.put(error)
 
-    # No daemon: the library's thread must have stopped before Python does.
-    threading.Thread(target=follow).start()
     try:
+        # No daemon: the library's thread must have stopped before Python does.
+        threading.Thread(target=follow).start()
         while True:
             with contextlib.suppress(queue.Empty):
                 batch = news.get(timeout=_WAKE_MILLISECONDS / 1000)
