@@ -222,3 +222,10 @@ def test_the_paths_filter_masks_this_systems_folders(suite, project):
         f'with hermetic: true\nfilter paths\nexec "{sys.executable}" -c "{ask}"\noutput matches <WORK> <TMP>[..]\n'
     )
     project.symtest("run")
+
+
+def test_an_old_build_stands_in_for_a_baseline(suite, project):
+    compared = {"compare_files": [{"actual": "got.txt", "baseline": "none.txt"}]}
+    suite.cases(suite.case("t", "write", "got.txt", "{word}", expected=compared))
+    assert suite.statuses("--var=word=a", "--against=word=a") == {"t": "passed"}
+    assert suite.statuses("--var=word=b", "--against=word=a") == {"t": "failed"}

@@ -150,6 +150,7 @@ def test_what_windows_lacks_says_so_in_one_line(suite, project):
         "a virtual machine needs Linux",
         "the clock fixture needs Linux",
     ]
+    assert "needs Linux, so every test runs" in project.symtest("run", "--changed", exits=1).stderr
     assert (
         project.symtest("vm", "clean", exits=2).stderr
         == "symtest: error: a virtual machine needs Linux\n"
