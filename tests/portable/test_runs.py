@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import threading
 from xml.etree import ElementTree
 
 import pytest
@@ -229,3 +230,18 @@ def test_an_old_build_stands_in_for_a_baseline(suite, project):
     suite.cases(suite.case("t", "write", "got.txt", "{word}", expected=compared))
     assert suite.statuses("--var=word=a", "--against=word=a") == {"t": "passed"}
     assert suite.statuses("--var=word=b", "--against=word=a") == {"t": "failed"}
+
+
+def test_watch_reruns_a_test_whose_file_is_saved(suite, project):
+    project.write("data", "old")
+    suite.cases(suite.case("t", "cat", "data", expected={"output_contains": ["old"]}))
+    argv = [sys.executable, "-m", "symtest", "watch"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
+    with subprocess.Popen(argv, cwd=project.folder, **pipes) as watch:
+        (watchdog := threading.Timer(120, watch.kill)).start()
+        lines = (line[:4] for line in watch.stdout if line.startswith(("PASS", "FAIL", "watching")))
+        seen = [next(lines, None), next(lines, None)]
+        project.write("data", "new")
+        seen.append(next(lines, None))
+        watchdog.cancel(), watch.kill()
+    assert seen == ["PASS", "watc", "FAIL"]
