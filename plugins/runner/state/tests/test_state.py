@@ -81,3 +81,30 @@ def test_resume_skips_a_step_only_in_the_same_environment(project, mode, flags, 
     project.write("test_cases.yaml", CHAIN % mode), project.write("ready", "")
     project.symtest("run", "--resume", *flags, exits=exits)
     assert (project / "count").read_text() == "\n" * runs
+
+
+STEPS = """
+test_cases:
+  - name: t
+    strict: %s
+    path: %s
+    steps:
+      - {command: sort, expected: {return_code: 0}}
+      - {command: test -e ready, expected: {return_code: 0}}
+"""
+
+
+def test_resume_does_not_skip_a_step_whose_warning_fails_a_strict_test(project):
+    project.write("bin/sort", "not executable, so the system's sort would be tested")
+    project.write("test_cases.yaml", STEPS % ("true", "bin")), project.write("ready", "")
+    for flags in ([], ["--resume"]):
+        assert "passed over" in project.symtest("run", *flags, exits=1).stdout
+
+
+def test_resume_starts_again_once_a_setting_has_changed(project):
+    for folder, code in (("good", 0), ("broken", 3)):
+        project.write(f"{folder}/sort", f"#!/bin/sh\nexit {code}\n").chmod(0o755)
+    project.write("test_cases.yaml", STEPS % ("false", "good"))
+    project.symtest("run", exits=1)
+    project.write("test_cases.yaml", STEPS % ("false", "broken")), project.write("ready", "")
+    assert "code is 3" in project.symtest("run", "--resume", exits=1).stdout

@@ -5,20 +5,22 @@ import json
 from typing import Any
 
 from symtest import Call, Case
+from symtest_flags import Settings
 
 
 def fingerprint(case: Case) -> str:
     calls = [
-        [(call.action, call.args, call.options, call.timeout, call.request) for call in step.calls]
-        for step in case.steps
+        [(call.action, call.args, call.options, call.timeout, call.request) for call in each]
+        for each in (case.prepare, *(step.calls for step in case.steps))
     ]
     fixtures = [(spec.name, spec.type, spec.config) for spec in case.fixtures]
-    return _digest([calls, case.default_environment, case.environment, case.constants, fixtures])
+    environment = case.default_environment, case.environment
+    return _digest([calls, environment, case.constants, fixtures, Settings.of(case)])
 
 
 def fingerprint_of_version_1(case: Case) -> str | None:
-    """None if it would not show a change: version 1 left the default environment out."""
-    if case.default_environment:
+    """None if it would not show a change: version 1 had no default environment or settings."""
+    if case.default_environment or Settings.of(case) != Settings():
         return None
     calls = [
         [_as_in_version_1(call) for call in step.calls if call.action != "cases.clear_attempt"]

@@ -28,7 +28,7 @@ from symtest import (
     remove,
 )
 from symtest_documents import locked, replacing, state_folder
-from symtest_flags import Flags
+from symtest_flags import Flags, Settings
 from symtest_run import key_parts
 from symtest_secrets import shown, shows_secrets
 
@@ -132,6 +132,7 @@ def symtest_step_finished(context: Context, steps: Sequence[StepResult]) -> None
         len(saved) + 1 != len(steps)
         or steps[-1].status is not Status.PASSED
         or not case.steps[len(saved)].resumable
+        or (context.warnings and Settings.of(case).strict)  # The warning will fail the test.
     ):
         return
     known = sum(map(len, saved))
