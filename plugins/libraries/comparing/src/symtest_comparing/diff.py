@@ -13,6 +13,11 @@ LISTED = 50
 """How many differences a comparator lists; it counts the rest."""
 MAX_EDITS = 4000
 """Past this, only the start of the files is aligned."""
+_ALIGNED_WHOLE = 10_000
+"""A file of up to so many lines gets the fewest edits that there can be."""
+_NEARBY_LINES = 1024
+_SETTLING_LINES = 128
+"""In a longer one, so many equal lines show that the edits before them are the right ones."""
 _CONTEXT = 3
 _HUNK_LINES = 200
 _DIFF_LINES = 2000
@@ -57,7 +62,8 @@ def align(old: Held, new: Held) -> tuple[list[Edit], bool]:
     """The edits from old to new, and whether they are all of them."""
     from rapidfuzz.distance import Levenshtein
 
-    left, right = old.numbers, new.numbers
+    edits, start, new_start = _lone_edits(old.numbers, new.numbers)
+    left, right = old.numbers[start:], new.numbers[new_start:]
     distance = Levenshtein.distance(left, right, score_cutoff=MAX_EDITS, score_hint=64)
     complete = distance <= MAX_EDITS
     if not complete:
@@ -67,15 +73,47 @@ def align(old: Held, new: Held) -> tuple[list[Edit], bool]:
         end = (min(len(left), len(right)) if first is None else first) + MAX_EDITS
         complete = max(len(left), len(right)) <= end
         left, right = left[:end], right[:end]
+    return edits + _fewest_edits(left, right, start, new_start, distance), complete
+
+
+def _lone_edits(old: Sequence[int], new: Sequence[int]) -> tuple[list[Edit], int, int]:
+    """The leading edits that a look at their surroundings settles, and where each side goes on.
+
+    Aligning takes time for every line, and in a long file most lines are far from any edit.
+    """
     edits: list[Edit] = []
-    for tag, start, stop, new_start, new_stop in Levenshtein.opcodes(
-        left, right, score_hint=distance
-    ).as_list():
-        if tag != "equal":
+    start = new_start = 0
+    while min(len(old) - start, len(new) - new_start) > _ALIGNED_WHOLE:
+        if old[start : start + _SETTLING_LINES] == new[new_start : new_start + _SETTLING_LINES]:
+            start, new_start = start + _SETTLING_LINES, new_start + _SETTLING_LINES
+            continue
+        sides = old[start : start + _NEARBY_LINES], new[new_start : new_start + _NEARBY_LINES]
+        nearby = _fewest_edits(*sides, start, new_start, 8)
+        follows = [*(edit.old.start for edit in nearby[1:]), start + _NEARBY_LINES]
+        equal_after = [end - edit.old.stop for edit, end in zip(nearby, follows, strict=True)]
+        settled = next((n for n, run in enumerate(equal_after, 1) if run >= _SETTLING_LINES), 0)
+        if not settled:
+            break
+        edits += nearby[:settled]
+        start, new_start = edits[-1].old.stop, edits[-1].new.stop
+    return edits, start, new_start
+
+
+def _fewest_edits(
+    old: Sequence[int], new: Sequence[int], offset: int, new_offset: int, likely: int
+) -> list[Edit]:
+    """The sides begin at these lines of their files, and differ in about `likely` lines."""
+    from rapidfuzz.distance import Levenshtein
+
+    edits: list[Edit] = []
+    for change in Levenshtein.opcodes(old, new, score_hint=likely):
+        if change.tag != "equal":
+            start, new_start = offset + change.src_start, new_offset + change.dest_start
             if edits and (edits[-1].old.stop, edits[-1].new.stop) == (start, new_start):
                 start, new_start = (side.start for side in edits.pop())
+            stop, new_stop = offset + change.src_end, new_offset + change.dest_end
             edits.append(Edit(range(start, stop), range(new_start, new_stop)))
-    return edits, complete
+    return edits
 
 
 def diff_lines(
