@@ -200,3 +200,14 @@ def test_so_does_a_comparator_that_never_returns(project, context, monkeypatch):
     check = Check("compare", File("want"), options={"type": "endless"})
     result = result_of(context, shell("echo"), steps.check(check, HERE, timeout=0.1))
     assert result.status is Status.TIMEOUT
+
+
+@pytest.mark.parametrize(
+    ("printed", "operand", "status"),
+    [("{}", "{oops", Status.ERROR), ("{oops", "{}", Status.XFAILED)],
+)
+def test_an_expected_failure_excuses_malformed_json_only_in_the_result(
+    context, printed, operand, status
+):
+    calls = shell(f"echo '{printed}'"), steps.check(Check("equals json", Text(operand)), HERE)
+    assert result_of(context, *calls, expected_failure="").status is status

@@ -1,11 +1,10 @@
 """The steps that only a case file has."""
 
 import os
-import shutil
 from pathlib import Path
 
 from symtest import Action, Call, Context, Failed, Output, SymtestError
-from symtest_steps import add_summary
+from symtest_steps import add_summary, joined
 
 
 def output_path(workspace: Path, name: str) -> Path:
@@ -52,10 +51,7 @@ class Join(Action):
     def run(self, context: Context, call: Call) -> None:
         if not context.outputs:
             return
-        with open(path := context.new_path(), "wb") as joined:
-            for output in context.outputs:
-                for part in (output.stdout, output.stderr):
-                    with open(part, "rb") as file:
-                        shutil.copyfileobj(file, joined)
+        parts = (part for output in context.outputs for part in (output.stdout, output.stderr))
+        path = joined(parts, context)
         command = " -> ".join(output.command for output in context.outputs)
         add_summary(Output(command, context.output.exit_code, path), context)

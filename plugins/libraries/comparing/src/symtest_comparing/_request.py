@@ -296,7 +296,8 @@ class Request(NamedTuple):
             found = self.comparator.compare(baseline, actual, context)
         except SymtestError as error:
             message = renamed(str(error))
-            if "(filtered)" in message and self.type != "text":
+            names_a_filtered_copy = self.filters and message != str(error)
+            if names_a_filtered_copy and self.type != "text":
                 message += "\nif a filter has broken the format, use `ignore`, or `type: text`"
             raise type(error)(message) from None
         if self.filters and not found.identical:

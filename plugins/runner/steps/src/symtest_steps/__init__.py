@@ -25,7 +25,7 @@ if TYPE_CHECKING:
         run,
         shell_operator_warning,
     )
-    from ._latest import add_summary, add_terminal_output, note_silent_line
+    from ._latest import add_summary, add_terminal_output, joined, note_silent_line
     from ._subjects import File, Outputs, Stream, Subject, Text, subject_named
 else:
     __getattr__ = on_first_use(
@@ -57,6 +57,7 @@ else:
         check="._checks",
         check_code="._codes",
         check_exists="._checks",
+        joined="._latest",
         must_exit_with="._codes",
         note_silent_line="._latest",
         run="._commands",
@@ -93,6 +94,7 @@ __all__ = [
     "check",
     "check_code",
     "check_exists",
+    "joined",
     "must_exit_with",
     "note_silent_line",
     "run",

@@ -13,7 +13,7 @@ from ._subjects import File, Text
 NOT_FOUND = -127
 """The exit code of a program that a lookup does not find."""
 CANNOT_RUN = programs.CANNOT_RUN
-"""Those of a shell that cannot start a program."""
+"""The exit codes of a shell that cannot start a program."""
 
 
 class Dialogue(NamedTuple):

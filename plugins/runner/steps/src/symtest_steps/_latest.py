@@ -1,6 +1,7 @@
 """The latest command's output, and `@stdout` and its kin, which stand for an actual file."""
 
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,9 +27,11 @@ class _Notes:
         return context.state(cls, cls)
 
     def latest(self, context: Context) -> Output | None:
-        return next(
-            (each for each in reversed(context.outputs) if each not in self.summaries), None
-        )
+        for output in reversed(context.outputs):
+            # Hashing an output is slow, and most tests have no summary.
+            if not self.summaries or output not in self.summaries:
+                return output
+        return None
 
 
 def add_summary(output: Output, context: Context) -> None:
@@ -69,13 +72,16 @@ def stream_file(name: str, context: Context) -> Path:
     streams = {"stdout": [output.stdout], "stderr": [output.stderr]}
     parts = streams.get(name, [output.stdout, output.stderr])
     written = [path for path in parts if path is not NOTHING]
-    if len(written) == 1:
-        return written[0]
-    with open(joined := context.new_path(), "wb") as file:
-        for path in written:
+    return written[0] if len(written) == 1 else joined(written, context)
+
+
+def joined(parts: Iterable[Path], context: Context) -> Path:
+    """A scratch file that holds these files, one after another."""
+    with open(whole := context.new_path(), "wb") as file:
+        for path in parts:
             with open(path, "rb") as part:
                 shutil.copyfileobj(part, file)
-    return joined
+    return whole
 
 
 def body_file(context: Context) -> Path:

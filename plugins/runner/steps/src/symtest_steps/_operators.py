@@ -1,20 +1,18 @@
 """Whether two sides are related as a check asks."""
 
 import codecs
-import itertools
 import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from symtest import Comparison, Context, Failed, Spelling, SymtestError
-from symtest_comparing import Chain, Request, same_bytes
+from symtest_comparing import Chain
 
 from ._checks import Check, Operator
 from ._subjects import File, Stream
 from .sides import Side
 
-_ALIGNED_LINES = 1_000_000
 _RECENT_CHARACTERS = 20_000
 _SAMPLE_BYTES = 1 << 24
 _LINE_ENDS = "only the line ends differ: CRLF against LF"
@@ -59,7 +57,7 @@ def _contains(check: Check, expected: Side, actual: Side, context: Context) -> V
         overlap = window[max(len(window) - len(needle) + 1, 0) :]
         recent = recent[-_RECENT_CHARACTERS:] + chunk[-_RECENT_CHARACTERS:]
     _mind_the_encoding(check, needle, actual, context)
-    # One that names a CR or a NUL is about just that.
+    # There is no warning if the sought text itself holds a CR or a NUL.
     is_about_text = check.negated and not re.search(r"\0|\r(?!\n.)", needle)
     if is_about_text and _loosely(needle) in _loosely(actual.text()):
         context.warn(f"{actual.name} does hold that text, with other line ends or as UTF-16")
@@ -168,13 +166,22 @@ def _has_line(check: Check, expected: Side, actual: Side, context: Context) -> V
 
 
 def _equals_json(check: Check, expected: Side, actual: Side, context: Context) -> Verdict:
+    from symtest_comparing import Request
+
+    def compared(baseline: Path, other: Path) -> Comparison:
+        return Request.of(baseline, other, {"type": "json"}, context, other).run(context)
+
     old, new = context.new_path(), context.new_path()
     for path, side in ((old, expected), (new, actual)):
         path.write_bytes(side.text().encode(errors="surrogateescape"))
     try:
-        context.comparison = Request.of(old, new, {"type": "json"}, context, new).run(context)
+        context.comparison = compared(old, new)
     except SymtestError as error:
         message = str(error).replace(str(old), "the operand").replace(str(new), "the subject")
+        try:
+            compared(old, old)
+        except SymtestError:
+            raise Failed(message, fault=True) from None  # The operand is wrong, not the result.
         raise Failed(message) from None
     return Verdict(context.comparison.identical)
 
@@ -217,20 +224,3 @@ OF_TEXT: dict[Operator, Callable[[Check, Side, Side, Context], Verdict]] = {
     "has line": _has_line,
     "equals json": _equals_json,
 }
-
-
-def same_lines(old: Path, new: Path, names: tuple[str, str]) -> Comparison:
-    if same_bytes(old, new):
-        return Comparison()
-    from symtest_comparing.diff import diff_lines
-
-    sides = _head(old), _head(new)
-    found = diff_lines(*sides, names=names, whole=max(map(len, sides)) < _ALIGNED_LINES)
-    if found.identical:
-        return Comparison(total=1, summary=f"they differ after line {_ALIGNED_LINES:,}")
-    return found
-
-
-def _head(path: Path) -> list[str]:
-    with open(path, encoding="utf-8", errors="surrogateescape", newline="\n") as file:
-        return list(itertools.islice(file, _ALIGNED_LINES))

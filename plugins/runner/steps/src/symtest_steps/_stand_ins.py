@@ -1,13 +1,15 @@
 """How a check treats `@stdout` and its kin, where they differ from the file that they stand for."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import symtest_comparing as comparing
 from symtest import Comparison, Context, Failed, SymtestError
-from symtest_comparing import Request, called, infer_type, looks_like_text
 from symtest_documents import nearest
 
 from ._checks import Check
@@ -41,17 +43,19 @@ def guessed_type(
     options: Mapping[str, Any], baseline: Path, actual: Path, context: Context
 ) -> dict[str, str]:
     """A stream is mostly text, which deserves a diff even if its baseline is `want.golden`."""
-    if options.get("type") or infer_type(baseline, context) != "binary":
+    if options.get("type") or comparing.infer_type(baseline, context) != "binary":
         return {}
     sides = (path for path in (baseline, actual) if path.exists())
-    return {"type": "text"} if all(map(looks_like_text, sides)) else {}
+    return {"type": "text"} if all(map(comparing.looks_like_text, sides)) else {}
 
 
-def compared(name: str, request: Request, sides: tuple[Path, Path], context: Context) -> Comparison:
+def compared(
+    name: str, request: comparing.Request, sides: tuple[Path, Path], context: Context
+) -> Comparison:
     """`request.compare`, with the subject's name in place of its scratch file's."""
 
     def renamed(text: str) -> str:
-        return called(text, request.actual, name)
+        return comparing.called(text, request.actual, name)
 
     try:
         found = request.compare(*sides, context)
@@ -60,7 +64,7 @@ def compared(name: str, request: Request, sides: tuple[Path, Path], context: Con
     return replace(found, diff=renamed(found.diff), summary=renamed(found.summary))
 
 
-def embeddable(request: Request, context: Context) -> Path:
+def embeddable(request: comparing.Request, context: Context) -> Path:
     """The subject, with the last line end that an embedded baseline needs, if that is free.
 
     A JSON body seldom has one.

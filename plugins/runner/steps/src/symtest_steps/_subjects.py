@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import NamedTuple, Protocol
 
 from symtest import NOTHING, Context, Failed, Location
 
@@ -11,7 +11,11 @@ from ._latest import body_file, mind_latest, stream_file
 
 
 class Subject(Protocol):
-    """A format may define its own, as a NamedTuple."""
+    """A format may define its own, as a NamedTuple.
+
+    One that may have several values also has `alternatives(context)`, which gives a subject for
+    each. An operator then judges them one by one.
+    """
 
     @property
     def name(self) -> str:
@@ -89,13 +93,6 @@ def subject_named(name: str, start: str = "") -> Subject:
 def namesake_of(subject: Subject) -> File | None:
     """For `@stdout` and its kin, the file that is really called so; for any other subject, None."""
     return subject.namesake if isinstance(subject, Stream | ResponseBody) else None
-
-
-@runtime_checkable
-class Repeated(Protocol):
-    """A subject that may have several values, which an operator judges one by one."""
-
-    def alternatives(self, context: Context) -> list[Subject]: ...
 
 
 class Text(NamedTuple):

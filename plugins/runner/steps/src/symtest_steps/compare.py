@@ -48,7 +48,7 @@ class Compare(Action):
         try:
             checking = Checking(as_check(call), context, call.timeout)
         except SymtestError as error:
-            # A mistake in the spec is not the failure that `expected_failure` excuses.
+            # As a PluginError it is a fault, which no retry repeats.
             raise PluginError(str(error)) from None
         checking.judge()
 

@@ -7,7 +7,7 @@ from symtest import NOTHING, Context, Failed
 
 
 def convert_output(encoding: str, context: Context) -> None:
-    """Of the latest command."""
+    """Converts the latest command's output to UTF-8."""
     output = context.output
     stdout, stderr = (
         _converted(path, encoding, context) for path in (output.stdout, output.stderr)

@@ -1,7 +1,6 @@
 """One side of a check: taken, read as its format wants, and filtered."""
 
 import os
-import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TextIO
@@ -12,6 +11,7 @@ from symtest_flags import Settings
 from symtest_system import files
 
 from ._checks import Reading
+from ._latest import joined
 from ._subjects import Subject
 
 SPACE = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
@@ -87,16 +87,11 @@ class Side:
 
     def original(self) -> Path:
         """One file or folder, as it was before any reading or filter."""
-        if not isinstance(self._source, str) and len(self._source) == 1:
-            return self._source[0]
-        with open(joined := self._context.new_path(), "wb") as file:
-            if isinstance(self._source, str):
-                file.write(self._source.encode(errors="surrogateescape"))
-                return joined
-            for path in self._source:
-                with open(path, "rb") as part:
-                    shutil.copyfileobj(part, file)
-        return joined
+        if isinstance(self._source, str):
+            path = self._context.new_path()
+            path.write_bytes(self._source.encode(errors="surrogateescape"))
+            return path
+        return self._source[0] if len(self._source) == 1 else joined(self._source, self._context)
 
     def file(self, target: Path | None = None, encoding: str = "utf-8") -> Path:
         """The same as `text`, on disk. With nothing to change, that is the original."""
