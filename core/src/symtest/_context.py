@@ -36,7 +36,7 @@ class Context:
         }
         self.constants = self.case.constants
         self.variables: dict[str, str] = {}  # From fixtures and captures; they beat constants.
-        self.outcomes: list[Outcome] = []  # Of the calls so far in this attempt at the step.
+        self.outcomes: list[Outcome] = []  # The calls made so far in this attempt at the step.
         self.resources: dict[str, Resource] = {}
         self.outputs: list[Output] = []
         self.warnings: list[Problem] = []

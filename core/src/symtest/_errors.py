@@ -31,7 +31,7 @@ class Invalid(SymtestError):
 
 
 class PluginError(SymtestError):
-    """A plugin is missing, broken or ambiguous."""
+    """A plugin is missing, broken, ambiguous or wrongly called. No retry can cure that."""
 
 
 class Failed(Exception):

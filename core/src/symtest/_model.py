@@ -111,4 +111,7 @@ class Case:
         return (call for step in self.steps if step.skip is None for call in step.calls)
 
     def trait(self, kind: type[_T]) -> _T | None:
-        return next((each for each in self.traits if isinstance(each, kind)), None)
+        for each in self.traits:
+            if isinstance(each, kind):
+                return each
+        return None

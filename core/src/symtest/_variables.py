@@ -35,7 +35,7 @@ class Spelling(NamedTuple):
             is_ours = name in values or (fixture and any(v.startswith(fixture) for v in values))
             if is_ours and match[0].startswith("$$"):
                 return match[0][1:]
-            # Not a plain SymtestError, which `expected_failure` would excuse.
+            # As a PluginError it is a fault, which no retry repeats.
             if name not in values and (is_ours or self.strict):
                 raise PluginError(unknown("variable", name, values))
             return values.get(name, self.defaults.get(name, match[0]))

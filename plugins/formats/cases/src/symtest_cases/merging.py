@@ -31,8 +31,10 @@ def layered(entry: Table) -> Table:
 
 def _extended(base: Table, child: Table) -> Table:
     """A child's steps take the place of its base's command."""
+    if not base:
+        return child
     both = merged(base, child)
-    if base and (own := child.table("execution")).get("steps"):
+    if (own := child.table("execution")).get("steps"):
         both["execution"] = merged(Table(own.location), both["execution"])
         for key in {"command", "args"} - own.keys():
             both["execution"].pop(key, None)

@@ -108,12 +108,12 @@ class Flags(NamedTuple):
     var: Sequence[str] = ()
     env: Sequence[str] = ()
     keep_work: bool = False
+    # The next five have long names, since a plugin may have options with the short ones.
     strict_tests: bool = False
     secret_variables: Sequence[str] = ()
     spec_format: str | None = None
     against_variables: Sequence[str] = ()
     slowdown_limit: float | None = None
-    """These five have long names, since a plugin may have options with the short ones."""
     history_dir: str | None = None
     allow_empty: bool = False
     parallel: bool = False
@@ -147,6 +147,11 @@ class Flags(NamedTuple):
     def stdout_is_taken(self) -> bool:
         """A report goes to stdout, so everything else must go to stderr."""
         return self.output_format in ("json", "html")
+
+    @property
+    def runs_here(self) -> bool:
+        """The executor is one of those that run tests on this machine."""
+        return self.execution_mode in ("serial", "thread", "process")
 
     @property
     def analyses_errors(self) -> bool:

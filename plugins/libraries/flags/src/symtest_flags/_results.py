@@ -10,7 +10,10 @@ _T = TypeVar("_T")
 
 def fact_of(result: Result, kind: type[_T]) -> _T | None:
     """The latest of that type."""
-    return next((each for each in reversed(result.facts) if isinstance(each, kind)), None)
+    for each in reversed(result.facts):
+        if isinstance(each, kind):
+            return each
+    return None
 
 
 class Usage(NamedTuple):
@@ -44,4 +47,5 @@ class Unobserved(NamedTuple):
 
 
 def is_unchanged(result: Result) -> bool:
-    return fact_of(result, Change) == Change(None)
+    change = fact_of(result, Change)
+    return change is not None and change.why_it_ran is None

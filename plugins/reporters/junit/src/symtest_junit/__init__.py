@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import platform
 import re
 import time
 from argparse import ArgumentParser
@@ -121,6 +120,8 @@ def _explanation(result: Result, session: Session) -> str:
 
 
 def render(name: str, rows: Sequence[Row], started: float, seconds: float) -> bytes:
+    import platform
+
     marks = [_MARKS.get(row.status) for row in rows]
     totals = {
         "tests": str(len(rows)),
