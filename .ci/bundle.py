@@ -5,12 +5,16 @@ A member that names `tool.symtest.extra` has its libraries put in that extra.
 A member's own optional dependencies become extras of the same name.
 """
 
+import os
+import shutil
 import tempfile
 import tomllib
 from pathlib import Path
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 from hatchling.metadata.plugin.interface import MetadataHookInterface
+
+LINKS = ".editable"
 
 
 def members(root):
@@ -22,6 +26,20 @@ def members(root):
 
 def third_party(requirements):
     return {name for name in requirements if not name.startswith("symtest-")}
+
+
+def gathered(sources, links):
+    """Fewer folders that hold the same packages: most get a link in one folder.
+
+    With each member on `sys.path`, every command of an editable install starts a quarter later.
+    """
+    shutil.rmtree(links, ignore_errors=True)
+    links.mkdir()
+    shared = [source for source in sources if (source / "symtest").is_dir()]
+    for source in sources:
+        for package in () if source in shared else source.glob("symtest_*"):
+            (links / package.name).symlink_to(os.path.relpath(package, links))
+    return [links, *shared]
 
 
 class MergeMetadata(MetadataHookInterface):
@@ -54,7 +72,8 @@ class MergeSources(BuildHookInterface):
         sources = [member / "src" for member in members(self.root)]
         if version == "editable":
             paths = Path(self.scratch.name, "symtest.pth")
-            paths.write_text("".join(f"{source}\n" for source in sources), encoding="utf-8")
+            folders = sources if os.name == "nt" else gathered(sources, Path(self.root, LINKS))
+            paths.write_text("".join(f"{folder}\n" for folder in folders), encoding="utf-8")
             build_data["force_include_editable"] = {str(paths): paths.name}
         else:
             build_data["force_include"] = {
