@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from ._context import remove
-from ._errors import Cancelled
+from ._errors import Cancelled, Invalid
 from ._fixtures import start_shared
 from ._model import Case, Location
 from ._plugins import Plugins
@@ -105,6 +105,8 @@ class Session:
         while self._cleanups:
             try:
                 self._cleanups.pop()()
+            except Invalid as error:  # A worker has already worded these.
+                problems += error.problems
             except (Exception, SystemExit) as error:
                 problems.append(Problem(f"teardown failed: {error}"))
         self._shared.clear()

@@ -189,10 +189,8 @@ class Cluster:
     def _differences(self, seen: remote.Outlook) -> list[str]:
         lacks = []
         if missing := sorted(self._wanted.plugins - seen.plugins):
-            lacks.append(
-                f"lacks {', '.join(missing[:5])}"
-                + f" and {len(missing) - 5} more" * (len(missing) > 5)
-            )
+            more = f" and {len(missing) - 5} more" if missing[5:] else ""
+            lacks.append(f"lacks {', '.join(missing[:5])}{more}")
         if seen.python != self._wanted.python:
             lacks.append("runs Python {}.{}, not {}.{}".format(*seen.python, *self._wanted.python))
         if seen.unseen:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import io
 import os
 import sys
@@ -14,7 +15,18 @@ from typing import Any, NamedTuple
 
 from distributed import get_worker
 
-from symtest import Cancelled, Case, Plugins, Problem, Report, Result, Session, errored, remove
+from symtest import (
+    Cancelled,
+    Case,
+    PluginError,
+    Plugins,
+    Problem,
+    Report,
+    Result,
+    Session,
+    errored,
+    remove,
+)
 from symtest_archive.files import Writer
 from symtest_masking import Known, Secrets
 from symtest_workers import Blueprint, run_remotely
@@ -33,15 +45,13 @@ class Outlook(NamedTuple):
 
 def outlook(paths: Sequence[str], disabled: Sequence[str]) -> Outlook:
     plugins = Plugins()
+    for name in disabled:
+        with contextlib.suppress(PluginError):  # The worker need not have what the run leaves out.
+            plugins.disable(name)
     names = frozenset(
         f"{entry.kind} {entry.name!r} {entry.version}"
-        for entry in plugins.entries
+        for entry in filter(plugins.is_enabled, plugins.entries)
         if entry.kind not in ("command", "reporter", "selector", "executor")
-        and not {
-            entry.name,
-            f"{entry.kind}:{entry.name}",
-            f"{entry.package}:{entry.kind}:{entry.name}",
-        }.intersection(disabled)
     )
     return Outlook(
         names, [path for path in paths if not os.path.exists(path)], sys.version_info[:2]

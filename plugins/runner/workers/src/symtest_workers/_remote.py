@@ -15,6 +15,7 @@ from symtest import (
     Case,
     Context,
     Failed,
+    Invalid,
     Result,
     Session,
     SymtestError,
@@ -87,8 +88,7 @@ class Worker:
         if not self.lost and not self._session.cancelled.is_set():
             (problems,) = self._ask(None)
             if problems:
-                texts = (str(each).removeprefix("teardown failed: ") for each in problems)
-                raise SymtestError("; ".join(texts))
+                raise Invalid(problems)
 
     def _ask(self, question: object) -> Any:
         """Raises SymtestError if the worker dies."""
