@@ -10,7 +10,7 @@ from typing import Any
 
 import symtest_steps
 from symtest import Case, Command, Plugins, Session, SymtestError
-from symtest_explain import Written, printable
+from symtest_explain import Written, inert, printable
 from symtest_secrets import shown
 
 from ._arguments import add_loading_arguments
@@ -75,11 +75,8 @@ class Find(Command):
         else:
             for index in hits:
                 case = cases[index]
-                print(
-                    printable(
-                        f"{index + 1:>4}  {case.name}  {case.location}  {' '.join(case.tags)}"
-                    )
-                )
+                row = f"{index + 1:>4}  {case.name}  {case.location}  {' '.join(case.tags)}"
+                print(inert(printable(row)))
         return 0 if hits else 1
 
 
