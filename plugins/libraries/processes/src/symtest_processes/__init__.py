@@ -2,7 +2,8 @@
 
 from ._launch import Launch, cannot_start, find_program
 from ._pool import warm_up
-from ._process import Activity, OnOutput, Process, background, has_left_processes, run, start
+from ._process import Activity, OnOutput, Process
+from ._running import background, has_left_processes, run, start
 
 __all__ = [
     "Activity",

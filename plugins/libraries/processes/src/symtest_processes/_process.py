@@ -1,13 +1,12 @@
-"""Running a command in the foreground or the background."""
+"""A command that a keeper has been told to start, as the runner sees it."""
 
-import os
 import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from symtest import NOTHING, Cancelled, Context, Failed, Output, Status
+from symtest import Cancelled, Context, Failed, Status
 from symtest_flags import Settings, Usage
 from symtest_system import keepers, programs
 
@@ -21,8 +20,6 @@ GRACE_SECONDS = 1.0
 LATE_SECONDS = 2
 """For output that comes after its command has exited."""
 _POLL_SECONDS = 0.05
-_ADVANCE_SECONDS = 0.1
-_START_SECONDS = 60
 _HERMETIC_UMASK = 0o022
 
 OnOutput = Callable[[int, bytes, float], object]
@@ -166,16 +163,26 @@ class Process:
             self._await_news(left, stopping=True)
         return holds()
 
-    def _finish(self) -> None:
+    def finish(self) -> None:
         """End it, and report a lost keeper that no wait has reported."""
         self.end()
-        loss, self._loss = self._loss, None
+        loss = self.take_loss()
         # One that was only slow to end its processes has spoilt nothing.
         if loss and not self._given_up and not self._context.session.cancelled.is_set():
             raise loss
 
-    def _follow_once_started(self, on_output: OnOutput | None, timeout: float | None) -> None:
-        self._context.defer(self._finish)
+    def take_loss(self) -> Failed | None:
+        """The loss of its keeper, if nobody has been told of that yet."""
+        loss, self._loss = self._loss, None
+        return loss
+
+    @property
+    def has_descendants(self) -> bool:
+        return not self._idle
+
+    def follow_once_started(self, on_output: OnOutput | None, timeout: float | None) -> None:
+        """Waits for it to start, and then has a thread pass on its output."""
+        self._context.defer(self.finish)
         self._on_output = on_output
         # Starting can block: opening a named pipe as input waits for a writer.
         limit = min(time.monotonic() + (timeout or NEVER), this_thread().due_at)
@@ -184,7 +191,7 @@ class Process:
             if self._context.session.cancelled.is_set():
                 raise Cancelled
             this_thread().check_time()
-            raise _timed_out(timeout)
+            raise timed_out(timeout)
         self._take_news()
         if self._error:
             self._loss = None
@@ -292,105 +299,5 @@ def _metered(context: Context) -> list[Process]:
     return processes
 
 
-def _timed_out(timeout: float | None) -> Failed:
+def timed_out(timeout: float | None) -> Failed:
     return Failed(f"timed out after {timeout:g} s", kind="timeout", status=Status.TIMEOUT)
-
-
-@sheltered
-def run(
-    context: Context,
-    launch: Launch,
-    timeout: float | None,
-    *,
-    on_output: OnOutput | None = None,
-    converse: Callable[[Process], object] | None = None,
-    has_advanced: Callable[[Path], bool] | None = None,
-) -> Output:
-    """Run a command to its end, and add its output to `context.outputs`.
-
-    Raises Failed if it cannot start or takes too long. What it leaves running ends with the scope
-    that the case names. `converse` is called once it has started, within the timeout.
-    `has_advanced` is asked now and then, given the file of stdout,
-    and the timeout starts again when it says so.
-    """
-    streams = context.new_path(), context.new_path()
-    followed = bool(on_output or converse)
-    process = Process(context, launch, *streams, background=followed)
-    if followed:
-        process._follow_once_started(on_output, timeout and max(timeout, STALL_SECONDS))
-    exited, begun = False, time.monotonic()
-    try:
-        if converse:
-            this_thread().call(lambda: converse(process), sheltered=False)
-        if has_advanced and timeout:
-            exited = _wait_while_advancing(process, timeout, has_advanced)
-        else:
-            exited = process.wait(None if timeout is None else begun + timeout - time.monotonic())
-        if exited and launch.awaits_streams:
-            process.await_streams()
-    finally:
-        if not exited:
-            process.end()
-        elif not process._idle:
-            scope = context.session if context.case.leftovers == "run" else context
-            scope.defer(process._finish)
-            _left_behind(context).append(process)
-        written = [path if os.path.exists(path) else NOTHING for path in streams]
-        context.outputs.append(
-            Output(process.command, process.exit_code if exited else None, *written)
-        )
-    if not exited:
-        loss, process._loss = process._loss, None
-        if loss:
-            message = f"{_timed_out(timeout)}, and {loss}"
-            raise Failed(message, kind="execution_error", status=Status.ERROR)
-        raise _timed_out(timeout)
-    return context.output
-
-
-def _wait_while_advancing(
-    process: Process, timeout: float, has_advanced: Callable[[Path], bool]
-) -> bool:
-    deadline = time.monotonic() + timeout
-    while not process.wait(min(_ADVANCE_SECONDS, deadline - time.monotonic())):
-        if has_advanced(process.streams[0]):
-            deadline = time.monotonic() + timeout
-        elif time.monotonic() >= deadline:
-            return False
-    return True
-
-
-@sheltered
-def start(
-    context: Context,
-    launch: Launch,
-    stdout: Path = NOTHING,
-    stderr: Path = NOTHING,
-    on_output: OnOutput | None = None,
-) -> Process:
-    """Start a command that ends with the context at the latest. Output is appended to the files.
-
-    `on_output` is called from another thread; if it raises OSError, the command is ended and `wait`
-    fails. Raises Failed if the command cannot start.
-    """
-    # The keeper opens a file at the first output, and a caller may read it before that.
-    for path in (stdout,) if launch.one_stream else (stdout, stderr):
-        if path is not NOTHING and path.parent.is_dir():
-            path.touch()
-    process = Process(context, launch, stdout, stderr, background=True)
-    process._follow_once_started(on_output, _START_SECONDS)
-    return process
-
-
-def has_left_processes(context: Context) -> bool:
-    """Whether a command of the test left any behind, which may outlive it."""
-    return bool(_left_behind(context))
-
-
-def _left_behind(context: Context) -> list[Process]:
-    return context.state(_left_behind, list)
-
-
-def background(context: Context) -> list[Process]:
-    """The test's processes that the `ready` action watches. A format adds those that it starts."""
-    return context.state(__name__, list)
