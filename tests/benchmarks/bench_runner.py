@@ -10,6 +10,18 @@ config.name = "bench"
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".test"]
 """
+# The least that a runner in Python could do: start each command, and read its output.
+BARE_SPAWNING = """
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+def echo(n):
+    return subprocess.run(["/bin/echo", f"hello {n}"], capture_output=True, check=True)
+
+with ThreadPoolExecutor(2) as pool:
+    list(pool.map(echo, range(2000)))
+"""
+LIBRARIES = "import gc; gc.disable(); import argparse, dataclasses, pluggy, stevedore; gc.freeze()"
 
 
 def case(name, command, args, needle):
@@ -36,7 +48,10 @@ def measure(bench):
         "lit": [lit, "lit1"],
         "symtest-cli": [original, "run", "1.json"],
     }
-    against_fastest(bench.race("One /bin/echo case", one, rounds=41), 1)
+    one["our libraries alone"] = [bench.ours / "python", "-c", LIBRARIES]
+    figures = bench.race("One /bin/echo case", one, rounds=41)
+    del figures["our libraries alone"]
+    against_fastest(figures, 0.8)
 
     write_echoes(bench.folder, 2000)
     flags = ["run", "2000.json", "--parallel", "--workers", "2"]
@@ -44,8 +59,12 @@ def measure(bench):
         "ours": [ours, *flags],
         "lit": [lit, "-j2", "lit2000"],
         "symtest-cli": [original, *flags],
+        "bare spawning": [bench.ours / "python", "-c", BARE_SPAWNING],
     }
-    against_fastest(bench.race("2,000 cases, 2 workers", many, rounds=5), 0.8)
+    figures = bench.race("2,000 cases, 2 workers", many, rounds=5)
+    bare = figures.pop("bare spawning")
+    against_fastest(figures, 0.7)
+    target("ours / bare spawning", figures["ours"].seconds / bare.seconds, 1.5)
 
     script = "yes abcdefghi | head -c 1000000000; echo needle"
     loud = {"test_cases": [case("loud", "sh", ["-c", script], "needle")]}

@@ -20,4 +20,4 @@ def measure(bench):
     figures = bench.race(
         "Text: 500,000 repetitive lines, 100 edits", contestants, rounds=5, exits=1
     )
-    target("ours / GNU diff", figures["ours"].seconds / figures["GNU diff"].seconds, 3)
+    target("ours / GNU diff", figures["ours"].seconds / figures["GNU diff"].seconds, 2)
