@@ -1,7 +1,7 @@
 """Running one test for CTest."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from symtest_documents import display
 from symtest_flags import Facts, set_flags
 from symtest_masking import Secrets
 from symtest_run import Run, dependencies
+from symtest_run.following import reachable
 from symtest_schedule import cpu_count
 from symtest_steps.watching import with_a_start_at
 
@@ -61,7 +62,7 @@ def run_test(request: Request, target: Target, outer: Session) -> int:
         else:
             if has_dependants:
                 _mark("started", target.name, request).touch()
-            earlier = [_mark("started", names[each], request) for each in _needed(index, graph)]
+            earlier = [_mark("started", names[each], request) for each in reachable(index, graph)]
             code = _execute(_after(earlier, cases[index]), run)
         if code == SKIP_CODE and has_dependants:
             mark.touch()
@@ -70,14 +71,6 @@ def run_test(request: Request, target: Target, outer: Session) -> int:
 
 def _mark(event: str, name: str, request: Request) -> Path:
     return request.file.with_name(f"{event}-{hashlib.sha256(name.encode()).hexdigest()[:16]}")
-
-
-def _needed(index: int, graph: Mapping[int, Sequence[int]]) -> list[int]:
-    """The tests that it depends on, directly or not."""
-    found = [index]
-    for each in found:
-        found += sorted({*graph.get(each, ())}.difference(found))
-    return found[1:]
 
 
 def _after(marks: Sequence[Path], case: Case) -> Case:

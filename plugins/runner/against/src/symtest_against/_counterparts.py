@@ -7,6 +7,7 @@ from symtest import Case, Invalid, Problem, Session, SymtestError
 from symtest_flags import Facts, Flags, assigned
 from symtest_masking import Secrets
 from symtest_run import dependencies
+from symtest_run.following import reachable
 
 from ._loading import Loading
 from ._model import Counterpart
@@ -122,7 +123,4 @@ class _Sides:
             indexes = {id(case): index for index, case in enumerate(cases)}
             self._graphs[own.source] = dependencies(cases), indexes
         graph, indexes = self._graphs[own.source]
-        found = [indexes[id(own)]]
-        for index in found:
-            found += sorted({*graph.get(index, ())}.difference(found))
-        return [cases[index] for index in found[1:]]
+        return [cases[index] for index in reachable(indexes[id(own)], graph)]

@@ -1,12 +1,13 @@
 """Why a test has to run. It is asked at the last moment, since another may write its input."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 
 from symtest import Case, Session
 from symtest_documents import display
 from symtest_run import dependencies
+from symtest_run.following import reachable
 from symtest_state.last_run import has_failed
 
 from .fingerprints import Fingerprint, digest
@@ -19,13 +20,13 @@ class Reasons:
     def __init__(
         self,
         session: Session,
-        cases: Sequence[Case],
+        cases: Mapping[str, Case],
         entries: Mapping[str, Entry],
         states: States,
         fingerprint: Callable[[Case], Fingerprint],
     ) -> None:
-        self._session, self._entries = session, entries
-        self._cases = {session.key(case): case for case in cases}
+        """`cases` and `entries` go by the tests' keys."""
+        self._session, self._cases, self._entries = session, cases, entries
         self._states, self._fingerprint = states, fingerprint
         self._has_failed = has_failed(session)
         self._companies = companies(self._cases, entries)
@@ -41,15 +42,15 @@ class Reasons:
         key = self._session.key(case)
         return (
             self._own(key, self._fingerprint(case))
-            or self._for_fixtures(key, _shared_fixtures(case))
+            or self._for_fixtures(key, shared_fixture_names(case))
             or self._for_readers(key)
         )
 
     def note_run(self, case: Case, seen: Observation) -> None:
         self._forecasts = {}  # It may have written another's input.
-        self._in_use |= _shared_fixtures(case)
+        self._in_use |= shared_fixture_names(case)
         if seen.may_alter_fixtures:
-            self._altered |= _shared_fixtures(case)
+            self._altered |= shared_fixture_names(case)
 
     def _own(self, key: str, fingerprint: Fingerprint) -> str | None:
         if not (entry := self._entries.get(key)) or key not in self._cases:
@@ -117,11 +118,8 @@ class Reasons:
             yield other
 
     def _dependants(self, key: str) -> Iterable[str]:
-        """Also at several removes."""
-        found = [self._places[key]]
-        for index in found:
-            found += sorted(self._needed_by.get(index, set()).difference(found))
-        return map(self._keys.__getitem__, found[1:])
+        """The tests that depend on it, directly or not."""
+        return (self._keys[index] for index in reachable(self._places[key], self._needed_by))
 
     @cached_property
     def _keys(self) -> list[str]:
@@ -141,7 +139,7 @@ class Reasons:
 
     @cached_property
     def _users(self) -> dict[str, set[str]]:
-        return _by_value((key, _shared_fixtures(case)) for key, case in self._cases.items())
+        return _by_value((key, shared_fixture_names(case)) for key, case in self._cases.items())
 
     @cached_property
     def _writers(self) -> dict[str, set[str]]:
@@ -166,7 +164,7 @@ def companies(cases: Mapping[str, Case], entries: Mapping[str, Entry]) -> dict[s
     found = {}
     so_far: dict[str, str] = {}
     for key, case in cases.items():
-        names = sorted(_shared_fixtures(case))
+        names = sorted(shared_fixture_names(case))
         if any(name in so_far for name in names):
             found[key] = digest([so_far.get(name) for name in names])
         if names and (entry := entries.get(key)) and entry.observation.may_alter_fixtures:
@@ -175,7 +173,8 @@ def companies(cases: Mapping[str, Case], entries: Mapping[str, Entry]) -> dict[s
     return found
 
 
-def _shared_fixtures(case: Case) -> set[str]:
+def shared_fixture_names(case: Case) -> set[str]:
+    """Of those that it shares with the whole run."""
     return {spec.name for spec in case.fixtures if spec.scope == "run"}
 
 

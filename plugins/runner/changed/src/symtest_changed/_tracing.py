@@ -17,6 +17,7 @@ from symtest_workers import Worker
 
 from . import worker
 from ._footprint import Footprint
+from ._reasons import shared_fixture_names
 from ._syscalls import OPTIONS, Log, Syscall
 from .observations import Observation, Start, observe
 from .states import States
@@ -118,10 +119,10 @@ class Tracer:
         result = traced.worker.run(case)
         own, common = traced.footprints()
         of_the_host = self._read_the_host()
-        sockets = of_the_host.bound if of_the_host and uses_shared_fixtures(case) else ()
+        sockets = of_the_host.bound if of_the_host and shared_fixture_names(case) else ()
         traced.common = traced.common.joined(observe(common, start, states))
         seen = observe(own, start, states, sockets).joined(traced.common)
-        if self._host and uses_shared_fixtures(case):
+        if self._host and shared_fixture_names(case):
             folder = f"{self._host.worker.scratch}/"
             has_written = any(f"{each}/".startswith(folder) for each in own.written_in_scratch)
             has_talked = bool(own.reached - own.bound)
@@ -158,7 +159,3 @@ class Tracer:
         """All that they have read. A service may keep what it read for one test, for the next."""
         footprint = self._read_the_host()
         return observe(footprint, self._host_start, states) if footprint else Observation()
-
-
-def uses_shared_fixtures(case: Case) -> bool:
-    return any(spec.scope == "run" for spec in case.fixtures)

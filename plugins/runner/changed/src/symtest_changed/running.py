@@ -26,7 +26,7 @@ from symtest_processes import find_program
 from symtest_schedule import Capacity, schedule
 
 from . import record
-from ._reasons import Reasons, companies
+from ._reasons import Reasons, companies, shared_fixture_names
 from .fingerprints import Fingerprint, Fingerprints
 from .observations import Observation, Start
 from .record import Entry, Record
@@ -85,9 +85,9 @@ class ChangedRun(Executor):
         self._has_references = bool(flags.against_variables)
         # Before other plugins add what is true only of this run.
         self._chosen = {session.key(case): case for case in cases}
-        self._specs = {session.key(case): self._fingerprints.of_spec(case) for case in cases}
+        self._specs = {key: self._fingerprints.of_spec(case) for key, case in self._chosen.items()}
         self._reasons = Reasons(
-            session, [*cases], self.record.tests, self._states, self._fingerprint
+            session, self._chosen, self.record.tests, self._states, self._fingerprint
         )
         session.plugins.register(self)
         Facts.of(session).executor = self
@@ -171,7 +171,7 @@ class ChangedRun(Executor):
             shared = shared._replace(doubt="its run ended with an error")
         ran = {session.key(result.case): result for result in report.results}
         for key, (fingerprint, seen) in self._news.items():
-            if (result := ran.get(key)) and any(s.scope == "run" for s in result.case.fixtures):
+            if (result := ran.get(key)) and shared_fixture_names(result.case):
                 seen = seen.joined(shared)
             seen = _without_secrets(seen._replace(doubt=_doubt(result) or seen.doubt), session)
             self._news[key] = Entry(fingerprint, seen)
