@@ -95,6 +95,14 @@ def test_a_missing_repeated_or_foreign_shard_fails(shards):
     )
 
 
+def test_shards_must_agree_on_against(project):
+    for name in "ab":
+        project.write(f"{name}.txtar", "exec echo $word\noutput equals file want\n-- want --\nx\n")
+    project.symtest("run", "--var=word=x", "--shard=1/2", "--archive=1.zip", "--against=word=x")
+    project.symtest("run", "--var=word=x", "--shard=2/2", "--archive=2.zip")
+    assert "--against" in project.symtest("merge", "1.zip", "2.zip", exits=1).stdout
+
+
 def test_a_shard_may_be_empty_but_the_suite_may_not(project):
     project.write("a.txtar", "exec true\n")
     for k in (1, 2):

@@ -46,7 +46,7 @@ class Merge(Command):
         for name, archive in archives:
             index, *split = archive.shard or ShardPlan()
             if split != [*(first.shard or ShardPlan())[1:]]:
-                cause = "its tests, history or number of shards differ from those of"
+                cause = "its tests, history, --against or number of shards differ from those of"
                 errors.append(Problem(f"{cause} {archives[0][0]}", Location(name)))
             elif parts.setdefault(index, archive.report) is not archive.report:
                 errors.append(Problem(f"shard {index} is repeated", Location(name)))

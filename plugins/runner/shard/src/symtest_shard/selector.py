@@ -9,7 +9,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Mapping, Sequence
 
 from symtest import Case, Selector, Session, Suite
-from symtest_flags import Facts, ShardPlan
+from symtest_flags import Facts, Flags, ShardPlan, assigned
 from symtest_run import dependencies, key_parts
 from symtest_state.history import mean_seconds
 
@@ -38,6 +38,10 @@ class Shard(Selector):
         times = dict(zip(keys, map(mean_seconds(session), cases), strict=True))
         shards = split(cases, keys, count, times)
         plan = repr(sorted(zip(keys, shards, strict=True))).encode()
+        # A shard that is held to stored baselines answers another question than one that is not.
+        # The values are left out, since a path may differ from one machine to the next.
+        if replaced := assigned(Flags.of(session).against_variables):
+            plan += repr(sorted(replaced)).encode()
         # `symtest merge` checks that all shards made the same split.
         Facts.of(session).shard = ShardPlan(index, count, hashlib.sha256(plan).hexdigest())
         return [case for case, shard in zip(cases, shards, strict=True) if shard == index]
