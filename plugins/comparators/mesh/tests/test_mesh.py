@@ -72,6 +72,36 @@ $EndElementNodeData
     f'$NodeData\n1\n"heat"\n1\n{time}\n3\n0\n1\n2\n1 {heat}\n2 9\n$EndNodeData\n'
     for time, heat in ((0.25, 1.5), (0.75, 2.5))
 )
+GMSH4 = """\
+$MeshFormat
+4.1 0 8
+$EndMeshFormat
+$PhysicalNames
+2
+0 5 "wall"
+1 7 "wall"
+$EndPhysicalNames
+$Entities
+1 1 0 0
+1 0 0 0 0
+1 0 0 0 1 0 0 2 7 11 1 1
+$EndEntities
+$Nodes
+1 2 1 2
+1 1 0 2
+1
+2
+0 0 0
+1 0 0
+$EndNodes
+$Elements
+2 2 1 2
+0 1 15 1
+1 1
+1 1 1 1
+2 1 2
+$EndElements
+"""
 
 
 def written(folder, name, writer, *, heat=1 / 3, x=1.0, corner=2, load=1.0):
@@ -141,6 +171,9 @@ def test_a_truncated_file_is_an_error_and_no_exit(context, writer):
         (GMSH, "6.5", "6.6", "corner_data/stress[1]"),
         (GMSH, "2 7 1", "2 8 1", "cell_data/gmsh:physical[0]"),
         (GMSH, "eight", "nine", "sections/Own[0]"),
+        (GMSH4, "\n", "\r\n", None),
+        (GMSH4, "2 7 11", "2 7 12", "entities/curve[0]"),
+        (GMSH4, '0 5 "wall"', '0 6 "wall"', "field_data/wall[0]"),
     ],
     ids=lambda value: str(value)[:12],
 )
@@ -156,6 +189,7 @@ def test_what_meshio_would_drop_counts(context, text, old, new, place):
         (LEGACY + "LOOKUP_TABLE own 1\n0 0 0 1\n", "its LOOKUP_TABLE"),
         (LEGACY.replace("UNSTRUCTURED_GRID", "POLYDATA"), "POLYDATA"),
         (LEGACY.replace("POINTS 2", "DIMENSIONS 9999 9999 9999\nPOINTS 2"), "unpacks to over"),
+        (GMSH4.replace("2 7 11", "99 7 11"), "fewer numbers than it declares"),
         ("(0 a Fluent mesh)", "no VTK or Gmsh file"),
     ],
     ids=lambda value: value[-20:],

@@ -1,7 +1,7 @@
 """Gmsh's files: sections from `$Name` to `$EndName`.
 
 meshio reads the mesh. It keeps only the last time step of the data, and skips sections that it does
-not know, so those are read here.
+not know, so those are read here. So are the physical groups, of which it drops some.
 """
 
 from __future__ import annotations
@@ -20,10 +20,12 @@ from symtest import SymtestError
 from symtest_fields import Field
 
 from ._arrays import field, fields_of, read_bytes
+from ._entities import entity_fields
 
 Array = NDArray[Any]
 _START = re.compile(rb"\s*\$(\w+)[ \t]*\r?\n")
-_OF_THE_MESH = ("MeshFormat", "PhysicalNames", "Entities", "Nodes", "Elements", "Periodic")
+_FOR_MESHIO = ("MeshFormat", "Nodes", "Elements", "Periodic")
+_OF_THE_MESH = (*_FOR_MESHIO, "PhysicalNames", "Entities")
 _GROUPS = {"NodeData": "point_data", "ElementData": "cell_data", "ElementNodeData": "corner_data"}
 
 
@@ -60,17 +62,25 @@ def _sections(data: bytes) -> Iterator[tuple[str, bytes]]:
 
 
 def _mesh(bodies: dict[str, bytes]) -> Iterator[Field]:
-    known = (name for name in _OF_THE_MESH if name in bodies)
+    known = (name for name in _FOR_MESHIO if name in bodies)
     text = b"".join(b"$%s\n%s$End%s\n" % (n.encode(), bodies[n], n.encode()) for n in known)
     mesh = read_bytes(meshio.gmsh.read, text)
     yield from fields_of(mesh)
-    for name, blocks in mesh.cell_sets.items():
-        parts = [[-1] if block is None else [len(block), *block] for block in blocks]
-        yield field(f"cell_sets/{name}", np.concatenate(parts).astype(np.int64))
+    yield from _physical_names(bodies.get("PhysicalNames", b""))
+    if "Entities" in bodies:
+        yield from entity_fields(bodies["Entities"], bodies["MeshFormat"])
     for number, (dimension, entities, affine, nodes) in enumerate(mesh.gmsh_periodic or (), 1):
         yield field(f"periodic/{number}/entities", [dimension, *entities])
         yield field(f"periodic/{number}/affine", [] if affine is None else affine)
         yield field(f"periodic/{number}/nodes", nodes)
+
+
+def _physical_names(body: bytes) -> Iterator[Field]:
+    """Each is a group's number and dimension. Groups of two dimensions may share a name."""
+    for line in sorted(body.decode(errors="backslashreplace").strip().splitlines()[1:]):
+        dimension, number, quoted = line.split(maxsplit=2)
+        name = quoted.strip().strip('"')
+        yield field(f"field_data/{name}", [int(number), int(dimension)])
 
 
 def _data(
