@@ -231,3 +231,18 @@ def test_a_small_quantity_in_a_field_of_large_ones_is_not_taken_for_noise(contex
     )
     summary = judge(context, {"u": (old, [1e8, 0, 0, 0])}).summary
     assert "3 values are 10% off or more, up to 3 in size at row 3; if that is noise," in summary
+
+
+def test_a_hint_by_scale_says_what_it_assumes(context):
+    hertz_and_volts = [1e9, 0.5, 0.25], [1e9, 0.5005, 0.2505]
+    summary = judge(context, {"block 1": hertz_and_volts, "u": ([1e-3], [1e-3])}).summary
+    assert summary.splitlines()[-2:] == [
+        "if no field mixes quantities of different sizes,",
+        "it would pass with scale_tol 5.1e-13",
+    ]
+
+
+def test_the_field_of_noise_that_rules_out_a_hint_is_named(context):
+    fields = {"u": ([1.0], [1.001]), "residual": ([1e-17], [3e-17])}
+    assert "\nresidual stays within 3.1e-17 of zero" in judge(context, fields).summary
+    assert "of zero" not in judge(context, {"u": ([1.0], [1.0]), "v": ([1e-3], [3e-3])}).summary

@@ -16,6 +16,8 @@ from ._accounts import A_TENTH, Account, Frontier, Gross
 _NEARLY_AS_TIGHT = 10
 """`rtol` keeps small values in check too, so it is preferred unless it is this much looser."""
 _FIELDS_HINTED = 5
+_ROUNDING = 1e-12
+"""Beside the largest field, one that is this much smaller may hold only errors of rounding."""
 _UNSAFE = "no tolerance is suggested: one that passed this would also pass a field that is 10% off"
 
 
@@ -47,22 +49,36 @@ def hints(accounts: Sequence[Account], frontier: Frontier | None, subject: str) 
     reached = [each for each in accounts if each.rule.reach != "none"]
     if not any(each.rule.reach == "named" for each in reached):
         setting = _tightest(reached, frontier.pairs())
-        hint = f"{subject} would pass with {setting}"
-        return [*_caution(frontier.gross), hint] if setting else [_UNSAFE]
+        if not setting:
+            return [_UNSAFE, *_noise(failed, accounts)]
+        return [*_caution(frontier.gross, setting), f"{subject} would pass with {setting}"]
     # The comparison's tolerance does not decide for a named field, so each gets an entry.
-    lines = []
+    lines, settings = [], []
     for each in sorted(failed, key=lambda each: each.severity, reverse=True)[:_FIELDS_HINTED]:
         setting = _tightest([each], {(each.needed_rtol, 0.0), (0.0, each.needed_atol)})
         hint = f"{each.name} would pass with {setting}, in its entry of `tolerances`"
-        lines.append(hint if setting else f"{each.name}: {_UNSAFE}")
-    is_hinted = any(_UNSAFE not in line for line in lines)
-    return [*_caution(frontier.gross), *lines] if is_hinted else lines
+        lines += [hint] if setting else [f"{each.name}: {_UNSAFE}", *_noise([each], accounts)]
+        settings.append(setting)
+    return [*_caution(frontier.gross, *settings), *lines] if any(settings) else lines
 
 
-def _caution(gross: Gross) -> list[str]:
+def _noise(failed: Sequence[Account], accounts: Sequence[Account]) -> list[str]:
+    """A field that should be zero rules out every hint, so the user is told which it may be."""
+    limit = _ROUNDING * max(each.scale for each in accounts)
+    sizes = ((each.name, each.scale + each.needed_atol) for each in failed)
+    return [
+        f"{name} stays within {_round_up(size):g} of zero;"
+        " if it should be zero, give it an atol of its own in `tolerances`"
+        for name, size in sizes
+        if size < limit
+    ][:_FIELDS_HINTED]
+
+
+def _caution(gross: Gross, *settings: str) -> list[str]:
     """A field may mix quantities, and a small one that is wrong looks just like noise."""
     if not gross.pairs:
-        return []
+        is_by_scale = any("scale_tol" in setting for setting in settings)
+        return ["if no field mixes quantities of different sizes,"] if is_by_scale else []
     count = "1 value is" if gross.pairs == 1 else f"{gross.pairs:,} values are"
     size, position = gross.largest
     return [f"{count} 10% off or more, up to {size:.3g} in size at {position}; if that is noise,"]
