@@ -424,3 +424,8 @@ def test_no_secret_is_stored_in_a_path(project, cases, ran):
     cases(t={"line": "test ! -e cache-$TOKEN", "secrets": ["TOKEN"]})
     assert ran() == ran() == {"t": PASSED}
     assert b"hunter2" not in (project / ".symtest/changed.json").read_bytes()
+
+
+def test_a_strict_test_does_not_pass_on_what_its_traced_run_left(cases, ran):
+    cases(a={"line": "test -e left || { touch left; exit 1; }", "strict": True})
+    assert ran() == {"a": FAILED}

@@ -5,6 +5,7 @@ A path is an input only if the test looked at it before it had made it its own.
 
 import os
 from collections.abc import Callable, Collection, Iterator
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from ._interpreters import interpreters
@@ -14,6 +15,8 @@ from .states import Input, Kind
 
 _MISSES = ("ENOENT", "ENOTDIR")
 _NOT_INPUTS = ("/proc", "/sys", "/dev")
+_RAM_DISK = "/dev/shm"
+"""Unlike the rest of /dev it holds plain files, and even whole checkouts."""
 _CREATING = ("mkdir", "mkdirat", "mknod", "mknodat")
 _LOOKING = """
     access faccessat faccessat2 stat stat64 newfstatat fstatat64 statx statfs statfs64 chdir fchdir
@@ -32,8 +35,13 @@ class Look(NamedTuple):
 
 
 class Footprint:
-    def __init__(self, ignored: Collection[str], libraries: tuple[str, ...]) -> None:
-        """Nothing in an `ignored` folder is an input, nor what symtest reads of its `libraries`."""
+    def __init__(
+        self, ignored: Collection[str], libraries: tuple[str, ...], suite: Collection[str] = ()
+    ) -> None:
+        """Nothing in an `ignored` folder is an input, nor what symtest reads of its `libraries`.
+
+        But a library that holds one of the paths in `suite` is the test's own data.
+        """
         self.looks: dict[Input, Look] = {}
         self.written: set[str] = set()
         self.owned: set[str] = set()
@@ -47,6 +55,11 @@ class Footprint:
         self.doubt: str | None = None
         self._ignored = {*_NOT_INPUTS, *ignored}
         self._libraries = libraries
+        self._installed_suites = tuple(
+            folder + path.removeprefix(folder).partition("/")[0]
+            for path in suite
+            if (folder := max(filter(path.startswith, libraries), key=len, default=""))
+        )
         self._links: dict[str, str] = {}
         """Those that the test made, which may be gone by the time that its log is read."""
         self._programs: set[str] = set()
@@ -61,10 +74,11 @@ class Footprint:
             self.doubt = f"it used {call.name}, which hides what it reads"
 
     def is_own(self, path: str) -> bool:
-        return any(each in self.owned or each in self._ignored for each in _upwards(path))
+        above = takewhile(lambda each: each != _RAM_DISK, _upwards(path))
+        return any(each in self.owned or each in self._ignored for each in above)
 
     def _plain(self, path: str, *, follows: bool = True) -> str:
-        """Without the test's own links, and with no `..` in a folder that may be gone."""
+        """Resolves the links that the test made, and `..` in a folder that may be gone."""
         for _ in range(40 if self._links else 0):
             above = [*_upwards(path)][0 if follows else 1 :]
             if not (link := next((each for each in reversed(above) if each in self._links), None)):
@@ -79,7 +93,8 @@ class Footprint:
         if not path.startswith("/"):
             return  # It is a pipe or a socket, or a file that is open already.
         path = self._plain(path, follows=kind != "link")
-        if call.is_the_workers and path.startswith(self._libraries):
+        is_a_library = path.startswith(self._libraries)
+        if call.is_the_workers and is_a_library and not path.startswith(self._installed_suites):
             return
         inside = path if kind == "listing" else os.path.dirname(path)
         if self._moved_in and not self._moved_in.isdisjoint(_upwards(inside)):

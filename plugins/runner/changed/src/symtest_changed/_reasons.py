@@ -174,7 +174,7 @@ def companies(cases: Mapping[str, Case], entries: Mapping[str, Entry]) -> dict[s
 
 
 def shared_fixture_names(case: Case) -> set[str]:
-    """Of those that it shares with the whole run."""
+    """The names of the fixtures that it shares with the whole run."""
     return {spec.name for spec in case.fixtures if spec.scope == "run"}
 
 

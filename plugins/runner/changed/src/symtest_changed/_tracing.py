@@ -59,9 +59,11 @@ class _Traced:
                 self._read_bytes += len(line)
                 yield line.decode(errors="replace")
 
-    def footprints(self) -> tuple[Footprint, Footprint]:
+    def footprints(self, case: Case) -> tuple[Footprint, Footprint]:
         """Of the latest test, and of what it read that later ones will not read again."""
-        own, common, depth, has_ended = self.new_footprint(), self.new_footprint(), 0, False
+        baselines = (baseline.path for call in case.calls() for baseline in call.baselines)
+        suite = [case.source, case.folder or "", *baselines]
+        own, common, depth, has_ended = self.new_footprint(suite), self.new_footprint(), 0, False
         for call in self.new_calls():
             path = call.paths[0] if call.paths else ""
             if path.startswith(worker.MARKS):
@@ -117,7 +119,7 @@ class Tracer:
         self.warm_up(slot)
         traced = self._slots[slot]
         result = traced.worker.run(case)
-        own, common = traced.footprints()
+        own, common = traced.footprints(case)
         of_the_host = self._read_the_host()
         sockets = of_the_host.bound if of_the_host and shared_fixture_names(case) else ()
         traced.common = traced.common.joined(observe(common, start, states))

@@ -24,6 +24,7 @@ from symtest_flags import Change, Facts, Flags
 from symtest_masking import Secrets
 from symtest_processes import find_program
 from symtest_schedule import Capacity, schedule
+from symtest_settings import with_warning
 
 from . import record
 from ._reasons import Reasons, companies, shared_fixture_names
@@ -35,7 +36,6 @@ from .states import Input, States
 if TYPE_CHECKING:
     from ._tracing import Tracer
 
-_LOCAL_MODES = ("serial", "thread", "process")
 _UNCHANGED = "unchanged since it last passed"
 
 
@@ -70,7 +70,7 @@ class ChangedRun(Executor):
         session, flags = self._session, Flags.of(self._session)
         if flags.repeat > 1:
             raise SymtestError("--changed cannot go with --repeat")
-        if flags.forgetful or flags.execution_mode not in _LOCAL_MODES:
+        if flags.forgetful or not flags.runs_here:
             session.warn("--changed observes only a plain run on this machine, so every test runs")
             return
         if not self._strace and not self._is_probed:
@@ -148,8 +148,9 @@ class ChangedRun(Executor):
         # Tracing can change a verdict: a leak checker, for one, refuses to work under it.
         result = tracer.run_untraced(case, slot)
         if result.status is Status.PASSED:
-            note = Problem("it failed while traced, and then passed untraced", case.location)
-            result = replace(result, warnings=(*result.warnings, note))
+            # The second run may also have passed on what the first one left.
+            doubt = "it failed while traced, and then passed untraced; try it without --changed"
+            result = with_warning(result, Problem(doubt, case.location))
         return result, seen._replace(doubt="it did not pass while traced")
 
     def _start(self, case: Case) -> Start:

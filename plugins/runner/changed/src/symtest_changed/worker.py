@@ -56,6 +56,7 @@ _HOOKS = _Hooks()
 def _main() -> int:
     # `symtest watch` starts a worker early, so that a save need not wait for these.
     import symtest_steps.checking
+    import symtest_steps.compare
     import symtest_steps.running
     import symtest_steps.watching  # noqa: F401
 

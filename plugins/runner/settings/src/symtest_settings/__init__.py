@@ -14,7 +14,7 @@ from ._spec import Spec, apply_defaults, declare_secrets
 
 if TYPE_CHECKING:
     from ._conditions import Condition
-    from ._doubts import Places, attach_doubts, doubts_of
+    from ._doubts import Places, attach_doubts, doubts_of, with_warning
     from ._inputs import input_paths
     from ._spelling import check_keys, misspelt_setting, refuse_blanks
     from ._surroundings import Surroundings
@@ -30,6 +30,7 @@ else:
         input_paths="._inputs",
         misspelt_setting="._spelling",
         refuse_blanks="._spelling",
+        with_warning="._doubts",
     )
 
 __all__ = [
@@ -47,4 +48,5 @@ __all__ = [
     "input_paths",
     "misspelt_setting",
     "refuse_blanks",
+    "with_warning",
 ]

@@ -5,8 +5,10 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from symtest import Case, Context, Failed, Location, Problem
+from symtest import Case, Context, Failed, Failure, Location, Problem, Result, Status
 from symtest_flags import Settings
+
+_FAILS = "(a warning fails a strict test)"
 
 
 class Places(NamedTuple):
@@ -63,4 +65,12 @@ def fail_on_warnings(context: Context) -> None:
 
 def _fail(warning: Problem, context: Context) -> None:
     context.location = warning.location or context.case.location
-    raise Failed(f"{warning.message} (a warning fails a strict test)", kind="strict")
+    raise Failed(f"{warning.message} {_FAILS}", kind="strict")
+
+
+def with_warning(result: Result, warning: Problem) -> Result:
+    """For a doubt that arises only after a test has passed. It fails a strict test all the same."""
+    if not Settings.of(result.case).strict:
+        return replace(result, warnings=(*result.warnings, warning))
+    failure = Failure(f"{warning.message} {_FAILS}", warning.location, "strict", fault=True)
+    return replace(result, status=Status.FAILED, failures=(failure,))
