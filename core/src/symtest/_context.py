@@ -138,7 +138,7 @@ class Context:
             finally:
                 self.close()
         while self._paths:
-            with suppress(PermissionError):  # It may be in use. The session tries again.
+            with suppress(OSError):  # A process may still be using it. The session tries again.
                 remove(self._paths.pop())
 
 
