@@ -154,3 +154,39 @@ def test_an_imported_case_file_is_not_also_a_suite(project):
 def test_a_broken_project_file_is_named(suite):
     suite.write("symtest.yaml", "fixture: {}")
     assert "symtest.yaml:1: unknown key 'fixture'" in run(suite, exits=2)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [("--varr x", "unrecognized arguments: --varr"), ("--max-slowdown 2", "give --against")],
+)
+def test_a_wrong_option_is_a_usage_error(suite, words, message):
+    said = run(suite, f"--symtest-args={words}", exits=4)
+    assert message in said and "INTERNALERROR" not in said
+
+
+def test_the_errors_and_warnings_of_an_xdist_worker_reach_the_main_process(project):
+    project.write("t.txtar", "exec true\n")
+    project.write("symtest.yaml", "plugins: {load: [local.py]}")
+    project.write(
+        "local.py",
+        """
+        from symtest import hookimpl
+        @hookimpl
+        def symtest_begin(context):
+            context.session.defer(lambda: open("missing"))
+        """,
+    )
+    said = run(project, "-p", "symtest_pytest", "-n1", "--symtest-args=--changed", exits=1)
+    assert "symtest: teardown failed" in said and "symtest: warning: --changed" in said
+
+
+def test_an_update_that_is_undone_after_its_item_passed_fails_the_run(project):
+    script = "with matrix: {n: [new, old]}\nexec echo $n\nstdout equals file w\n-- w --\nold\n"
+    project.write("t.txtar", script)
+    said = run(
+        project, "-vv", "-p", "symtest_pytest", "--symtest-args=--update-baseline -y", exits=1
+    )
+    assert "t.txtar[n=new] fails after all" in said
+    assert "t.txtar::t.txtar[n=old] PASSED" in said
+    assert (project / "t.txtar").read_text() == script

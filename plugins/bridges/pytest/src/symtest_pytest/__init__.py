@@ -1,5 +1,6 @@
 """symtest within pytest. It has no entry point: switch it on with `-p symtest_pytest`."""
 
+from ._ending import pytest_sessionfinish, pytest_testnodedown
 from ._fixtures import pytest_runtest_makereport, symtest_fixture
 from ._hooks import (
     pytest_addoption,
@@ -7,7 +8,6 @@ from ._hooks import (
     pytest_collect_file,
     pytest_collection_modifyitems,
     pytest_configure,
-    pytest_sessionfinish,
 )
 
 __all__ = [
@@ -18,5 +18,6 @@ __all__ = [
     "pytest_configure",
     "pytest_runtest_makereport",
     "pytest_sessionfinish",
+    "pytest_testnodedown",
     "symtest_fixture",
 ]

@@ -3,6 +3,7 @@ from __future__ import annotations
 import shlex
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import NoReturn
 
 import pytest
 
@@ -11,8 +12,9 @@ from symtest_documents import DOCUMENT_SUFFIXES
 from symtest_flags import add_setting_flags
 from symtest_run import Run, add_loading_arguments, add_running_arguments, add_testing_arguments
 from symtest_schedule.on_demand import OnDemand
+from symtest_secrets import shown
 
-from ._items import RUN, TESTS, CaseItem, SpecFile, SpecFolder
+from ._items import RUN, TESTS, UPDATED, CaseItem, SpecFile, SpecFolder
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -27,15 +29,23 @@ def pytest_configure(config: pytest.Config) -> None:
         config.add_cleanup(session.__exit__)
         config.stash[RUN] = run = Run(session, quiet=True, forgetful=True)
         config.stash[TESTS] = OnDemand(run)
+        config.stash[UPDATED] = set()
         run.configure()
         run.start([], {})
     except (SymtestError, ValueError) as error:
         raise pytest.UsageError(str(error)) from None
 
 
+class _Parser(ArgumentParser):
+    """Raises where argparse would exit, which pytest takes for a crash of its own."""
+
+    def error(self, message: str) -> NoReturn:
+        raise SymtestError(f"--symtest-args: {message}")
+
+
 def _options(text: str, plugins: Plugins) -> Namespace:
     """Choosing, scheduling and reporting are pytest's job, so those options are refused."""
-    add_running_arguments(parser := ArgumentParser("--symtest-args"), plugins)
+    add_running_arguments(parser := _Parser(add_help=False), plugins)
     parser.set_defaults(no_config=True)
     add_loading_arguments(honoured := ArgumentParser(), plugins, paths=False)
     add_testing_arguments(honoured, plugins)
@@ -44,7 +54,10 @@ def _options(text: str, plugins: Plugins) -> Namespace:
     options, usual = parser.parse_args(shlex.split(text)), vars(parser.parse_args([]))
     for name in sorted(usual.keys() - vars(honoured.parse_args([]))):
         if getattr(options, name) != usual[name]:
-            raise SymtestError(f"--symtest-args: {name.replace('_', '-')} is left to pytest")
+            parser.error(
+                f"{name.replace('_', '-')!r} cannot be given here;"
+                " choosing, scheduling and reporting tests are left to pytest"
+            )
     return options
 
 
@@ -52,19 +65,13 @@ def _options(text: str, plugins: Plugins) -> Namespace:
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
     ours = [item for item in items if isinstance(item, CaseItem)]
     key = config.stash[RUN].session.key
-    planned = set(map(key, config.stash[TESTS].plan([item.case for item in ours])))
+    try:
+        planned = set(map(key, config.stash[TESTS].plan([item.case for item in ours])))
+    except SymtestError as error:
+        raise pytest.UsageError(shown(str(error), config.stash[RUN].session)) from None
     if dropped := {item for item in ours if key(item.case) not in planned}:
         config.hook.pytest_deselected(items=list(dropped))
         items[:] = [item for item in items if item not in dropped]
-
-
-def pytest_sessionfinish(session: pytest.Session) -> None:
-    run, terminal = session.config.stash[RUN], session.config.get_terminal_writer
-    for problem in run.finish().errors:
-        terminal().line(f"\nsymtest: {problem}", red=True)
-        session.exitstatus = pytest.ExitCode.TESTS_FAILED
-    for warning in run.session.warnings:
-        terminal().line(f"\nsymtest: warning: {warning}", yellow=True)
 
 
 def pytest_collect_directory(path: Path, parent: pytest.Collector) -> pytest.Collector | None:

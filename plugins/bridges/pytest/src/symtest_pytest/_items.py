@@ -18,6 +18,8 @@ from symtest_secrets import shown
 
 RUN = pytest.StashKey[Run]()
 TESTS = pytest.StashKey[OnDemand]()
+UPDATED = pytest.StashKey[set[str]]()
+"""The keys of the tests that passed because their baselines were updated."""
 _PYTESTS_OWN = (
     "skip",
     "skipif",
@@ -67,11 +69,14 @@ class CaseItem(pytest.Item):
             self.add_marker(name)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, max(self.case.location.line - 1, 0), self.case.name
+        # Given the bare name, `pytest -v` would print its dots as `::`, which selects nothing.
+        return self.path, max(self.case.location.line - 1, 0), f"[symtest] {self.name}"
 
     def runtest(self) -> None:
         session = self.config.stash[RUN].session
         *dependencies, result = self.config.stash[TESTS].results(self.case)
+        updated = (each.case for each in (*dependencies, result) if each.updated)
+        self.config.stash[UPDATED].update(map(session.key, updated))
         for warning in result.warnings:
             warnings.warn(str(warning), SymtestWarning, stacklevel=1)
         if result.status is Status.SKIPPED:
