@@ -166,3 +166,22 @@ def test_in_parallel_processes(project):
     before = (spec := with_a_baseline_each(project, by_each)).read_text()
     project.symtest("run", "-j2", "--execution-mode=process", *UPDATE)
     assert spec.read_text() == before.replace("old", "%s") % words
+
+
+def test_the_name_of_a_test_accepts_all_its_variants(project, command):
+    project.write(
+        "test_cases.yaml",
+        """
+        test_cases:
+          - name: count
+            matrix: {n: [1, 2]}
+            command: echo {n}
+            expected: {compare_files: [{actual: "@stdout", baseline: "{n}.want"}]}
+          - name: count[other]
+            command: echo 3
+            expected: {compare_files: [{actual: "@stdout", baseline: 3.want}]}
+        """,
+    )
+    command("run", exits=1)
+    command("accept", "count")
+    assert sorted(path.name for path in project.folder.glob("*.want")) == ["1.want", "2.want"]

@@ -10,6 +10,7 @@ from pathlib import Path
 from symtest import Baseline, Case, Proposal, Result, Session, SymtestError
 from symtest_baselines import Splices
 from symtest_documents import display
+from symtest_flags import Variant
 from symtest_run import Run
 
 
@@ -37,6 +38,15 @@ def is_gone(result: Result, session: Session) -> bool:
     except SymtestError:
         # The spec may load only with the run's variables.
         return not os.path.exists(result.case.source)
+
+
+def names_of(case: Case, session: Session) -> list[str]:
+    """As for `run -t`, a variant also goes by the name of its whole test, which its spec knows."""
+    names = [case.name, case.id, key := session.key(case)]
+    with contextlib.suppress(SymtestError):
+        if (local := _tests(case, session).get(key)) and (variant := local.trait(Variant)):
+            names += [variant.name, variant.id, key.removesuffix(variant.label)]
+    return names
 
 
 def learn_secrets(results: Iterable[Result], session: Session) -> None:

@@ -1,9 +1,9 @@
 """An archive from a checkout with other line ends, as git makes on Windows."""
 
-import hashlib
 from pathlib import Path
 
 from symtest import Proposal, Session
+from symtest_baselines import digest
 
 _MAX_BYTES = 256 * 2**20
 
@@ -13,12 +13,13 @@ def with_local_line_ends(proposal: Proposal, session: Session) -> Proposal:
     path, content = Path(proposal.baseline.path), Path(proposal.content or "")
     if not path.is_file() or path.stat().st_size > _MAX_BYTES:
         return proposal
-    local = path.read_bytes()
-    if (local_digest := _digest(local)) == proposal.digest:
+    if (local_digest := digest(path)) == proposal.digest:
         return proposal
+    local = path.read_bytes()
     own_end, other_end = (b"\r\n", b"\n") if b"\r\n" in local else (b"\n", b"\r\n")
     compared = local.replace(own_end, other_end)
-    if _digest(compared) != proposal.digest or _with_ends(compared, own_end) != local:
+    (copy := session.new_path()).write_bytes(compared)
+    if digest(copy) != proposal.digest or _with_ends(compared, own_end) != local:
         return proposal
     baseline = proposal.baseline
     if baseline.span:
@@ -32,7 +33,3 @@ def with_local_line_ends(proposal: Proposal, session: Session) -> Proposal:
 
 def _with_ends(data: bytes, end: bytes) -> bytes:
     return data.replace(b"\r\n", b"\n").replace(b"\n", end)
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()

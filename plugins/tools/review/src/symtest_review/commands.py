@@ -19,7 +19,7 @@ from symtest_masking import Secrets
 from symtest_run import add_loading_arguments
 
 from ._changes import Change, changes
-from ._declared import other_users
+from ._declared import names_of, other_users
 from ._grouping import groups
 from ._rivals import with_rivals_refused
 
@@ -125,9 +125,7 @@ class Review(_Applying):
 def _chosen(found: list[Change], session: Session) -> list[Change]:
     def named(change: Change, word: str) -> bool:
         case, path = change.result.case, os.path.abspath(session.workspace / word)
-        return word in (case.name, case.id, session.key(case)) or Path(case.source).is_relative_to(
-            path
-        )
+        return word in names_of(case, session) or Path(case.source).is_relative_to(path)
 
     words = [*session.option("tests", ()), *session.option("test_case", ())]
     for word in words:
