@@ -11,6 +11,7 @@ from symtest_edit import Cure
 from symtest_run import Run
 from symtest_stabilize._json import cure_json
 from symtest_stabilize._sampling import Watched, all_calls
+from symtest_stabilize._text import cure_text
 from symtest_stabilize._writing import write_cures
 
 CHECK = "{compare_files: [{actual: o, baseline: '{name}.txt'}]}"
@@ -177,3 +178,34 @@ def test_a_json_check_in_a_script_is_cured_and_still_sees_a_change(project):
     project.symtest("stabilize", "--write", "--runs=3")
     script.write_text(script.read_text().replace('""x""', '""y""'))
     project.symtest("run", exits=1)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        lambda n, order: [f"token {n * 7919}", *order],
+        lambda n, order: [f"job {job} used {n * int(job)} bytes" for job in order],
+        lambda n, order: [f"used {n * 7919 % (9973 * int(job))} for job {job}" for job in order],
+    ],
+    ids=["noise in another line", "noise after the number", "noise before the number"],
+)
+def test_numbers_that_change_places_amid_noise_are_sorted_and_not_masked(context, lines):
+    orders = ["12345", "31452", "54213", "25134", "43521"]
+    runs = [lines(n, order) for n, order in zip(NUMBERS, orders, strict=True)]
+    chain = Chain.parse(cure_text(runs, context, takes_tolerance=False).filters)
+    first = [*chain.lines(runs[0], context)]
+    assert [*chain.lines(lines(271, "52341"), context)] == first
+    assert [*chain.lines(lines(271, "52349"), context)] != first
+
+
+@pytest.mark.parametrize(
+    ("lines", "reason"),
+    [
+        (["at 17 ids 1 2 3", "at 52 ids 3 1 2", "at 96 ids 2 3 1"], "words within a line"),
+        (["errors: 0", "errors: 3", "errors: 1"], "hide that count"),
+        (["ran, 0 failed", "ran, 2 failed", "ran, 1 failed"], "hide that count"),
+    ],
+)
+def test_numbers_that_are_results_are_not_masked(context, lines, reason):
+    with pytest.raises(SymtestError, match=reason):
+        cure_text([[line] for line in lines], context, takes_tolerance=False)

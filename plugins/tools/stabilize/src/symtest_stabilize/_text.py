@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -34,6 +34,7 @@ _SHAPES = (
     r"\w+",
 )
 _TOKEN = re.compile("|".join([*_SHAPES, r"\s+", "."]))
+_WITH_DIGIT = re.compile(r"\w*\d[\w.]*")
 _MASK_WORD = re.compile(r"<[A-Z]+>")
 
 
@@ -73,11 +74,16 @@ def cure_text(
             f"the number of lines varies from {min(map(len, runs))} to {max(map(len, runs))}"
         )
     if shuffled := _is_shuffled(runs):
-        runs = [sorted(lines, key=lambda line: (_skeleton(line), line)) for lines in runs]
+        runs = _aligned(runs)
     tolerant = takes_tolerance and not shuffled
-    for row in range(len(runs[0])):
-        while mask := _mask_for(row, runs, cure if tolerant else None, syntax):
+    row = 0
+    while row < len(runs[0]):
+        if mask := _mask_for(row, runs, cure if tolerant else None, syntax):
             use(mask)
+            if shuffled:  # The noise that is now masked may have decided the order.
+                runs, row = _aligned(runs), 0
+        else:
+            row += 1
     if shuffled:
         cure.filters.append("sort")
     if runs != original and not any(re.search(r"\w", _MASK_WORD.sub("", line)) for line in runs[0]):
@@ -106,7 +112,7 @@ def _masks_only_noise(before: Runs, after: Runs) -> bool:
 
 
 def _skeleton(line: str) -> str:
-    return re.sub(r"\w*\d[\w.]*", "0", line)
+    return _WITH_DIGIT.sub("0", line)
 
 
 def _drops(runs: Runs) -> Iterator[str]:
@@ -123,13 +129,36 @@ def _drops(runs: Runs) -> Iterator[str]:
 
 
 def _is_shuffled(runs: Runs) -> bool:
-    if all(lines == runs[0] for lines in runs):
-        return False
+    """Whether some lines change places, whatever else varies. A mask would hide their content."""
     shapes = [[*map(_skeleton, lines)] for lines in runs]
-    return all(sorted(lines) == sorted(runs[0]) for lines in runs) or (
-        any(each != shapes[0] for each in shapes)
-        and all(sorted(each) == sorted(shapes[0]) for each in shapes)
+    counts = [*map(Counter, shapes)]
+    steady = {shape for shape, n in counts[0].items() if all(each[shape] == n for each in counts)}
+    if _differ_only_in_order([[shape for shape in each if shape in steady] for each in shapes]):
+        return True
+    # Lines of one shape, such as `job 1` and `job 2`, are told apart by their numbers.
+    columns = [*map(_numbers_by_place, runs)]
+    return any(_differ_only_in_order([each[place] for each in columns]) for place in [*columns[0]])
+
+
+def _numbers_by_place(lines: list[str]) -> defaultdict[tuple[str, int], list[str]]:
+    """For each shape of line and each position in it, the numbers that stand there."""
+    found = defaultdict(list)
+    for line in lines:
+        shape = _skeleton(line)
+        for position, number in enumerate(_WITH_DIGIT.findall(line)):
+            found[shape, position].append(number)
+    return found
+
+
+def _differ_only_in_order(lists: Sequence[list[str]]) -> bool:
+    first = lists[0]
+    return any(each != first for each in lists) and all(
+        Counter(each) == Counter(first) for each in lists
     )
+
+
+def _aligned(runs: Runs) -> Runs:
+    return [sorted(lines, key=lambda line: (_skeleton(line), line)) for lines in runs]
 
 
 def _mask_for(row: int, runs: Runs, tolerating: Cure | None, syntax: Syntax) -> str | None:
@@ -144,6 +173,8 @@ def _mask_for(row: int, runs: Runs, tolerating: Cure | None, syntax: Syntax) -> 
         ]
     if len({*map(len, tokens)}) > 1:
         raise SymtestError(_varies(row, lines))
+    if _words_change_places(tokens):
+        raise SymtestError(f"{_varies(row, lines)}; no filter sorts the words within a line")
     for column, values in enumerate(zip(*tokens, strict=True)):
         if len(set(values)) == 1:
             continue
@@ -157,6 +188,8 @@ def _mask_for(row: int, runs: Runs, tolerating: Cure | None, syntax: Syntax) -> 
         before = "".join(tokens[0][:column])
         if not pattern:
             raise SymtestError(_varies(row, lines))
+        if _counts_trouble(before, values, "".join(tokens[0][column + 1 :])):
+            raise SymtestError(f"{_varies(row, lines)}; a mask would hide that count")
         lead = syntax.lead(before + steady)
         if lead and _covers_only_noise(named := f"({lead}){pattern}", runs, row):
             return f"replace {quote(named)} \\g<1>{syntax.word}"
@@ -165,6 +198,19 @@ def _mask_for(row: int, runs: Runs, tolerating: Cure | None, syntax: Syntax) -> 
                 return f"replace {quote(anchored)} {syntax.word}"
         raise SymtestError(_varies(row, lines))
     return None
+
+
+def _words_change_places(tokens: list[list[str]]) -> bool:
+    """Whether every run has the same two or more words among those that vary, as a set prints."""
+    varying = [values for values in zip(*tokens, strict=True) if len(set(values)) > 1]
+    of_each_run = [set(filter(str.strip, words)) for words in zip(*varying, strict=True)]
+    return bool(varying) and len(set.intersection(*of_each_run)) > 1
+
+
+def _counts_trouble(before: str, values: Sequence[str], after: str) -> bool:
+    """`errors: 3` or `3 failed`. A longer number there is more likely an id."""
+    neighbours = [*re.findall(r"\w+", before)[-1:], *re.findall(r"\w+", after)[:1]]
+    return _all(r"\d{1,2}", values) and any(re.search(ALARMING, word, re.I) for word in neighbours)
 
 
 def _alike(tokens: list[list[str]]) -> bool:
