@@ -166,7 +166,7 @@ def test_a_wrong_option_is_a_usage_error(suite, words, message):
 
 
 def test_the_errors_and_warnings_of_an_xdist_worker_reach_the_main_process(project):
-    project.write("t.txtar", "exec true\n")
+    project.write("t.txtar", "exec echo new\nstdout equals file w\n-- w --\nold\n")
     project.write("symtest.yaml", "plugins: {load: [local.py]}")
     project.write(
         "local.py",
@@ -177,8 +177,10 @@ def test_the_errors_and_warnings_of_an_xdist_worker_reach_the_main_process(proje
             context.session.defer(lambda: open("missing"))
         """,
     )
-    said = run(project, "-p", "symtest_pytest", "-n1", "--symtest-args=--changed", exits=1)
+    options = "--symtest-args=--changed --update-baseline -y"
+    said = run(project, "-p", "symtest_pytest", "-n1", options, exits=1)
     assert "symtest: teardown failed" in said and "symtest: warning: --changed" in said
+    assert "cannot see another's updates" in said
 
 
 def test_an_update_that_is_undone_after_its_item_passed_fails_the_run(project):

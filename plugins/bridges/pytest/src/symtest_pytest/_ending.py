@@ -13,6 +13,10 @@ from ._items import RUN, UPDATED
 
 _FROM_WORKERS = pytest.StashKey["list[_Ending]"]()
 _OUTPUT_KEY = "symtest"
+_UPDATED_IN_A_WORKER = (
+    "one xdist worker cannot see another's updates, so tests that share a baseline may now fail;"
+    " run again without --update-baseline to check"
+)
 
 
 class _Ending(TypedDict):
@@ -27,6 +31,8 @@ def pytest_sessionfinish(session: pytest.Session) -> None:
     ending = _finish(config)
     # A worker of xdist has no terminal, and its exit status is not that of the run.
     if (output := getattr(config, "workeroutput", None)) is not None:
+        if config.stash[UPDATED]:
+            ending["warnings"].append(_UPDATED_IN_A_WORKER)
         output[_OUTPUT_KEY] = ending
         return
     endings = [ending, *config.stash.get(_FROM_WORKERS, [])]
