@@ -44,6 +44,13 @@ def test_the_loader_gives_right_verdicts(release, project):
     assert "bye" in verdicts["t.acme-loader:2"]["message"]
 
 
+def test_strict_checks_the_exit_code_of_the_loaders_commands(release, project):
+    install(release, "loader", project)
+    project.write("t.acme-loader", "sh -c 'echo hi; exit 3' => hi\n")
+    project.symtest("run", "t.acme-loader")
+    assert "exit code is 3" in project.symtest("run", "t.acme-loader", "--strict", exits=1).stdout
+
+
 def test_the_action_is_a_word_in_every_format(release, project):
     install(release, "action", project)
     project.write("fruit", "apple\npear\n")

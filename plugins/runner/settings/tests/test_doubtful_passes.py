@@ -23,6 +23,8 @@ def results(project):
     [
         ("with path: build\nexec true", "there is no folder"),
         ("with path: bin\nexec sort", "bin/sort is passed over"),
+        ("with path: bin\nshell true | sort", "bin/sort is passed over"),
+        ("with path: bin\njob s start sort\njob s press ctrl-d\njob s wait", "bin/sort is passed"),
         ("shell no-such-program\nreturn code != 0", "a shell's code for a missing program"),
         ("with expected_failure: true\nshell no-such-program", "as for a missing program"),
         ("shell sort 'it's'\nreturn code == 2", "cannot run"),

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from symtest import Action, Call, Session, Step, SymtestError
 from symtest_steps import Check, CodeCheck, Command, ExitCode, must_exit_with
-from symtest_steps.lines import shape_of
+from symtest_steps.lines import Shaped, shape_of
 
 
 def made_strict(steps: Sequence[Step], session: Session) -> tuple[Step, ...]:
@@ -52,9 +52,12 @@ def _looks_at_exit_code(call: Call) -> bool:
 def _is_a_command(call: Call, session: Session) -> bool:
     if isinstance(call.request, Command):
         return True
-    if call.check or "." in call.action:
+    if call.check:
         return False
+    is_a_word = "." not in call.action
     try:
-        return shape_of(session.plugins.get(Action, call.action), call.args).exits
+        action = session.plugins.get(Action, call.action)
     except SymtestError:
-        return True  # Only the running test knows this action.
+        return is_a_word  # Only the running test knows this action.
+    # A loader's own action is no command, unless it says so.
+    return (is_a_word or isinstance(action, Shaped)) and shape_of(action, call.args).exits

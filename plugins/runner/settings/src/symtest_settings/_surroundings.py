@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from symtest import Context, Spelling
+from symtest_documents import display
 from symtest_flags import Settings
 from symtest_system import programs
 
@@ -80,14 +81,23 @@ class Surroundings:
         if "PATH" not in case.environment and "PATH" not in case.default_environment:
             self.made["PATH"] = environment["PATH"]
 
-    def mind_missing_folders(self) -> None:
-        """At the test's end, since it may build them. A program from elsewhere may have run."""
+    def warn_of_other_programs(self) -> None:
+        """Warns if a program from elsewhere may have run in place of one in `path`.
+
+        It is called at the test's end, since the test may build those programs.
+        """
         context = self._context
-        for folder in map(
-            context.expand, Settings.of(context.case).path if context.outputs else ()
-        ):
+        folders = Settings.of(context.case).path if context.outputs else ()
+        search_path = programs.value_of("PATH", context.environment)
+        for folder in map(context.expand, folders):
             if not os.path.isdir(folder):
                 context.warn(f"path: there is no folder {folder}, so no program was found there")
+                continue
+            for name in sorted(os.listdir(folder)):
+                path = os.path.join(folder, name)
+                is_unusable = not os.access(path, os.X_OK) and os.path.isfile(path)
+                if is_unusable and programs.find(name, search_path, context.folder):
+                    context.warn(f"{display(path)} is passed over, since it is not executable")
 
     def with_path(self, search_path: str) -> str:
         return self._path + search_path.removeprefix(self._path)

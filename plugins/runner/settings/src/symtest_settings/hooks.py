@@ -43,7 +43,7 @@ def _set_up(start: Start, settings: Settings, context: Context) -> None:
 
         context.defer(lambda: fail_on_warnings(context))
     if settings.path:
-        context.defer(Surroundings.of(context).mind_missing_folders)
+        context.defer(Surroundings.of(context).warn_of_other_programs)
 
 
 @hookimpl

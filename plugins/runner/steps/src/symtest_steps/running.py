@@ -5,10 +5,8 @@ import time
 from pathlib import Path
 
 from symtest import NOTHING, Action, Call, Context, Failed, Output, Spelling
-from symtest_documents import display
 from symtest_flags import Settings
 from symtest_processes import Launch, Process, cannot_start, run
-from symtest_system import programs
 
 from ._commands import NOT_FOUND, Command, Dialogue, Input, Invocation, Recording
 from ._subjects import Text
@@ -34,7 +32,6 @@ def run_command(
     invocation = Invocation(launch)
     if command.lookup is not None:
         invocation = command.lookup.resolve(launch, context)
-    _mind_a_passed_over_program(invocation.launch.argv[0], context)
     recording = None
     if command.transcript is not None:
         recording = command.transcript.open(invocation, context)
@@ -49,22 +46,18 @@ def run_command(
     finally:
         if invocation.shown and len(context.outputs) > known:
             context.outputs[-1] = context.output._replace(command=invocation.shown)
-    if (encoding := Settings.of(context.case).output_encoding) and encoding != "utf-8":
-        from .encodings import convert_output
-
-        convert_output(encoding, context)
+    decode_output(context)
     if isinstance(command.lookup, InShell):
         mind_the_shells_failure(invocation.launch, context)
     return context.output
 
 
-def _mind_a_passed_over_program(name: str, context: Context) -> None:
-    """The system's program of that name would be tested in its place."""
-    for folder in Settings.of(context.case).path if not programs.is_path(name) else ():
-        if os.path.isfile(path := os.path.join(context.expand(folder), name)):
-            if not os.access(path, os.X_OK):
-                context.warn(f"{display(path)} is passed over, since it is not executable")
-            return
+def decode_output(context: Context) -> None:
+    """Applies the test's `output_encoding` to the latest command's output."""
+    if (encoding := Settings.of(context.case).output_encoding) and encoding != "utf-8":
+        from .encodings import convert_output
+
+        convert_output(encoding, context)
 
 
 def environment_of(context: Context) -> dict[str, str]:
