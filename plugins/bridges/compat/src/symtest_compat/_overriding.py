@@ -61,7 +61,7 @@ class Overriding:
     def take_over(self) -> None:
         """Become the session's executor. The override lives in this process, so it uses threads."""
         mode = Flags.of(self._session).execution_mode
-        if mode not in ("serial", "thread", "process"):
+        if not Flags.of(self._session).runs_here:
             raise SymtestError(f"execution mode {mode!r} cannot call your own run_single_test")
         judge = self._judge
 

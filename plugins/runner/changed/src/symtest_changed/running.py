@@ -71,7 +71,7 @@ class ChangedRun(Executor):
         if flags.repeat > 1:
             raise SymtestError("--changed cannot go with --repeat")
         if flags.forgetful or not flags.runs_here:
-            session.warn("--changed observes only a plain run on this machine, so every test runs")
+            session.warn("--changed has no effect under pytest or on a cluster, so every test runs")
             return
         if not self._strace and not self._is_probed:
             self._is_probed = True

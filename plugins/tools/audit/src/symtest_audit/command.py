@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from symtest import Case, Command, Location, Plugins, Problem, Report, Session, Status
-from symtest_explain import printable
+from symtest_explain import inert, printable
 from symtest_flags import Variant, add_flags, add_setting_flags
 from symtest_run import Run, add_selecting_arguments
 from symtest_secrets import shown
@@ -45,7 +45,7 @@ class Audit(Command):
         for finding in sorted(
             set(findings), key=lambda each: (each.location or Location(""), each.message)
         ):
-            print(printable(str(shown(finding, session))))
+            print(inert(printable(str(shown(finding, session)))))
         left_out = report.count(Status.SKIPPED) + report.count(Status.XFAILED)
         note = f"; {left_out} skipped or expected to fail" if left_out else ""
         print(f"{len(set(findings)) or 'no'} finding(s) in {len(cases)} test(s){note}")

@@ -45,7 +45,7 @@ class _Applying(Command):
         else:
             print("no baseline changes are waiting")
         sys.stdout.flush()
-        sys.stderr.writelines(f"refused {printable(message)}\n" for message in trouble)
+        sys.stderr.writelines(f"refused {inert(printable(message))}\n" for message in trouble)
         return int(bool(trouble))
 
     def decide(self, chosen: Sequence[Change], session: Session, trouble: list[str]) -> None:
@@ -58,7 +58,8 @@ class _Applying(Command):
                 trouble.append(f"{name}: {error}")
             else:
                 labels = dict.fromkeys(proposal.label for proposal in change.result.proposals)
-                print(printable(f"accepted {name}: {', '.join(labels)}"))
+                own = ", ".join(label.removeprefix(f"{name}: ") for label in labels)
+                print(inert(printable(f"accepted {name}: {own}")))
                 notes = [*map(str, change.result.warnings)]
                 users = other_users(change.result, session)
                 notes += [
@@ -66,7 +67,7 @@ class _Applying(Command):
                     for each in users
                     if session.key(each) not in deciding
                 ]
-                sys.stdout.writelines(f"  warning: {printable(note)}\n" for note in notes)
+                sys.stdout.writelines(f"  warning: {inert(printable(note))}\n" for note in notes)
 
 
 class Accept(_Applying):

@@ -18,7 +18,7 @@ from symtest import (
     SymtestError,
 )
 from symtest_edit import Cure
-from symtest_explain import printable
+from symtest_explain import inert, printable
 from symtest_flags import Settings, Variant, add_flags, add_setting_flags, positive
 from symtest_masking import Secrets
 from symtest_run import Run, add_selecting_arguments
@@ -69,11 +69,10 @@ class Stabilize(Command):
             if not survey.cures or not (survey := _written(survey, cases, run)).cures:
                 break
         for watched, cure in survey.cures:
-            print(
-                printable(f"{watched.call.location}: {_whole_name(watched.case)}: proposed: {cure}")
-            )
+            proposal = f"{watched.call.location}: {_whole_name(watched.case)}: proposed: {cure}"
+            print(inert(printable(proposal)))
         for mystery in survey.mysteries:
-            print(printable(Secrets.of(session).mask(str(mystery))))
+            print(inert(printable(Secrets.of(session).mask(str(mystery)))))
         if stable := not survey.cures and not survey.mysteries:
             left_out = len(survey.left_out)
             note = f"; {left_out} skipped or expected to fail" if left_out else ""
@@ -142,7 +141,7 @@ def _written(survey: _Survey, cases: Sequence[Case], run: Run) -> _Survey:
         if refusal:
             unwritten.append(_mystery(case, refusal, place))
         else:
-            print(printable(f"{place}: {_whole_name(case)}: added: {cure}"))
+            print(inert(printable(f"{place}: {_whole_name(case)}: added: {cure}")))
     if len(unwritten) == len(survey.cures):
         return _Survey([], survey.mysteries + unwritten)
     chosen = set(map(session.key, cases))

@@ -9,7 +9,7 @@ from symtest import Case, Command, Plugins, Session, SymtestError
 from symtest_changed.fingerprints import Fingerprints
 from symtest_changed.record import Record
 from symtest_changed.running import ChangedRun
-from symtest_explain import printable
+from symtest_explain import inert, printable
 from symtest_flags import Flags, add_setting_flags
 from symtest_run import Run, add_running_arguments
 from symtest_state.last_run import has_failed
@@ -71,7 +71,7 @@ def _run_once(run: Run, *, is_first: bool) -> Specs:
         if is_first:
             raise
         for problem in error.problems:
-            print(f"symtest: error: {printable(str(problem))}", file=sys.stderr)
+            print(inert(f"symtest: error: {printable(str(problem))}"), file=sys.stderr)
         if not cases:
             return str(error)
     return _specs_of(cases, session)
@@ -80,7 +80,7 @@ def _run_once(run: Run, *, is_first: bool) -> Specs:
 def _refuse_flags(session: Session) -> None:
     if session.accepts_baselines:
         raise SymtestError("watch does not update baselines; use `symtest review` beside it")
-    if Flags.of(session).execution_mode not in ("serial", "thread", "process"):
+    if not Flags.of(session).runs_here:
         raise SymtestError("watch runs tests only on this machine")
 
 
