@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import socket
 import struct
+import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -40,6 +41,16 @@ def connect_unix(path: Path) -> socket.socket:
         if folder is not None:
             os.close(folder)
     return connection
+
+
+def has_unread_output(connection: socket.socket) -> bool:
+    """Whether the other end has yet to read something that was sent. Only Linux tells."""
+    if sys.platform == "linux":
+        import fcntl
+        import termios
+
+        return any(fcntl.ioctl(connection, termios.TIOCOUTQ, bytes(4)))
+    return False
 
 
 def framed_link(connection: socket.socket) -> Link:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from symtest import Cancelled, Failed, Status, SymtestError
 
-from ._links import MAX_FRAME, Link
+from ._links import MAX_FRAME, Link, has_unread_output
 from ._neighbors import Neighbors
 from ._outbox import Outbox
 
@@ -20,6 +20,7 @@ _MAX_WAITING_BYTES = 4 * 2**20
 _REMEMBERED_FRAMES = 10_000
 _SEND_SECONDS = 10
 _POLL_SECONDS = 0.05
+_READING_POLL_SECONDS = 0.002
 
 
 class Frame(NamedTuple):
@@ -52,6 +53,9 @@ class Port:
         self.confirm_alive: Callable[[], object] = lambda: None
         """Set by a fixture that can ask its device. It raises Failed if there is no answer."""
         self.neighbors = Neighbors(neighbors)
+        self.related: list[Port] = [self]
+        """The ports of the same device and of those linked to it, with this one."""
+        self._has_sent = False
         self._cancelled = cancelled or threading.Event()
         self._unread: deque[Frame] = deque()
         self._unread_bytes = 0
@@ -95,6 +99,7 @@ class Port:
             raise SymtestError(f"a frame has 1 to {MAX_FRAME:,} bytes, not {len(frame):,}")
         self._check()
         self._enqueue(frame)
+        self._has_sent = True
         try:
             while not self._outbox.flush():
                 poller = select.poll()
@@ -103,6 +108,32 @@ class Port:
                     raise self._down(f"nothing read from it for {_SEND_SECONDS} s")
         except OSError as error:
             raise self._down(error.strerror or str(error)) from None
+
+    def relate(self, others: Iterable[Port]) -> None:
+        """Note that a frame which is sent to one of these ports may come out of another."""
+        members = (each for port in (self, *others) for each in port.related)
+        related = list(dict.fromkeys(members))
+        for port in related:
+            port.related = related
+
+    def await_device(self) -> bool:
+        """Wait until the device has read what `send` gave it, and has had its turn to run.
+
+        Returns False if it has stopped reading.
+        """
+        if not self._has_sent or self._trouble:
+            return True
+        self._has_sent = False
+        deadline = time.monotonic() + _SEND_SECONDS
+        while not self._trouble and has_unread_output(self._link.connection):
+            if time.monotonic() >= deadline:
+                return False
+            if self._cancelled.wait(_READING_POLL_SECONDS):
+                raise Cancelled
+        # A test may crash one device on purpose, and then watch another.
+        with contextlib.suppress(Failed):
+            self.confirm_alive()
+        return True
 
     def deliver(self, frame: bytes) -> None:
         """Send as a wire does: at once, and to nowhere if the device is gone or far behind."""

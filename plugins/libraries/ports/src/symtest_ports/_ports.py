@@ -34,6 +34,8 @@ class Ports(Resource):
         return self._save(Path(folder), lambda frame: True)
 
     def enter(self, context: Context) -> None:
+        for port in self.ports:
+            port.relate(self.ports)
         if Settings.of(context.case).strict:
             context.defer(lambda: self._explain_a_warning(context))
         if self.ports and Flags.of(context.session).keep_work:

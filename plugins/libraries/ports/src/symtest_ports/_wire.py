@@ -35,6 +35,7 @@ class Wire(Resource):
     ) -> None:
         _check_ends(ends)
         self.ends = tuple(ends)
+        ends[0].relate(ends)
         self._is_up = True
         self._delay = self._loss = 0.0
         self._in_flight: deque[_InFlight] = deque()
