@@ -4,6 +4,9 @@ from collections.abc import Sequence
 
 Headers = Sequence[tuple[str, str]]
 
+PROBE_AGENT = "symtest-ready"
+"""The User-Agent of a request that only asks whether a service is ready."""
+
 
 def values(headers: Headers, name: str) -> list[str]:
     return [value for key, value in headers if key.lower() == name.lower()]

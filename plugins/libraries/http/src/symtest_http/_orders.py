@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from symtest import Context, Failed, SymtestError
 from symtest_documents import nearest, trailing_duration
 
+from ._headers import PROBE_AGENT, values
 from ._mock import Mock, Received, Stub
 
 _USUAL_METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
@@ -71,6 +72,11 @@ class Order(NamedTuple):
                 context.warn(f"{self.fixture} also received {refusal}; correct its sender")
         if not found:
             raise Failed(f"{self.fixture} received no {self.stub.method} {self.stub.path}")
+        if all(PROBE_AGENT in values(each.headers, "User-Agent") for each in found):
+            context.warn(
+                f"{self.fixture} received {self.stub.method} {self.stub.path} only from a `ready`"
+                " probe, and not from the test; probe another path"
+            )
         return found
 
     def _require_none(self, mock: Mock, context: Context) -> None:

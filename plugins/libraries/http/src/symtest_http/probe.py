@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from symtest import Context
 
+from ._headers import PROBE_AGENT
 from ._urls import masked, request_target, split_credentials
 from ._waiting import OutOfTime, Watch
 from .wire import FinalResponse
@@ -25,7 +26,9 @@ def trouble(url: str, status: int, timeout: float, context: Context) -> str | No
 
 def _status(url: str, timeout: float, context: Context) -> int:
     url, credentials = split_credentials(url)
-    headers = {"Authorization": credentials} if credentials else {}
+    headers = {"User-Agent": PROBE_AGENT}
+    if credentials:
+        headers["Authorization"] = credentials
     parts = urlsplit(url)
     # Made before the clock starts, since loading certificates can outlast a short timeout.
     connection = (HTTPSConnection if parts.scheme == "https" else HTTPConnection)(parts.netloc)
