@@ -101,7 +101,7 @@ def test_a_drop_test_cannot_pass_on_silence_that_means_nothing(router):
     scripts = {
         "halted": [
             'vm router exec sh -c "(sleep 0.2; halt -f) >/dev/null 2>&1 &"',
-            "exec sleep 3",
+            "vm router console expect System halted",
             f"{to}/UDP()",
             "packet none router:1 for 100ms",
             "vm router restore booted",
