@@ -11,7 +11,7 @@ from ._messages import Request, Response
 from ._urls import masked, split_credentials
 from ._visit import Visit
 
-METHODS = ("get", "post", "put", "patch", "delete")
+METHODS = ("get", "post", "put", "patch", "delete", "head", "options")
 SILENCE_SECONDS = 5
 MAX_REDIRECTS = 10
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -96,7 +96,7 @@ def _redirected(request: Request, response: Response) -> Request:
         dropped += _PRIVATE_HEADERS
     if new.username:
         dropped.append("authorization")  # The new URL brings its own.
-    if response.status < 307:
+    if response.status < 307 and request.method.upper() != "HEAD":
         request = request._replace(method="GET", body=None)
         dropped += _BODY_HEADERS
     headers = tuple(pair for pair in request.headers if pair[0].lower() not in dropped)
