@@ -84,7 +84,9 @@ def closing(report: Report, session: Session, *, stored: bool = False) -> Iterat
     if proposing and Facts.of(session).keeps_changes:
         yield [(f"{proposing} test(s) propose a new baseline: see `symtest review`", "dim")]
     for error in report.errors:
-        yield [(f"error: {printable(str(error))}", "bold red")]
+        first, *more = str(error).split("\n")
+        yield [(f"error: {printable(first)}", "bold red")]
+        yield from ([(f"  {printable(line)}", "")] for line in more)
     yield [(summary(report), "bold green" if report.ok else "bold red")]
 
 
