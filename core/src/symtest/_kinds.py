@@ -65,9 +65,6 @@ class Loader(ABC):
     def schema(self) -> Mapping[str, Any] | None:
         """The format's JSON Schema, if it has one."""
 
-    def editor(self) -> Any:
-        """A `symtest_edit.Editor`, through which tools read and change the format's specs."""
-
 
 class Action(ABC):
     """A verb that every format can call. One instance serves all tests, so keep no state in it."""
@@ -101,14 +98,6 @@ class Comparator(ABC):
     @abstractmethod
     def compare(self, baseline: Path, actual: Path, context: Context) -> Comparison:
         """Raise SymtestError, naming the file, if either cannot be read."""
-
-    def exaggerate(self, source: Path, target: Path, context: Context) -> str | None:
-        """Write a copy that no sound tolerance would pass, and say how it differs, as in "every
-        number is doubled". Return "" if no tolerance is in force."""
-
-    def cure_noise(self, samples: Sequence[Path], context: Context) -> Mapping[str, Any] | None:
-        """The further options under which these results of one test would match each other. None
-        leaves it to filters. Raise SymtestError if what varies should not be hidden."""
 
 
 class Filter(ABC):

@@ -101,7 +101,7 @@ class Session:
 
     def tear_down(self) -> list[Problem]:
         """Run every deferred cleanup, and say which failed."""
-        problems = []
+        problems: list[Problem] = []
         while self._cleanups:
             try:
                 self._cleanups.pop()()

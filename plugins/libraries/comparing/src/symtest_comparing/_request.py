@@ -246,7 +246,11 @@ class Request(NamedTuple):
         return packed_like(old, stored, context) if packs else stored
 
     def exaggerate(self, target: Path, context: Context) -> str | None:
-        """`Comparator.exaggerate` of the actual file, which may be compressed."""
+        """The comparator's `exaggerate` of the actual file, which may be compressed."""
+        from .noise import Exaggerating
+
+        if not isinstance(self.comparator, Exaggerating):
+            return None
         if not self._unpacks(self.actual):
             return self.comparator.exaggerate(self.actual, target, context)
         content = unpacked(self.actual, context)

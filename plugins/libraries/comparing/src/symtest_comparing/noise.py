@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from symtest import Comparator, Context, SymtestError
 from symtest_numbers import FieldOptions, is_number, to_float
@@ -36,8 +36,26 @@ _DATA_NUMBER = re.compile(
 )
 
 
+@runtime_checkable
+class Exaggerating(Protocol):
+    """A comparator may offer this, for `symtest audit`."""
+
+    def exaggerate(self, source: Path, target: Path, context: Context) -> str | None:
+        """Write a copy that no sound tolerance would pass, and say how it differs, as in "every
+        number is doubled". Return "" if no tolerance is in force."""
+
+
+@runtime_checkable
+class NoiseCuring(Protocol):
+    """A comparator may offer this, for `symtest stabilize`."""
+
+    def cure_noise(self, samples: Sequence[Path], context: Context) -> Mapping[str, Any] | None:
+        """The further options under which these results of one test would match each other. None
+        leaves it to filters. Raise SymtestError if what varies should not be hidden."""
+
+
 def double_numbers(source: Path, target: Path) -> str:
-    """`Comparator.exaggerate` for a text file."""
+    """`exaggerate` for a text file."""
 
     def twice(match: re.Match[bytes]) -> bytes:
         value = Decimal((match["number"] or b"0").decode())
@@ -171,7 +189,7 @@ def as_numbers(values: Iterable[Any]) -> list[Any]:
 def cure_by_position(
     comparator: Any, samples: Sequence[Path], context: Context, to_ignore: Callable[[str], str]
 ) -> dict[str, Any]:
-    """`Comparator.cure_noise` for a dataclass with the options `rtol`, `atol` and `ignore`.
+    """`cure_noise` for a dataclass with the options `rtol`, `atol` and `ignore`.
 
     `to_ignore` turns the position of a difference into a value for `ignore`.
     """

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol, runtime_checkable
 
 from symtest import Call, Case, Loader, Session, SymtestError
 
@@ -119,6 +119,19 @@ class Editor:
         raise SymtestError("tests in this format cannot be recorded")
 
 
+@runtime_checkable
+class Editable(Protocol):
+    """A loader may offer this."""
+
+    def editor(self) -> Editor: ...
+
+
+def editors(session: Session) -> dict[str, Editor]:
+    """By the name of their format."""
+    loaders = session.plugins.all(Loader).items()
+    return {name: loader.editor() for name, loader in loaders if isinstance(loader, Editable)}
+
+
 def editor_for(case: Case, session: Session) -> Editor:
     loader = session.plugins.all(Loader).get(case.format)
-    return (loader and loader.editor()) or Editor()
+    return loader.editor() if isinstance(loader, Editable) else Editor()

@@ -14,7 +14,6 @@ from symtest import (
     Command,
     Context,
     Failed,
-    Loader,
     Location,
     Plugins,
     Proposal,
@@ -25,7 +24,7 @@ from symtest import (
 )
 from symtest_comparing import Chain
 from symtest_documents import Table, display, locked, replacing, save
-from symtest_edit import Editor, Writer
+from symtest_edit import Editor, Writer, editors
 from symtest_explain import explain_text
 from symtest_flags import Flags, add_flags
 from symtest_project import find_project
@@ -123,8 +122,7 @@ def _case(path: Path, script: Writer, session: Session) -> Case:
 
 def _editor(path: Path, session: Session) -> Editor:
     """Of the format that can write a spec with this name."""
-    editors = (loader.editor() for loader in session.plugins.all(Loader).values())
-    by_suffix: dict[str, Editor] = {each.writes: each for each in editors if each and each.writes}
+    by_suffix = {each.writes: each for each in editors(session).values() if each.writes}
     if not by_suffix:
         raise SymtestError("no installed format can be recorded")
     if (editor := by_suffix.get(path.suffix.lower())) is None:

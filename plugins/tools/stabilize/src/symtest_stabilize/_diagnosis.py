@@ -6,7 +6,7 @@ from pathlib import Path
 
 from symtest import Context, SymtestError
 from symtest_baselines import digest
-from symtest_comparing.noise import hides_a_count, scale_tolerance
+from symtest_comparing.noise import NoiseCuring, hides_a_count, scale_tolerance
 from symtest_edit import Cure
 from symtest_numbers import Tolerance
 
@@ -58,7 +58,8 @@ def _narrowest_cure(watched: Watched, paths: list[Path], context: Context) -> Cu
 
 def _cure(watched: Watched, paths: list[Path], context: Context) -> Cure:
     comparator = watched.comparator
-    if comparator and (options := comparator.cure_noise(paths, context)) is not None:
+    options = comparator.cure_noise(paths, context) if isinstance(comparator, NoiseCuring) else None
+    if options is not None:
         return Cure(options=dict(options))
     texts = [path.read_bytes().decode("utf-8-sig", "surrogateescape") for path in paths]
     if not watched.takes_filters or any("\0" in text for text in texts):
