@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from symtest import Comparator, Context, SymtestError
-from symtest_documents import read_text
-from symtest_project import FILE, find_root
+from symtest_project import find_root, may_have
 
 from ._packing import is_packed
 
@@ -45,12 +44,11 @@ def project_types(context: Context) -> Mapping[str, str]:
 
 
 def _read(root: Path, context: Context) -> Mapping[str, str]:
-    # Opening a project activates its plugins, which a test that has no use for it must not cause.
-    text, plugins = read_text(root / FILE), context.session.plugins
-    if "compare" not in text and "extends" not in text:
+    if not may_have(root, "compare"):
         return {}
     from symtest_project import find_project
 
+    plugins = context.session.plugins
     if plugins.load("setting", "compare") is not SETTINGS:
         return {}
     types = find_project(context.session, root).document.table("compare").table("types")

@@ -4,8 +4,8 @@ from ._dumping import dump_json, dump_yaml
 from ._files import DOCUMENT_SUFFIXES, cache_folder, display, read_document, read_spec, read_text
 from ._json import parse_json, without_comments
 from ._modules import load_module, on_first_use
-from ._saving import locked, replacing, save, state_folder
-from ._schema import Violation, or_variable, violations
+from ._saving import locked, replacing, save, state_folder, state_path
+from ._schema import Violation, invalid, or_variable, violations
 from ._values import Table, as_list, as_options, as_written, merged, plain, with_texts
 from ._words import SUGGESTIONS, duration, nearest, trailing_duration
 from ._yaml import parse_yaml
@@ -23,6 +23,7 @@ __all__ = [
     "dump_json",
     "dump_yaml",
     "duration",
+    "invalid",
     "load_module",
     "locked",
     "merged",
@@ -38,6 +39,7 @@ __all__ = [
     "replacing",
     "save",
     "state_folder",
+    "state_path",
     "trailing_duration",
     "violations",
     "with_texts",

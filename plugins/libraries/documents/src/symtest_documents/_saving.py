@@ -57,9 +57,14 @@ def save(path: Path, data: bytes) -> None:
         file.write(data)
 
 
+def state_path(workspace: Path, *names: str) -> Path:
+    """A path in the folder of saved state, which need not exist."""
+    return workspace.joinpath(".symtest", *names)
+
+
 def state_folder(workspace: Path) -> Path:
     """Where runs in this workspace keep their state, out of git's sight."""
-    folder = workspace / ".symtest"
+    folder = state_path(workspace)
     if not folder.exists():
         folder.mkdir(exist_ok=True)
         (folder / ".gitignore").write_bytes(b"*\n!symtest.json\n")

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from symtest import Location, unknown
+from symtest import Invalid, Location, Problem, unknown
 
 from ._files import cache_folder
 from ._values import Table, as_written
@@ -73,6 +73,11 @@ def violations(
         mark.parent.mkdir(parents=True, exist_ok=True)
         mark.touch()
     return []
+
+
+def invalid(found: Iterable[Violation]) -> Invalid:
+    """The error to raise for these violations."""
+    return Invalid(Problem(each.message, each.location) for each in found)
 
 
 def _shape(value: Any) -> Any:

@@ -6,7 +6,7 @@ from symtest_documents import on_first_use
 
 if TYPE_CHECKING:
     from ._project import BRACED, Project, find_project
-    from ._root import FILE, LAZY_LOADER, find_root, lazy_names
+    from ._root import FILE, LAZY_LOADER, find_root, lazy_names, may_have
     from ._schema import schema
     from ._settings import FixtureSettings
 else:
@@ -20,6 +20,7 @@ else:
         find_project="._project",
         find_root="._root",
         lazy_names="._root",
+        may_have="._root",
         schema="._schema",
     )
 
@@ -32,5 +33,6 @@ __all__ = [
     "find_project",
     "find_root",
     "lazy_names",
+    "may_have",
     "schema",
 ]

@@ -18,7 +18,7 @@ from symtest import (
     texts_with_dollars,
     unknown,
 )
-from symtest_documents import Table, as_written, display, violations
+from symtest_documents import Table, as_written, display, invalid, violations
 from symtest_flags import Overrides
 
 from ._extending import extended, read_project
@@ -132,7 +132,7 @@ def _attempt(root: Path, session: Session) -> Project | tuple[Problem, ...]:
         if keys.get("requires") and not any(each.path[:1] == ("requires",) for each in found):
             check_requirements(keys["requires"], keys.at("requires"))
         if found:
-            raise Invalid(Problem(each.message, each.location) for each in found)
+            raise invalid(found)
         activate(keys.table("plugins"), root, plugins)
         return _project(root, keys, session)
     except SymtestError as error:

@@ -18,6 +18,12 @@ MOST_RUNS = 5
 
 
 def against_reference(pairs: Sequence[Timings], limit: float) -> bool | None:
+    """The fewer pairs of runs there are, the clearer a verdict must be.
+
+    Up to the third pair, a test passes unless it looks slower, and fails only if it is far slower.
+    From the fifth, it fails once its best run is over the limit even against a typical reference.
+    At the twelfth, the limit alone decides.
+    """
     old, new = [each.reference.seconds for each in pairs], [each.new.seconds for each in pairs]
     # Noise in the reference's time can hide a slowdown, so suspicion starts well below the limit.
     suspicious = math.sqrt(limit)

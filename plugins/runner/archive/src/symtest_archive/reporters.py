@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from symtest import Case, Location, Report, Reporter, Result, Session, Status, hookimpl
-from symtest_documents import display, locked, replacing, state_folder
+from symtest_documents import display, locked, replacing, state_folder, state_path
 from symtest_explain import RerunFlags, report_path
 from symtest_flags import Facts, Flags, set_flags
 from symtest_run import key_parts
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def pending_folder(session: Session) -> Path:
-    return session.workspace / ".symtest/pending"
+    return state_path(session.workspace, "pending")
 
 
 @hookimpl(tryfirst=True)

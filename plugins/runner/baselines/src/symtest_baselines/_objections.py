@@ -7,7 +7,7 @@ import os
 from pathlib import Path
 
 from symtest import Result, Session
-from symtest_documents import locked, replacing, state_folder
+from symtest_documents import locked, replacing, state_folder, state_path
 from symtest_masking import Secrets
 
 _VERSION = 1
@@ -36,4 +36,4 @@ def kept_objection(result: Result, session: Session) -> str | None:
 
 def _file(result: Result, session: Session) -> Path:
     name = hashlib.sha256(os.fsencode(session.key(result.case))).hexdigest()[:24]
-    return session.workspace / ".symtest/objections" / f"{name}.json"
+    return state_path(session.workspace, "objections", f"{name}.json")

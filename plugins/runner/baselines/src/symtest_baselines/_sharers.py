@@ -43,7 +43,7 @@ class _Provisional:
     """An update that a later test may still contradict."""
 
     def __init__(self, transaction: "Transaction", before: Result, splices: "Splices") -> None:
-        """It is made before the update is."""
+        """Create it before the update is written, since it saves the old content."""
         from ._applying import held
 
         self.before = before
@@ -159,7 +159,7 @@ class Sharers:
                     keep_objection(each.result, why, self._session)
 
     def _undo(self, update: _Provisional, objection: str) -> None:
-        """With the updates of the tests that relied on it, the latest first."""
+        """Undoes an update, and those of the tests that relied on it, the latest first."""
         key = self._session.key
         objections = {key(update.before.case): objection}
         undone, seen = [update], set[Baseline]()

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from symtest import Proposal, Session
-from symtest_documents import locked, replacing, state_folder
+from symtest_documents import locked, replacing, state_folder, state_path
 from symtest_flags import Flags
 
 Span = tuple[int, int]
@@ -121,7 +121,7 @@ class Splices:
 
 def _file(workspace: Path, spec: Path) -> Path:
     name = fingerprint(os.fsencode(os.path.relpath(spec, os.path.realpath(workspace))))
-    return workspace / ".symtest/splices" / f"{name[:24]}.json"
+    return state_path(workspace, "splices", f"{name[:24]}.json")
 
 
 def _read(file: Path) -> list[_Splice]:

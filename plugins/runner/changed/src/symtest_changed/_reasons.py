@@ -75,7 +75,7 @@ class Reasons:
         return f"{name} changed"
 
     def _any_runs(self, keys: Iterable[str]) -> bool:
-        """As things stand. A test's number of threads is not known before its turn."""
+        """Judged as if its turn came now, but for its number of threads, which is not yet known."""
         forecasts = self._forecasts
         for key in keys:
             if key not in forecasts:

@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from symtest import Case, Context, Failed, Result, Session, SymtestError
-from symtest_documents import cache_folder
+from symtest_documents import cache_folder, state_path
 from symtest_flags import Unobserved, fact_of
 from symtest_processes import Launch, run
 from symtest_workers import Worker
@@ -38,7 +38,7 @@ class _Traced:
         paths = sysconfig.get_paths()
         libraries = {paths[name] for name in ("stdlib", "platstdlib", "purelib", "platlib")}
         ignored = [*map(os.path.realpath, (self._path.parent, cache_folder())), str(cache_folder())]
-        ignored += [str(state := session.workspace / ".symtest"), os.path.realpath(state)]
+        ignored += [str(state := state_path(session.workspace)), os.path.realpath(state)]
         self.new_footprint = partial(Footprint, ignored, tuple(f"{each}/" for each in libraries))
         self.common = Observation()
         """What it read once, for all its tests."""

@@ -93,5 +93,5 @@ def _has_changed_since(what: Input, time_ns: int, hard_linked: Collection[str]) 
     if hard_linked and any(
         each in hard_linked for each in (what.path, os.path.realpath(what.path))
     ):
-        return target.st_mtime_ns >= time_ns  # A new link moves the other time.
+        return target.st_mtime_ns >= time_ns  # A new hard link changes the ctime.
     return max(own.st_ctime_ns, target.st_ctime_ns) >= time_ns

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from symtest import Location, Session
-from symtest_documents import display, locked, replacing, state_folder
+from symtest_documents import display, locked, replacing, state_folder, state_path
 
 from .fingerprints import Fingerprint
 from .observations import Observation
@@ -33,7 +33,7 @@ class Record(NamedTuple):
 
 
 def _path(session: Session) -> Path:
-    return session.workspace / ".symtest/changed.json"
+    return state_path(session.workspace, "changed.json")
 
 
 def read(session: Session, *, quiet: bool = False) -> Record:

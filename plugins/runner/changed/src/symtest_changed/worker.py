@@ -43,7 +43,7 @@ class _Hooks:
         context.defer(lambda: self._mind_leftovers(context))
 
     def _mind_leftovers(self, context: Context) -> None:
-        """The log of each later test has what those do, too."""
+        """A process that is left running shows in the traces of later tests, and spoils them."""
         if context.case.leftovers == "run" and has_left_processes(context):
             self.has_leftovers = True
         if self.has_leftovers:

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from symtest import Loader, Location, Session, Suite, SymtestError, unknown
-from symtest_documents import DOCUMENT_SUFFIXES, display, read_text
-from symtest_project import FILE, LAZY_LOADER, find_root, lazy_names
+from symtest_documents import DOCUMENT_SUFFIXES, display
+from symtest_project import FILE, LAZY_LOADER, find_root, lazy_names, may_have
 
 
 class Offer(NamedTuple):
@@ -53,13 +53,11 @@ class Formats:
         return self._declared[root]
 
     def _read(self, root: Path) -> Mapping[str, str]:
-        # Opening a project activates its plugins, which a run that has no use for it must not do.
         try:
-            text = read_text(root / FILE)
+            if not may_have(root, *self._lazy):
+                return {}
         except SymtestError:
             return {}  # A test that needs it will say so.
-        if not any(word in text for word in (*self._lazy, "extends")):
-            return {}
         from symtest_project import find_project
 
         formats: dict[str, str] = {}

@@ -1,4 +1,4 @@
-"""The ways in from a run. With no secret, each returns at once."""
+"""The functions that a run calls to mask secrets. With no secret, each returns at once."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path

@@ -9,7 +9,7 @@ from symtest import Case, Location, Needs, Session, Suite
 from symtest_documents import Table, display, read_text
 from symtest_flags import Facts, Flags, Overrides, Settings
 from symtest_masking import Secrets
-from symtest_project import FILE, find_root
+from symtest_project import FILE, find_root, may_have
 from symtest_secrets import declare
 
 from ._plan import NO_SETTINGS, Plan
@@ -71,9 +71,7 @@ def _defaults(session: Session, folder: Path) -> Table | None:
 
 
 def _read_defaults(session: Session, root: Path) -> Table | None:
-    # Opening a project activates its plugins, which a test that has no use for it must not cause.
-    text = read_text(root / FILE)
-    if "defaults" not in text and "extends" not in text:
+    if not may_have(root, "defaults"):
         _mind_hidden_defaults(session, root)
         return None
     from symtest_project import find_project

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from symtest import Invalid, Problem
-from symtest_documents import Table, violations
+from symtest_documents import Table, invalid, violations
 
 from .schema import GENERAL, SETTINGS
 
@@ -13,7 +13,7 @@ _LONG_WORD = 7
 def check_keys(written: Table) -> None:
     """For a mapping that holds nothing but settings. Raises Invalid."""
     if found := violations(written, SETTINGS, written.location):
-        raise Invalid(Problem(each.message, each.location) for each in found)
+        raise invalid(found)
     refuse_blanks(written)
 
 

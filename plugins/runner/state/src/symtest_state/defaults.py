@@ -5,8 +5,8 @@ from __future__ import annotations
 from argparse import ArgumentParser
 from typing import Any
 
-from symtest import Invalid, Location, Problem, Session, hookimpl
-from symtest_documents import display, plain, read_document, violations
+from symtest import Location, Session, hookimpl
+from symtest_documents import display, invalid, plain, read_document, violations
 
 _TEXT, _SWITCH = {"type": ["string", "null"]}, {"type": ["boolean", "null"]}
 _SECTIONS: dict[str, dict[str, Any]] = {
@@ -60,7 +60,7 @@ def symtest_configure(session: Session) -> None:
     document = read_document(path)
     found = violations(document, SCHEMA, Location(display(path), 1))
     if found and (named or not isinstance(document, dict)):
-        raise Invalid(Problem(each.message, each.location) for each in found)
+        raise invalid(found)
     for each in found:
         session.warn(each.message, each.location)
     bad = {each.path for each in found if each.unknown_key is None}

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from symtest import Case, Report, Result, Selector, Session, Status, Suite, hookimpl
-from symtest_documents import state_folder
+from symtest_documents import state_folder, state_path
 from symtest_explain import explain_text
 from symtest_flags import Facts, Flags, is_unchanged
 from symtest_select import names_asked
@@ -30,7 +30,7 @@ class Verdict(NamedTuple):
 
 
 def _path(session: Session) -> Path:
-    return session.workspace / ".symtest/last_run.json"
+    return state_path(session.workspace, "last_run.json")
 
 
 def _is_sound(data: Any) -> bool:

@@ -27,7 +27,7 @@ from symtest import (
     hookimpl,
     remove,
 )
-from symtest_documents import locked, replacing, state_folder
+from symtest_documents import locked, replacing, state_folder, state_path
 from symtest_flags import Flags, Settings
 from symtest_run import key_parts
 from symtest_secrets import shown, shows_secrets
@@ -61,7 +61,7 @@ def _can_resume(case: Case, session: Session) -> bool:
 
 def _folder(case: Case, session: Session) -> Path:
     key = json.dumps(key_parts(session.key(case))).encode()
-    return session.workspace / ".symtest/sequence_state" / hashlib.sha256(key).hexdigest()[:32]
+    return state_path(session.workspace, "sequence_state", hashlib.sha256(key).hexdigest()[:32])
 
 
 @hookimpl

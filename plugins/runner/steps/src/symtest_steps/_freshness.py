@@ -66,7 +66,7 @@ class Before:
                 self._copies[path] = copy
 
     def put_back(self) -> None:
-        """Else a program that adds to a file, or edits it, would pass on the other's work."""
+        """Restores the files that the reference run changed, so the new run cannot pass on them."""
         for path in sorted(self._judged, reverse=True):
             if path.is_symlink():
                 continue

@@ -19,7 +19,7 @@ def settled_stamps(paths: Iterable[str]) -> Stamps:
 
 
 def _settled(path: str) -> Stamp | None:
-    """A write within the same tick of the clock would leave the same time, so that is put back."""
+    """Dates a fresh file back a little, so that a write within the same clock tick shows."""
     if not (stamp := Stamp.of(path)) or stamp.is_settled or not stamp.is_file:
         return stamp
     try:

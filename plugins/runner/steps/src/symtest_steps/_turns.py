@@ -21,7 +21,7 @@ _MOST_FILES = 16
 
 
 def hold(paths: Sequence[str], context: Context) -> None:
-    """Until the test ends."""
+    """Locks these paths against other runs until the test ends."""
     # Where no lock can be made, as with a read-only home, a test runs without.
     with contextlib.suppress(OSError):
         if (own := context.case.folder) and own in paths:

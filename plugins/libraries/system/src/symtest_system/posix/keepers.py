@@ -31,7 +31,7 @@ def _anonymous_file() -> int:
         return os.dup(file.fileno())
 
 
-def _is_ready(descriptor: int, event: int, seconds: float) -> bool:
+def is_ready(descriptor: int, event: int, seconds: float) -> bool:
     (poller := select.poll()).register(descriptor, event)
     return bool(poller.poll(seconds * 1000))
 
@@ -95,7 +95,7 @@ class Keeper:
                 except BrokenPipeError:
                     return  # A dead keeper shows as end of file to whoever reads its replies.
                 except BlockingIOError:
-                    if not _is_ready(self._orders, select.POLLOUT, 2 * STALL_SECONDS):
+                    if not is_ready(self._orders, select.POLLOUT, 2 * STALL_SECONDS):
                         self.destroy()
                         return
 
@@ -156,7 +156,7 @@ class Keeper:
                 return
             kill_followers(self._guardian, self.terminal_session, time.monotonic() + STALL_SECONDS)
             os.kill(self._guardian, signal.SIGCONT)  # It reaps them, and exits.
-            if not _is_ready(self._replies, select.POLLHUP, 1):
+            if not is_ready(self._replies, select.POLLHUP, 1):
                 os.kill(self._guardian, signal.SIGKILL)
 
     def hang_up(self) -> None:
@@ -174,7 +174,7 @@ class Keeper:
             if self._guardian_state() == "harmed":
                 with contextlib.suppress(ProcessLookupError):
                     os.kill(self._guardian, signal.SIGCONT)
-            if not _is_ready(self._replies, select.POLLHUP, STALL_SECONDS):
+            if not is_ready(self._replies, select.POLLHUP, STALL_SECONDS):
                 self.destroy()
             self._closed = True
             os.close(self._replies)

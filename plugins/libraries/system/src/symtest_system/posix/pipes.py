@@ -5,10 +5,7 @@ import select
 from io import FileIO
 from pathlib import Path
 
-
-def _is_ready(descriptor: int, event: int, seconds: float) -> bool:
-    (poller := select.poll()).register(descriptor, event)
-    return bool(poller.poll(seconds * 1000))
+from .keepers import is_ready
 
 
 def _open(path: Path, mode: str) -> FileIO:
@@ -34,7 +31,7 @@ class Feed:
     def write(self, data: bytes | memoryview, seconds: float) -> int:
         """How many bytes it took. Offer the rest again."""
         if not (count := self._pipe.write(data) or 0):
-            _is_ready(self._pipe.fileno(), select.POLLOUT, seconds)
+            is_ready(self._pipe.fileno(), select.POLLOUT, seconds)
         self._sent += count
         return count
 
@@ -65,7 +62,7 @@ class Drain:
     def read_into(self, buffer: memoryview, seconds: float) -> int:
         """How many bytes have come, which may be none yet."""
         count = self._pipe.readinto(buffer)
-        if not count and _is_ready(self._pipe.fileno(), select.POLLIN, seconds):
+        if not count and is_ready(self._pipe.fileno(), select.POLLIN, seconds):
             count = self._pipe.readinto(buffer)
         return count or 0
 
