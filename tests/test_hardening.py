@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from textwrap import indent
 
 import psutil
 import pytest
@@ -17,6 +18,19 @@ from symtest.testing import need_program, run_suite
 
 CASE = "test_cases:\n  - {name: a, command: echo new, expected: {return_code: 0}}\n"
 SCRIPT = "exec echo new\noutput equals file want\n-- want --\nold\n"
+DECLARED = "testscript: {files: ['**/*.script.txt']}\nmarkdown: {files: ['**/*.md']}\ncram: {}\n"
+EMBEDDING = {
+    "txtar": "exec cat {source}\noutput equals file want\n-- want --\n{lines}",
+    "script.txt": "exec cat {source}\ncmp stdout want\n-- want --\n{lines}",
+    "t": "  $ cat {source}\n{indented}",
+    "md": "```console\n$ cat {source}\n{lines}```\n",
+}
+
+
+def baseline_text(name, project, lines):
+    """A file of that name which expects these lines of new.txt: a spec, or else just the lines."""
+    layout = EMBEDDING.get(name.partition(".")[2], "{lines}")
+    return layout.format(source=project / "new.txt", lines=lines, indented=indent(lines, "  "))
 
 
 def start(project, *args, before=(), **more):
@@ -41,16 +55,25 @@ def marked(marker):
 def test_a_kill_at_any_moment_leaves_each_baseline_old_or_new(project, args):
     project.environment["MARKER"] = marker = str(project.folder)
     project.environment["TMPDIR"] = str(project.write(".tmp/x", "").parent)
-    old, new = "old\n" * 50_000, "new\n" * 50_000
-    project.write("new.txt", new)
-    script = "exec cat ${root}/new.txt\noutput equals file want\n-- want --\n"
+    old, new = "old" * 70 + "\n", "new" * 70 + "\n"
+    project.write("new.txt", new * 1000)
+    project.write("symtest.yaml", DECLARED)
     case = "  - {name: c%d, command: cp new.txt got%d.txt, expected: {compare_files: [{actual: got%d.txt, baseline: want%d.txt}]}}\n"
-    project.write("test_cases.yaml", "test_cases:\n" + "".join(case % ((n,) * 4) for n in range(4)))
-    leads = {f"want{n}.txt": "" for n in range(4)} | {f"{n}.txtar": script for n in range(4)}
+    project.write("test_cases.yaml", "test_cases:\n" + "".join(case % ((n,) * 4) for n in range(3)))
+    project.write("b.btest/def.yaml", f"steps: [s: [diff: {project / 'new.txt'} want.txt]]")
+    names = ["want0.txt", "want1.txt", "want2.txt", "b.btest/want.txt"]
+    names += [f"spec.{suffix}" for suffix in EMBEDDING]
+    before, after = (
+        {name: baseline_text(name, project, line * 1000) for name in names} for line in (old, new)
+    )
+
+    def not_among(*versions):
+        texts = {name: (project / name).read_text() for name in names}
+        return [name for name in names if all(texts[name] != each[name] for each in versions)]
 
     def attempt(delay):
-        for name, lead in leads.items():
-            project.write(name, lead + old)
+        for name, text in before.items():
+            project.write(name, text.encode())
         if args[0] == "accept":
             project.symtest("run", "-j2", exits=1)
         began = time.monotonic()
@@ -61,17 +84,16 @@ def test_a_kill_at_any_moment_leaves_each_baseline_old_or_new(project, args):
         return time.monotonic() - began
 
     whole, chance = attempt(None), random.Random(1)
-    assert all((project / name).read_text() == lead + new for name, lead in leads.items())
+    assert not not_among(after)
     for _ in range(int(os.environ.get("SYMTEST_KILLS", 12)) // 2):
         attempt(chance.uniform(0.4, 1) * whole)
-        for name, lead in leads.items():
-            assert (project / name).read_text().removeprefix(lead) in (old, new)
+        assert not not_among(before, after)
         for state in (*project.folder.glob(".symtest/*.json"), *project.folder.glob("h/*.json")):
             assert json.loads(state.read_text())
         assert not psutil.wait_procs(marked(marker), timeout=20)[1] or not marked(marker)
         if args[0] == "accept":
             project.symtest(*args)
-            assert all((project / name).read_text() == lead + new for name, lead in leads.items())
+            assert not not_among(after)
 
 
 def kill_in_mid_write(project, folder, size, *args):
@@ -104,16 +126,15 @@ def kill_in_mid_write(project, folder, size, *args):
 
 
 @pytest.mark.parametrize("command", ["run --update-baseline -y", "accept --all"])
-@pytest.mark.parametrize("embedded", [False, True], ids=["file", "embedded"])
-def test_a_kill_in_mid_write_leaves_the_old_baseline(project, command, embedded):
-    old, new = "old\n" * 1000, "new\n" * 1000
-    project.write("new.txt", new)
-    if embedded:
-        lead = f"exec cat {project / 'new.txt'}\noutput equals file want\n-- want --\n"
-        baseline = project.write("kept/t.txtar", lead + old)
-    else:
-        lead = ""
-        baseline = project.write("kept/want.txt", old)
+@pytest.mark.parametrize("suffix", ["txt", *EMBEDDING])
+def test_a_kill_in_mid_write_leaves_the_old_baseline(project, command, suffix):
+    old, new = (
+        baseline_text(f"want.{suffix}", project, f"{word}\n" * 1000) for word in ("old", "new")
+    )
+    project.write("new.txt", "new\n" * 1000)
+    project.write("symtest.yaml", DECLARED)
+    baseline = project.write(f"kept/want.{suffix}", old.encode())
+    if suffix not in EMBEDDING:
         project.write(
             "test_cases.yaml",
             "test_cases: [{name: a, command: echo, expected: {compare_files: [{actual: new.txt, baseline: kept/want.txt}]}}]",
@@ -121,11 +142,11 @@ def test_a_kill_in_mid_write_leaves_the_old_baseline(project, command, embedded)
     assert not run_suite(project.folder).ok
 
     torn = kill_in_mid_write(project, baseline.parent, 2000, *command.split())
-    assert torn.decode() == (lead + new)[:2000]
-    assert baseline.read_text() == lead + old
+    assert torn.decode() == new[:2000]
+    assert baseline.read_text() == old
 
     project.symtest(*command.split())
-    assert baseline.read_text() == lead + new
+    assert baseline.read_text() == new
     assert list(baseline.parent.iterdir()) == [baseline]
 
 

@@ -58,6 +58,14 @@ def test_every_standard_plugin_is_a_target_in_every_format(group):
     assert names <= {name for name, each in TARGETS.items() if set(FORMATS) <= set(each.forms)}
 
 
+def test_every_format_has_a_target():
+    groups = ("symtest.loaders", "symtest.yielding.lazy_loaders")
+    points = [each for group in groups for each in entry_points(group=group)]
+    names = {each.name for each in points if each.value.startswith("symtest_")}
+    formats = {form.partition(":")[0] for each in TARGETS.values() for form in each.forms}
+    assert {name for name in names if not name.startswith(".")} == formats
+
+
 def test_the_quick_campaign_leaves_out_no_change():
     target = TARGETS["pids"]
     samples = campaign.full_round([target], SEED, 0)

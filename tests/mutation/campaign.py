@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 from typing import Any, Literal, NamedTuple
 
-from symtest import Result, Status, SymtestError, api
+from symtest import Call, Result, Status, SymtestError, api
 
 from . import specs
 from .model import Target, Writer
@@ -143,7 +143,12 @@ def _verdict(result: Result) -> Verdict:
     crashed = any(" crashed: " in failure.message for failure in result.failures)
     if crashed or result.status not in (Status.FAILED, Status.ERROR):
         return "broken"
-    actions = [call.action for step in result.case.steps for call in step.calls]
-    check = [action for action in actions if action != "btest.after"][-1]
-    failed = {each.call.action for step in result.steps for each in step.outcomes if each.failure}
+    actions = [_action(call) for step in result.case.steps for call in step.calls]
+    check = [action for action in actions if action not in ("btest.after", "testscript.finish")][-1]
+    failed = {_action(each.call) for step in result.steps for each in step.outcomes if each.failure}
     return "red" if failed == {check} else "broken"
+
+
+def _action(call: Call) -> str:
+    """All lines of a testscript share one action, so their text tells them apart."""
+    return call.text if call.action == "testscript.line" else call.action

@@ -7,6 +7,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 FORMATS = ("cases", "btest", "txtar")
+"""Those that have filters and comparators."""
 
 Writer = Callable[[Path, Any], Path]
 """Writes a test into an empty folder, with a program that gives this result. Returns the spec."""

@@ -4,7 +4,10 @@ import json
 import shlex
 from typing import NamedTuple
 
-PROJECT = "fixtures: {mock: {type: http-mock}}\n"
+PROJECT = """
+fixtures: {mock: {type: http-mock}}
+testscript: {files: ["*/script.txt"]}
+"""
 
 
 class Shell(NamedTuple):
@@ -50,16 +53,35 @@ def btest(folder, *actions, fixtures=()):
     return folder
 
 
-def script(folder, *lines, files=None):
-    spec = folder / "test.txtar"
+def script(folder, *lines, files=None, name="test.txtar"):
+    spec = folder / name
     embedded = [f"-- {name} --\n".encode() + data for name, data in (files or {}).items()]
     spec.write_bytes("".join(f"{line}\n" for line in lines).encode() + b"".join(embedded))
+    return spec
+
+
+def testscript(folder, *lines, files=None):
+    return script(folder, *lines, files=files, name="script.txt")
+
+
+def session(form, folder, lines):
+    """A cram test or a Markdown page, from the lines of its shell session."""
+    if form == "cram":
+        spec, written = folder / "test.t", ["Prose.", *(f"  {line}" for line in lines)]
+    else:
+        spec, written = folder / "page.md", ["Prose.", "```console", *lines, "```"]
+    spec.write_bytes("".join(f"{line}\n" for line in written).encode())
     return spec
 
 
 def seen_from(form, folder):
     """The test's folder, as a path that its commands can use."""
     paths = {"cases": folder.name, "btest": "..", "txtar": f"${{root}}/{folder.name}"}
+    paths |= {
+        "testscript": paths["txtar"],
+        "cram": '"$TESTDIR"',
+        "markdown": shlex.quote(str(folder)),
+    }
     return paths[form.partition(":")[0]]
 
 
