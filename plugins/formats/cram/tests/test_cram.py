@@ -88,6 +88,7 @@ def test_these_fail(project, text, line, cause):
         ("a\r\n  $ true\n", "only some lines end in CRLF"),
         ("  $ false |\n", "this command is incomplete"),
         ("  $ true\n $ false\n", "this is prose"),
+        ("  $ true\n\xa0\xa0$\xa0false\n", "this is prose"),
     ],
 )
 def test_what_cram_passes_by_accident_fails_a_strict_test(project, text, doubt):
@@ -126,6 +127,13 @@ def test_the_timeout_is_for_each_command_and_ends_every_descendant(project):
     assert result.status is Status.TIMEOUT
     assert [each.location.line for each in result.failures] == [4]
     assert not psutil.pid_exists(int((project / "pid").read_text()))
+
+
+def test_a_regex_that_backtracks_for_ever_ends_at_the_timeout(project):
+    project.write("symtest.yaml", "defaults: {timeout: 2}")
+    result = outcome(project, f"  $ echo {'a' * 50}\n  (a*)*b (re)\n")
+    assert result.status is Status.TIMEOUT
+    assert "the check of the output timed out after 2 s" in result.message
 
 
 @pytest.mark.parametrize(

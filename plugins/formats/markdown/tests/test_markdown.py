@@ -41,6 +41,7 @@ def test_a_readme_is_a_test_and_an_update_rewrites_only_output(project):
         console("$ false\n[1]\n$ echo $?\n1\n$ false\n[1]\n$ # a comment"),
         console("$ echo '${HOME}' $$; echo '[1]'\n${HOME} [..]\n[1]\n[0]"),
         console("$ echo a \\\n    b |\n  tr a c &&\n> echo '|' \\|\nc b\n| |"),
+        console("$ echo a # as in a ||\na\n$ echo ' #' \" #\" a#b |\n  cat\n #  # a#b"),
         console("$ mkdir new\n$ cd $_\n$ pwd\n${work}/new"),
         "mixed\r\n" + console("$ echo a\r\na"),
         console("$ cat\n$ printf 'a\\r\\nb'\na\nb"),

@@ -17,7 +17,8 @@ _PERL = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 """Such as `use Test::More;`, but not the prose `use a second file;`."""
-_PROMPT = re.compile(r"[ \t]+\$ \S")
+_PROMPT = re.compile(r"\s+\$\s\S")
+"""With any white space, since text that is copied from a web page has no-break spaces."""
 
 
 def objection(page: Page, indent: int) -> str | None:

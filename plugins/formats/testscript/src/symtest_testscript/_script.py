@@ -127,7 +127,8 @@ class Reader:
     def _follow(self, order: Order, *, is_sure: bool) -> None:
         """Keep track of what later lines depend on."""
         if order.name == "cd":
-            self._folder = posixpath.join(self._folder, order.args[0] if is_sure else _UNKNOWN)
+            folder = posixpath.join(self._folder, order.args[0] if is_sure else _UNKNOWN)
+            self._folder = posixpath.normpath(folder)
         elif order.name == "env":
             for name, equals, value in (arg.partition("=") for arg in order.args):
                 if equals:

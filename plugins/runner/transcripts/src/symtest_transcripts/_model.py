@@ -10,6 +10,8 @@ from symtest_baselines import Embedded
 from ._page import Passage
 
 _OPEN_END = re.compile(r"(\||&&)\s*$|\\$")
+_QUOTED = re.compile(r""" \\. | '[^']*' | "(?: \\. | [^"\\] )*" """, re.VERBOSE)
+_COMMENT = re.compile(r"(^|\s)#")
 
 
 class Notation(Protocol):
@@ -83,8 +85,8 @@ class Transcript(NamedTuple):
 
 def ends_open(command: str) -> bool:
     """Whether a shell would take the next line as more of it, for its last `|`, `&&` or `\\`."""
-    line = command.rpartition("\n")[2]
-    return bool(_OPEN_END.search(re.sub(r"\\.", "x", line))) and not line.lstrip().startswith("#")
+    line = _QUOTED.sub("x", command.rpartition("\n")[2])
+    return bool(_OPEN_END.search(line)) and not _COMMENT.search(line)
 
 
 def transcript(shell: Shell, entries: Sequence[Typed | Given], place: Location) -> Transcript:

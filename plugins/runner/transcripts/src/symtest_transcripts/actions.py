@@ -18,6 +18,7 @@ from symtest import (
     Status,
 )
 from symtest_baselines import Embedded, expect_ending, propose
+from symtest_deadlines import deadline
 from symtest_processes import cannot_start
 from symtest_steps import CANNOT_RUN
 from symtest_steps.pairing import Pairing
@@ -27,6 +28,8 @@ from ._page import Passage
 from ._session import MAX_OUTPUT_MIB, ShellSession
 
 USUAL_SECONDS = 600
+_LEAST_TO_CHECK = 2
+"""In seconds. A short timeout is meant for the commands."""
 
 
 @dataclass
@@ -107,15 +110,19 @@ class CheckOutput(Action):
             raise Failed(f"{message}; send it to a file, and use `symtest compare`", fault=True)
         output = b"" if path is NOTHING else path.read_bytes()
         notation = expectation.notation
+        in_time = deadline(
+            context, call.timeout and max(call.timeout, _LEAST_TO_CHECK), "the check of the output"
+        )
         if pairing := Pairing.of(context):
             from ._paired import check_in_a_pair
 
-            with pairing.checking():
+            with pairing.checking(), in_time:
                 check_in_a_pair(pairing, passage, notation, output, context)
             return
         lines: Sequence[str] = passage.texts
-        if not (holds := notation.holds(lines, output, code, context)):
-            lines = notation.updated(lines, output, code, context)
+        with in_time:
+            if not (holds := notation.holds(lines, output, code, context)):
+                lines = notation.updated(lines, output, code, context)
         if code and (holds or f"[{code}]" in map(str.strip, passage.texts)):
             expect_ending(context, code)
         elif code in CANNOT_RUN and context.case.expected_failure is not None:
