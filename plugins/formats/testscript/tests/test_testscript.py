@@ -31,7 +31,9 @@ def test_a_script_must_be_declared(project):
     assert verdicts == {"go.txtar": "passed", "plain.txtar": "failed"}
 
 
-@pytest.mark.parametrize("line", ["outptu equals a", "stderr contains a b"])
+@pytest.mark.parametrize(
+    "line", ["outptu equals a", "stderr contains a b", "exec echo $TYPO\noutput equals a"]
+)
 def test_a_script_of_symtests_own_gets_no_such_advice(project, line):
     project.write("own.txtar", f"exec false\n{line}\n")
     done = project.symtest("run", exits=None)

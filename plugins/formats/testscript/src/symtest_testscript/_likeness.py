@@ -26,5 +26,7 @@ def reads_as_testscript(path: Path, rejected: Collection[int]) -> bool:
         return False
     if not rejected:
         return bool(built_in) and not others
-    # A Go test may add commands of its own. Only `*.txtar` has been read as a script at all.
-    return not built_in.isdisjoint(rejected) if path.suffix == ".txtar" else bool(built_in)
+    if path.suffix != ".txtar":
+        return bool(built_in)  # The other format has not read it as a script at all.
+    # A Go test may add commands of its own, so weigh the lines that only one language takes.
+    return len(built_in.intersection(rejected)) > len(others.difference(rejected))
