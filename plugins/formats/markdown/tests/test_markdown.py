@@ -1,3 +1,5 @@
+from textwrap import indent
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -42,6 +44,7 @@ def test_a_readme_is_a_test_and_an_update_rewrites_only_output(project):
         console("$ echo '${HOME}' $$; echo '[1]'\n${HOME} [..]\n[1]\n[0]"),
         console("$ echo a \\\n    b |\n  tr a c &&\n> echo '|' \\|\nc b\n| |"),
         console("$ echo a # as in a ||\na\n$ echo ' #' \" #\" a#b |\n  cat\n #  # a#b"),
+        "- " * 50 + indent(console("$ true"), "  " * 50).lstrip(),
         console("$ mkdir new\n$ cd $_\n$ pwd\n${work}/new"),
         "mixed\r\n" + console("$ echo a\r\na"),
         console("$ cat\n$ printf 'a\\r\\nb'\na\nb"),
@@ -96,6 +99,7 @@ def test_output_must_be_covered_whole(project):
         ("```file=../a\n```\n" + console("$ true"), "not inside the working folder"),
         (console("$ true").encode() + b"caf\xe9\n", "page.md:4: not UTF-8"),
         (">" * 5000 + " a\n" + console("$ true"), "page.md:1: this is nested more than 50 deep"),
+        ("- " * 51 + "a\n" + console("$ true"), "page.md:1: this is nested more than 50 deep"),
     ],
     ids=lambda value: str(value)[:20],
 )

@@ -38,5 +38,7 @@ def test_each_command_gets_its_own_output_however_it_is_read(context, monkeypatc
 
 
 def test_output_past_the_limit_is_refused(project):
-    project.write("x.t", b"  $ yes | head -c 70000000\n")
-    assert "x.t:1: the output is over 64 MiB" in project.symtest("run", exits=1).stdout
+    project.write("x.t", b"  $ yes | head -c 70000000\n  $ yes | head -n 1000001\n")
+    said = project.symtest("run", exits=1).stdout
+    assert "x.t:1: the output is over 64 MiB" in said
+    assert "x.t:2: the output is over 1,000,000 lines" in said

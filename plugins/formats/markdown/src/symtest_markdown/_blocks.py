@@ -39,10 +39,14 @@ def blocks(page: Page, warn: Warn) -> Iterator[Block]:
         if re.search("[\0\ud800-\udfff]", line):
             raise SymtestError("not UTF-8 text; save the file as UTF-8", page.place(row))
     unexplained = {row: m[1] for row, line in enumerate(lines) if (m := _CONSOLE_FENCE.match(line))}
-    parser = MarkdownIt("commonmark", {"maxNesting": MAX_DEPTH + 2}).disable("inline")
+    # The parser counts a list and its item as two levels, and drops in silence what is too deep.
+    parser = MarkdownIt("commonmark", {"maxNesting": 2 * MAX_DEPTH + 4}).disable("inline")
+    depth = 0
     for token in parser.parse("".join(f"{line}\n" for line in lines)):
         rows = range(*token.map or (0, 0))
-        if token.level > MAX_DEPTH:
+        if token.tag in ("li", "blockquote"):
+            depth += token.nesting
+        if depth > MAX_DEPTH:
             raise SymtestError(f"this is nested more than {MAX_DEPTH} deep", page.place(rows.start))
         if token.type == "fence" and (block := _block(token, page, warn)):
             yield block

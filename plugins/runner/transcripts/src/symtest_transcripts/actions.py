@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from symtest import (
     NOTHING,
@@ -28,6 +29,8 @@ from ._page import Passage
 from ._session import MAX_OUTPUT_MIB, ShellSession
 
 USUAL_SECONDS = 600
+_MAX_LINES = 1_000_000
+"""Of one command's output. A line takes some hundred bytes of memory, however short it is."""
 _LEAST_TO_CHECK = 2
 """In seconds. A short timeout is meant for the commands."""
 
@@ -105,10 +108,7 @@ class CheckOutput(Action):
         passage = embedded and embedded.files[expectation.passage]
         assert isinstance(passage, Passage)
         code, path = context.output.exit_code or 0, context.observe(context.output.stdout)
-        if path is not NOTHING and path.stat().st_size > MAX_OUTPUT_MIB << 20:
-            message = f"the output is over {MAX_OUTPUT_MIB} MiB, the most that this check can hold"
-            raise Failed(f"{message}; send it to a file, and use `symtest compare`", fault=True)
-        output = b"" if path is NOTHING else path.read_bytes()
+        output = b"" if path is NOTHING else _within_limits(path)
         notation = expectation.notation
         in_time = deadline(
             context, call.timeout and max(call.timeout, _LEAST_TO_CHECK), "the check of the output"
@@ -130,6 +130,20 @@ class CheckOutput(Action):
             raise cannot_start(context.output.command, cause)
         if not holds:
             raise _mismatch(passage, lines, notation, context)
+
+
+def _within_limits(path: Path) -> bytes:
+    if path.stat().st_size > MAX_OUTPUT_MIB << 20:
+        raise _too_large(f"{MAX_OUTPUT_MIB} MiB")
+    output = path.read_bytes()
+    if output.count(b"\n") + output.count(b"\r") - output.count(b"\r\n") > _MAX_LINES:
+        raise _too_large(f"{_MAX_LINES:,} lines")
+    return output
+
+
+def _too_large(limit: str) -> Failed:
+    message = f"the output is over {limit}, the most that this check can hold"
+    return Failed(f"{message}; send it to a file, and use `symtest compare`", fault=True)
 
 
 def _mismatch(
