@@ -68,7 +68,11 @@ def no_refusal():
         raise AssertionError(error) from error
 
 
-@target(*(path.read_text() for path in ROOT.glob("[et]*/*/*.txtar")))
+@target(
+    *(path.read_text() for path in ROOT.glob("[et]*/*/*.txtar")),
+    "with matrix: {a: [1]}\nshell a | b\nstdin c\nterm t start a\nterm t press ctrl-c\n"
+    "-- test-config.yaml --\nexclusive: true\n",
+)
 def txtar(text, scratch):
     assert bytes(Archive.parse(encode(text))) == encode(text)
     load_script(scratch.write("t.txtar", text), "t.txtar", Suite(scratch.session))
@@ -211,6 +215,7 @@ def settings(text, scratch):
     '{"a": [1.5e3, "\\u00e9", null], /* b */ "c": {}} // d',
 )
 def documents(text, scratch):
+    text = encode(text).decode(errors="replace")  # Callers refuse what is not UTF-8.
     with contextlib.suppress(SymtestError):
         parse_json(text, "a.jsonc", comments=True)
     with contextlib.suppress(SymtestError):

@@ -1,7 +1,9 @@
+import pytest
 from hypothesis import HealthCheck, assume, given, settings
 from hypothesis import strategies as st
 
-from symtest import Status, api
+from symtest import Status, SymtestError, api
+from symtest.testing import run_suite
 from symtest_txtar import words
 from symtest_txtar.archive import Archive, holds_marker
 
@@ -52,3 +54,10 @@ def test_an_update_changes_only_its_section_and_only_once(project, old, new, oth
     assert after.startswith(head)
     assert after.endswith(b"\n" + tail)
     assert (update().updated, path.read_bytes()) == ((), after)
+
+
+@pytest.mark.parametrize("name", [b"test-config.yaml", b"test-config.json"])
+def test_embedded_settings_must_be_utf_8(project, name):
+    project.write("t.txtar", b'exec true\n-- %s --\n{\n"caf\xe9": {}}\n' % name)
+    with pytest.raises(SymtestError, match=r"t.txtar:4: not UTF-8"):
+        run_suite(project.folder)

@@ -21,7 +21,7 @@ from symtest_documents import (
 from symtest_project import Project
 
 from . import words
-from .archive import Section, decode
+from .archive import Section
 from .schema import EMBEDDED_COMMAND
 
 RESERVED = [
@@ -130,7 +130,12 @@ def read_settings(project: Project) -> Settings:
 
 def with_embedded(settings: Settings, section: Section, suite: Suite) -> Settings:
     file = display(section.spec)
-    start, text = Location(file, section.line + 1), decode(section.data)
+    start = Location(file, section.line + 1)
+    try:
+        text = section.data.decode()
+    except UnicodeDecodeError as error:
+        place = Location(file, start.line + section.data.count(b"\n", 0, error.start))
+        raise SymtestError("not UTF-8 text; save the file as UTF-8", place) from None
     if section.name.endswith(".json"):
         document = parse_json("\n" * section.line + text, file)
     else:
