@@ -77,7 +77,11 @@ class Log:
             if not self._worker:
                 self._worker.add(pid)
                 self._places[pid] = _Place(self._first_folder)
-            yield from self._take(pid, rest.strip())
+            try:
+                yield from self._take(pid, rest.strip())
+            except (IndexError, ValueError):
+                # As when a full disk has cut a line short, and the next one is joined to it.
+                yield Syscall(UNREADABLE, (), rest, "")
 
     def _take(self, pid: str, text: str) -> Iterator[Syscall]:
         if pid not in self._places:

@@ -15,7 +15,9 @@ from .shell import InShell, mind_the_shells_failure
 
 class Run(Action):
     def run(self, context: Context, call: Call) -> None:
-        if any(step.retries for step in context.case.steps):
+        steps = context.case.steps
+        # Once for a test, since a test may have thousands of steps.
+        if context.state((__name__, "retries"), lambda: any(step.retries for step in steps)):
             from .watching import Watch
 
             if watch := Watch.of(context):
