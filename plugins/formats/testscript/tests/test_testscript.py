@@ -254,3 +254,24 @@ def test_audit_finds_a_check_that_cannot_fail(project):
 def test_quoted_words_stay_as_they_are(words):
     line = " ".join("'" + word.replace("'", "''") + "'" for word in words)
     assert filled(split(f"{line} # a comment's end"), lambda name: "value") == words
+
+
+@pytest.mark.parametrize("word", ["cmp", "cmpenv"])
+def test_a_program_cannot_overwrite_a_file_that_is_expected(project, word):
+    want = project.write("want", "good\n")
+    project.write("symtest.yaml", "{}")
+    result = outcome(project, f"exec sh -c 'echo bad | tee $0' {want}\n{word} stdout {want}\n")
+    assert result.status is Status.FAILED and "changed" in result.message
+
+
+@pytest.mark.parametrize("end", ["", " &\nwait"])
+def test_the_output_encoding_holds_for_a_program_in_the_background(project, end):
+    project.write("symtest.yaml", "defaults: {output_encoding: utf-16-le}")
+    result = outcome(project, f"exec printf 'N\\000O\\000'{end}\n! stdout NO\n")
+    assert result.status is Status.FAILED and "must not match" in result.message
+
+
+def test_a_variable_cannot_grow_without_end(project):
+    project.write("s.txtar", "env A=x\n" + "env A=$A$A\n" * 40)
+    said = project.symtest("run", "--format=testscript", "s.txtar", exits=None)
+    assert said.returncode and "s.txtar:25: a word has over" in said.stdout + said.stderr

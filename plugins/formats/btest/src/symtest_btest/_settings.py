@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import symtest_flags as flags
-from symtest import Case, Context, Invalid, Location, Problem, Session, Spelling, SymtestError
+from symtest import Case, Context, Location, Session, Spelling, SymtestError
 from symtest_documents import (
     Table,
     as_written,
     display,
+    invalid,
     parse_json,
     parse_yaml,
     read_text,
@@ -83,7 +84,7 @@ def read_checked(path: Path, schema: Mapping[str, Any]) -> Table:
         else parse_yaml(text, start.path, typed=False)
     )
     if found := violations(document, schema, start, text_matters=False):
-        raise Invalid(Problem(each.message, each.location) for each in found)
+        raise invalid(found)
     return document or Table(start)
 
 

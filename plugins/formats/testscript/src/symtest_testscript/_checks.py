@@ -5,13 +5,14 @@ import stat
 from typing import NamedTuple
 
 import symtest_re2
-from symtest import Context, Failed, SymtestError
+from symtest import NOTHING, Context, Failed, SymtestError
 from symtest_baselines import Embedded, digest
 from symtest_documents.txtar import encode
 from symtest_steps import Check, CodeCheck, File, Reading, Subject, Text, check_code
 from symtest_steps.checking import Checking
 from symtest_steps.sides import read
 from symtest_steps.simple_checks import CheckCode
+from symtest_steps.watching import Watch
 
 from ._order import Order
 from ._state import STREAMS, Script
@@ -36,6 +37,9 @@ def compare(script: Script, order: Order) -> None:
         raise SymtestError(f"{actual} is compared with itself, which cannot fail")
     if order.name == "cmpenv" or expected in STREAMS:
         script.readable(expected, is_file=True)
+    if order.name == "cmpenv" and (watch := Watch.of(script.context)):
+        # The shared check sees only a copy, with the variables filled in.
+        watch.before_check(NOTHING, script.path(expected), lambda entry: False)
     _mind_a_changed_baseline(script, actual, expected)
     Checking(_comparison(script, order), script.context, script.timeout).judge()
 

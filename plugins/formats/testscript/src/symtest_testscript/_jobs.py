@@ -1,6 +1,5 @@
 """Programs in the background. Their endings are judged when the script waits for them."""
 
-import shutil
 import signal
 import time
 from collections.abc import Sequence
@@ -9,7 +8,8 @@ from pathlib import Path
 from symtest import NOTHING, Context, Failed, Output, Status, SymtestError, unknown
 from symtest_baselines import expect_ending
 from symtest_processes import Launch, background, start
-from symtest_steps import CodeCheck, check_code
+from symtest_steps import CodeCheck, check_code, joined
+from symtest_steps.running import decode_output
 from symtest_steps.simple_checks import CheckCode
 from symtest_system import programs
 
@@ -109,17 +109,13 @@ def judge_ending(context: Context, *, must_fail: bool) -> None:
 
 def _offer(jobs: Sequence[Job], context: Context) -> None:
     """Their streams one after another, as those of the latest program."""
-    streams = (_joined([job.process.streams[n] for job in jobs], context) for n in range(2))
+    streams = (_stream(jobs, number, context) for number in range(2))
     command = " & ".join(job.process.command for job in jobs) or "wait"
     code = jobs[-1].process.exit_code if jobs else 0
     context.outputs.append(Output(command, code, *streams))
+    decode_output(context)
 
 
-def _joined(paths: Sequence[Path], context: Context) -> Path:
-    if not (written := [path for path in paths if path.exists()]):
-        return NOTHING
-    with open(joined := context.new_path(), "wb") as target:
-        for path in written:
-            with open(path, "rb") as source:
-                shutil.copyfileobj(source, target)
-    return joined
+def _stream(jobs: Sequence[Job], number: int, context: Context) -> Path:
+    written = [path for job in jobs if (path := job.process.streams[number]).exists()]
+    return joined(written, context) if written else NOTHING

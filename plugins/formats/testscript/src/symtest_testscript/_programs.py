@@ -10,7 +10,7 @@ from symtest import NOTHING, Context, Output, SymtestError
 from symtest_processes import Launch, cannot_start, run
 from symtest_steps import Command, File, Invocation
 from symtest_steps.launching import launch_of
-from symtest_steps.running import run_command
+from symtest_steps.running import decode_output, run_command
 
 from . import _jobs
 from ._order import Order
@@ -40,6 +40,7 @@ def execute(script: Script, order: Order) -> None:
         if background:
             raise SymtestError("ttyin cannot serve a program in the background")
         _on_a_terminal(script, argv, typing, str(stdin or NOTHING))
+        decode_output(context)
         _jobs.judge_ending(context, must_fail=order.negated)
     elif background:
         launch = _AsInGo().resolve(launch_of(argv, context), context).launch

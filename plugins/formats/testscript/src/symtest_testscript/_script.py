@@ -106,8 +106,10 @@ class Reader:
         if builtin := BUILTINS.get(order.name):
             builtin.mind(order)
             check = builtin.check
-            names = order.args[1:] if order.name == "cmp" and not order.negated else ()
-            return check, [*self._baselines(names)]
+            compares = order.name in ("cmp", "cmpenv") and not order.negated
+            found = self._baselines(order.args[1:] if compares else ())
+            # No update writes what `cmpenv` expects, but a file outside the script is guarded.
+            return check, [each for each in found if order.name == "cmp" or not each.span]
         if order.name in self._vocabulary.commands:
             return "", []
         action = action_for(order, self._vocabulary, self._suite.session)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from symtest import SymtestError
 
 Values = Callable[[str], str]
+_MAX_WORD = 1 << 24
 _TOKEN = re.compile(
     r"""
       (?P<space> [ \t\r]+ )
@@ -52,10 +53,13 @@ def split(line: str) -> tuple[Word, ...]:
 
 def filled(words: Sequence[Word], values: Values) -> list[str]:
     """A value never splits its word."""
-    return [
+    texts = [
         "".join(text if is_quoted else expand(text, values) for text, is_quoted in word)
         for word in words
     ]
+    if any(len(text) > _MAX_WORD for text in texts):
+        raise SymtestError(f"a word has over {_MAX_WORD:,} characters, with its variables")
+    return texts
 
 
 def expand(text: str, values: Values) -> str:

@@ -7,12 +7,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import symtest_re2
-from symtest import Invalid, Location, Problem, Suite, SymtestError, unknown
+from symtest import Location, Suite, SymtestError, unknown
 from symtest_documents import (
     Table,
     as_written,
     display,
     duration,
+    invalid,
     parse_json,
     parse_yaml,
     plain,
@@ -149,7 +150,7 @@ def with_embedded(settings: Settings, section: Section, suite: Suite) -> Setting
             suite.warn("'exclusive' has no effect; choose tests with --run", place)
         elif key in commands:
             if found := violations(value, EMBEDDED_COMMAND, place, text_matters=False):
-                raise Invalid(Problem(each.message, each.location) for each in found)
+                raise invalid(found)
             extra = (as_written(arg).replace("$", "$$") for arg in value.get("extra_args", ()))
             commands[key] = commands[key]._replace(argv=(*commands[key].argv, *extra))
         elif key not in settings.project.specs:
