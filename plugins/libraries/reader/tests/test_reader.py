@@ -128,13 +128,13 @@ def test_a_character_may_be_split_by_the_other_stream(reader):
 )
 def test_the_echo_of_a_line_is_left_out_and_nothing_else(reader, feed, by_terminal, printed, left):
     reader.feed(b"> ")
-    reader.mind_echo("say tea", by_terminal=by_terminal)
+    reader.expect_echo("say tea", by_terminal=by_terminal)
     feed(reader, printed)
     assert all_that_is_left(reader) == left
 
 
 def test_a_match_in_a_line_that_was_drawn_in_an_unknown_way_is_doubted(reader):
-    reader.mind_echo("say tea", by_terminal=False)
+    reader.expect_echo("say tea", by_terminal=False)
     trickle(reader, "[insert] say tea\r\ntea\r\n")
     doubts = [expect(reader, regex).may_be_echo for regex in ("insert", "tea", "tea")]
     assert doubts == [False, True, False]

@@ -25,9 +25,9 @@ from symtest_comparing import (
     by_name,
     infer_type,
     mapped_type,
-    mind_data_elsewhere,
     note_compared,
     same_bytes,
+    warn_of_data_elsewhere,
 )
 from symtest_comparing.diff import LISTED
 from symtest_documents import display
@@ -195,7 +195,7 @@ class Directory(FieldTolerance, TreeComparator, Comparator):
 
     def _files(self, baseline: Path, actual: Path, context: Context) -> Comparison:
         if same_bytes(baseline, actual) and not self._uses_other_files(actual, context):
-            mind_data_elsewhere(actual, context)
+            warn_of_data_elsewhere(actual, context)
             return Comparison()
         request = self._request(baseline, actual, context)
         try:

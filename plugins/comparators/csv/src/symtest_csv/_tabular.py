@@ -92,10 +92,10 @@ class Tabular(FieldOptions, FileOptions):
             else:
                 cells.in_order(old, new, done)
         cells.flush()
-        self._mind_what_is_left_out(cells, context)
+        self._check_what_is_left_out(cells, context)
         return tally.comparison(context)
 
-    def _mind_what_is_left_out(self, cells: Cells, context: Context) -> None:
+    def _check_what_is_left_out(self, cells: Cells, context: Context) -> None:
         if not cells.tally.total:
             if (cells.widest or self.lines.start) and not cells.columns.compared(cells.widest):
                 raise SymtestError("the range and 'ignore' leave no cell to compare")

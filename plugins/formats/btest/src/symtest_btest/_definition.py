@@ -26,8 +26,8 @@ _Step = tuple[str, list[Table], Location]
 
 def load_test(test: Path, name: str, suite: Suite) -> list[Case]:
     document = read_checked(test / "def.yaml", AS_TEXT)
-    _mind_other_keys(document, suite)
-    _mind_nested_tests(test, suite)
+    _warn_of_other_keys(document, suite)
+    _warn_of_nested_tests(test, suite)
     written, cases = _chosen_steps(document, suite), []
     for plan in Spec(test, test, suite).plans(_own_settings(test, document)):
         if plan.isolate and _keeps_result(suite.session):
@@ -95,7 +95,7 @@ def _own_settings(test: Path, document: Table) -> Table | None:
     return own
 
 
-def _mind_other_keys(document: Table, suite: Suite) -> None:
+def _warn_of_other_keys(document: Table, suite: Suite) -> None:
     """bfan ignores them."""
     for key in document.keys() - DEFINITION["properties"]:
         if key in ACTIONS:
@@ -110,7 +110,7 @@ def _is_meant_as_with(key: str, document: Table) -> bool:
     return not GENERAL.keys().isdisjoint(document.table(key))
 
 
-def _mind_nested_tests(test: Path, suite: Suite) -> None:
+def _warn_of_nested_tests(test: Path, suite: Suite) -> None:
     """A search does not enter a test's folder, so what else is there would never run."""
     paths = [test / name for name in sorted(os.listdir(test)) if name not in _OWN_NAMES]
     for path in paths:

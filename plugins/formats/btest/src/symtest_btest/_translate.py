@@ -83,7 +83,7 @@ class Translator:
         elif word in ("run", "shell"):
             line = _matching(value, r"(?s).+", f"{word} needs a command")
             if word == "run":
-                self._mind_operators(line, place)
+                self._warn_of_shell_operators(line, place)
             yield self._command(Line.parse(line, shell=word == "shell"), step, place)
             yield self._exit_check(place)
         elif word == "background":
@@ -113,7 +113,7 @@ class Translator:
         words = [LINE.mark(line.written)]
         return steps.run(words, place, command, text=line.written, timeout=self._timeout)
 
-    def _mind_operators(self, line: str, place: Location) -> None:
+    def _warn_of_shell_operators(self, line: str, place: Location) -> None:
         unquoted = re.sub(r'"[^"]*"', "_", line.partition("|")[2] if line.count("|") == 1 else line)
         if doubt := steps.shell_operator_warning(unquoted.split(), '"'):
             self._suite.warn(doubt, place)

@@ -34,9 +34,9 @@ class InWorkspace(NamedTuple):
         if not program and here != workspace:
             program = locate(name, search_path, workspace)
             if program and workspace != context.folder:
-                from symtest_steps.copied import mind_the_suites_file
+                from symtest_steps.copied import warn_of_a_stale_workspace_file
 
-                mind_the_suites_file(name, context)
+                warn_of_a_stale_workspace_file(name, context)
         if name in programs.BUILTINS:
             argv = programs.in_shell(programs.builtin_line(words))
             return Invocation(launch._replace(argv=argv, program=program), programs.join(words))

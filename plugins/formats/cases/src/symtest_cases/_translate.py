@@ -123,7 +123,7 @@ class Translator:
         execution = entry.table("execution")
         stepped = bool(execution.get("steps"))
         if stepped:
-            self.mind_a_command_beside_steps(execution)
+            self.refuse_a_command_beside_steps(execution)
             steps = [
                 _clearing_after_a_failure(
                     self.step(step, step, execution, f"step {count}", plan), execution
@@ -173,7 +173,7 @@ class Translator:
             ),
         )
 
-    def mind_a_command_beside_steps(self, execution: Table) -> None:
+    def refuse_a_command_beside_steps(self, execution: Table) -> None:
         if execution.get("command") not in (None, ""):
             raise SymtestError(
                 f"'command' would never run beside the 'steps' at {execution.at('steps')}:"

@@ -26,7 +26,7 @@ class CramNotation(NamedTuple):
         if not all(_matcher(wanted, context)(line) for wanted, line in pairs):
             return False
         for wanted, line in pairs:
-            _mind_a_loose_alternative(wanted, line, context)
+            _warn_of_a_loose_alternative(wanted, line, context)
         if code and "[" not in written[-1] and written[-1].endswith((_REGEX, _GLOB)):
             context.warn(f"a pattern for output has matched the exit code [{code}] instead")
         return True
@@ -131,7 +131,7 @@ def _starts(pattern: str, line: str, context: Context) -> bool:
     return not _fault(pattern) and Regex(rf"\A(?:{pattern})").found_in(line, context)
 
 
-def _mind_a_loose_alternative(wanted: str, line: str, context: Context) -> None:
+def _warn_of_a_loose_alternative(wanted: str, line: str, context: Context) -> None:
     """cram ties only the last alternative of `a|b` to the end of the line."""
     is_regex = wanted.endswith(_REGEX) and _unescaped(line) != _unescaped(wanted)
     pattern = wanted.removesuffix(_REGEX)

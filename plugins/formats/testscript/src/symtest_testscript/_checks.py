@@ -40,7 +40,7 @@ def compare(script: Script, order: Order) -> None:
     if order.name == "cmpenv" and (watch := Watch.of(script.context)):
         # The shared check sees only a copy, with the variables filled in.
         watch.before_check(NOTHING, script.path(expected), lambda entry: False)
-    _mind_a_changed_baseline(script, actual, expected)
+    _warn_of_a_changed_baseline(script, actual, expected)
     Checking(_comparison(script, order), script.context, script.timeout).judge()
 
 
@@ -66,7 +66,7 @@ def _comparison(script: Script, order: Order) -> Check:
     )
 
 
-def _mind_a_changed_baseline(script: Script, actual: str, expected: str) -> None:
+def _warn_of_a_changed_baseline(script: Script, actual: str, expected: str) -> None:
     """A script may name the two sides the other way round, or edit what it expects."""
     context, path = script.context, script.path(expected)
     embedded = context.case.trait(Embedded)

@@ -24,7 +24,7 @@ class Builtin(NamedTuple):
     check: str = ""
     """What it inspects, if that is all that it does."""
 
-    def mind(self, order: Order) -> None:
+    def validate(self, order: Order) -> None:
         if order.negated and not self.takes_not:
             raise SymtestError(f"{order.name} cannot be negated")
         counts = order.option("-count=")[1] if "-count" in self.usage else order.args
@@ -74,7 +74,7 @@ BUILTINS = {
 
 def obey(script: Script, order: Order) -> None:
     if builtin := BUILTINS.get(order.name):
-        builtin.mind(order)
+        builtin.validate(order)
         builtin.run(script, order)
     elif order.name in script.vocabulary.commands:
         _programs.execute(script, order._replace(args=(order.name, *order.args)))

@@ -19,7 +19,7 @@ def reads_as_testscript(path: Path, rejected: Collection[int]) -> bool:
             if words := split(text):
                 order = Order.of(filled(words, str))
                 if builtin := BUILTINS.get(order.name):
-                    builtin.mind(order)
+                    builtin.validate(order)
                 is_ours = builtin or order.negated or order.conditions
                 (built_in if is_ours else others).add(place.line)
     except SymtestError:

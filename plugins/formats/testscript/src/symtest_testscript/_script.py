@@ -104,7 +104,7 @@ class Reader:
     def _inspect(self, order: Order, place: Location) -> tuple[str, list[Baseline]]:
         """What the line checks, and against which baselines."""
         if builtin := BUILTINS.get(order.name):
-            builtin.mind(order)
+            builtin.validate(order)
             check = builtin.check
             compares = order.name in ("cmp", "cmpenv") and not order.negated
             found = self._baselines(order.args[1:] if compares else ())

@@ -43,7 +43,7 @@ class Traffic:
             raise Failed("there is no such request to check")
         return self.requests[-1]
 
-    def mind_earlier_requests(self, context: Context) -> None:
+    def warn_of_earlier_requests(self, context: Context) -> None:
         """For a check that something is absent."""
         if (count := len(self.requests)) > 1:
             context.warn(
@@ -59,7 +59,7 @@ class Part(NamedTuple):
     def files(self, context: Context) -> tuple[Path, ...]:
         traffic, check = Traffic.of(context), _check(context)
         if self.name.startswith("request") and check and check.negated:
-            traffic.mind_earlier_requests(context)
+            traffic.warn_of_earlier_requests(context)
         if self.name == "resp body":
             data = _body(latest_response(context).payload, context)
         elif self.name == "resp redirect":
@@ -114,7 +114,7 @@ class HeaderValues(NamedTuple):
     def alternatives(self, context: Context) -> list[Subject]:
         check = _check(context)
         if self.header.message == "request" and check and check.negated:
-            Traffic.of(context).mind_earlier_requests(context)
+            Traffic.of(context).warn_of_earlier_requests(context)
         values = dict.fromkeys(self.header.required_values(context))
         return [_Value(self.header.name, value) for value in values]
 

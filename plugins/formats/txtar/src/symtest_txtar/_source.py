@@ -108,7 +108,7 @@ class Source:
         digest = hashlib.sha256(data).hexdigest()
         for section in archive.sections:
             self._add_section(section._replace(spec=str(path), digest=digest))
-        _mind_near_markers(data, file, self._suite)
+        _warn_of_near_markers(data, file, self._suite)
         for section in markers_like_comments(archive):
             cure = "to keep it as a comment, indent it"
             place = Location(file, section.line)
@@ -154,7 +154,7 @@ def _text(script: bytes, file: str) -> str:
     raise SymtestError("not UTF-8 text; save the file as UTF-8", Location(file, bad + 1))
 
 
-def _mind_near_markers(data: bytes, file: str, suite: Suite) -> None:
+def _warn_of_near_markers(data: bytes, file: str, suite: Suite) -> None:
     """Within a file such a line may be meant as content, such as an SQL comment."""
     line, position = 1, 0
     for near in NEAR_MARKER.finditer(data):

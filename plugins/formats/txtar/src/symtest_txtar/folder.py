@@ -55,4 +55,4 @@ class Skip(Action):
     def run(self, context: Context, call: Call) -> None:
         from symtest_settings import Condition
 
-        Condition(*call.args).heed(context, call.text)
+        Condition(*call.args).skip_if_due(context, call.text)

@@ -86,7 +86,7 @@ class HeaderAbsent(Action):
         if values := header.values(context):
             raise Failed(f"{header.name} is there: {', '.join(values)}")
         if header.message == "request":
-            Traffic.of(context).mind_earlier_requests(context)
+            Traffic.of(context).warn_of_earlier_requests(context)
 
 
 class Server(Action):

@@ -12,7 +12,7 @@ from ._chain import Chain, CommaMinder, FilterSearch, Sorter, UsersFilter, quote
 if TYPE_CHECKING:
     from ._choosing import OpensCompressed, RefinesBytes, by_name, infer_type
     from ._contents import is_blank, looks_like_text, same_bytes
-    from ._elsewhere import mind_data_elsewhere, note_compared
+    from ._elsewhere import note_compared, warn_of_data_elsewhere
     from ._packing import is_packed, refuse_bomb
     from ._request import (
         ExactIfStrict,
@@ -43,7 +43,7 @@ else:
         is_packed="._packing",
         looks_like_text="._contents",
         mapped_type="._types",
-        mind_data_elsewhere="._elsewhere",
+        warn_of_data_elsewhere="._elsewhere",
         note_compared="._elsewhere",
         omitted_limits="._tolerances",
         parse_pairs="._request",
@@ -72,7 +72,6 @@ __all__ = [
     "is_packed",
     "looks_like_text",
     "mapped_type",
-    "mind_data_elsewhere",
     "note_compared",
     "omitted_limits",
     "parse_pairs",
@@ -80,4 +79,5 @@ __all__ = [
     "refuse_bomb",
     "same_bytes",
     "split_chain",
+    "warn_of_data_elsewhere",
 ]

@@ -49,7 +49,7 @@ def _compared(context: Context) -> set[str]:
     return context.state(__name__, set)
 
 
-def mind_data_elsewhere(actual: Path, context: Context, content: Path | None = None) -> None:
+def warn_of_data_elsewhere(actual: Path, context: Context, content: Path | None = None) -> None:
     """Warn if a file that has matched names data that this test has not compared.
 
     `content` is its unpacked copy, if it has one.

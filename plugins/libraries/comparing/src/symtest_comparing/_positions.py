@@ -44,7 +44,7 @@ def in_the_originals(found: Comparison, request: Request, context: Context) -> C
     )
 
 
-def mind_ranges(request: Request, context: Context) -> None:
+def warn_of_moved_ranges(request: Request, context: Context) -> None:
     """A range counts what the filters leave, which a reader would not expect if that has moved."""
     first, last, *columns = (
         getattr(request.comparator, key, None)

@@ -23,7 +23,7 @@ from symtest_flags import Flags, Settings
 from ._chain import Chain
 from ._choosing import RANGE, Choice, RefinesBytes, choose, opens_compressed
 from ._contents import is_blank, looks_like_text, same_bytes, true_to_size
-from ._elsewhere import mind_data_elsewhere, note_compared, refuse_lfs_pointer
+from ._elsewhere import note_compared, refuse_lfs_pointer, warn_of_data_elsewhere
 from ._packing import has_magic, is_packed, packed_like, unpacked
 from ._tolerances import LIMITS, TOLERANCES, omitted_limits
 
@@ -204,7 +204,7 @@ class Request(NamedTuple):
             raise
         note_compared(named[1:], context)
         if found.identical:
-            mind_data_elsewhere(named[1], context, self.actual)
+            warn_of_data_elsewhere(named[1], context, self.actual)
         else:
             refuse_lfs_pointer(*named)
             diff, summary = map(self._with_packed_names, (found.diff, found.summary))
@@ -293,9 +293,9 @@ class Request(NamedTuple):
         if is_blank(baseline) and is_blank(actual) and not all(map(is_blank, originals)):
             context.warn("the filters leave no line to compare")
         if self.filters and any(getattr(self.comparator, key, None) for key in RANGE):
-            from ._positions import mind_ranges
+            from ._positions import warn_of_moved_ranges
 
-            mind_ranges(self, context)
+            warn_of_moved_ranges(self, context)
         try:
             found = self.comparator.compare(baseline, actual, context)
         except SymtestError as error:

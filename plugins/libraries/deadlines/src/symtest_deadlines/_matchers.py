@@ -75,7 +75,7 @@ class _Matcher:
     def send(self, value: object) -> None:
         unsent = memoryview(matcher.frame(value))
         while unsent:
-            unsent = unsent[self._mind(self._requests.write(unsent, _POLL_SECONDS)) :]
+            unsent = unsent[self._unless_stopped(self._requests.write(unsent, _POLL_SECONDS)) :]
 
     def receive(self) -> Any:
         return marshal.loads(self._read(int.from_bytes(self._read(matcher.HEADER_BYTES))))
@@ -83,10 +83,12 @@ class _Matcher:
     def _read(self, size: int) -> bytearray:
         missing = memoryview(data := bytearray(size))
         while missing:
-            missing = missing[self._mind(self._answers.read_into(missing, _POLL_SECONDS)) :]
+            missing = missing[
+                self._unless_stopped(self._answers.read_into(missing, _POLL_SECONDS)) :
+            ]
         return data
 
-    def _mind(self, moved: int) -> int:
+    def _unless_stopped(self, moved: int) -> int:
         """Returns that count of bytes, unless there is a reason to stop waiting."""
         if self._context.session.cancelled.is_set():
             raise Cancelled

@@ -98,7 +98,7 @@ class Reader:
         with self._news:
             self._take(self._characters[stream].convert(data))
 
-    def mind_echo(self, typed: str, *, by_terminal: bool) -> None:
+    def expect_echo(self, typed: str, *, by_terminal: bool) -> None:
         """Call it just before typing one line, or part of one.
 
         `by_terminal` says that the echo is sure and exact. Otherwise the program may draw one.

@@ -33,7 +33,7 @@ class _Progress:
 def begin(context: Context) -> None:
     if side := context.case.trait(_Reference):
         context.facts.append(Pairing.begin(context, side.folder))
-        context.defer(lambda: _mind_endings(context))
+        context.defer(lambda: _judge_unchecked_endings(context))
         return
     counterpart = context.case.trait(Counterpart)
     if not counterpart or not counterpart.case:
@@ -54,7 +54,7 @@ def begin(context: Context) -> None:
         kept = pairing.kept
     progress.seconds_of_reference = time.monotonic() - clock
     progress.reference, progress.pairing = reference, Pairing.begin(context, folder, kept)
-    context.defer(lambda: _mind_endings(context))
+    context.defer(lambda: _judge_unchecked_endings(context))
     if counterpart.remark:
         context.warn(counterpart.remark)
     if kept and all(_is_empty(each.baseline) for each in kept.values()):
@@ -76,7 +76,7 @@ def _as_it_runs(counterpart: Counterpart, new: Case, folder: Path) -> Case:
     )
 
 
-def _mind_endings(context: Context) -> None:
+def _judge_unchecked_endings(context: Context) -> None:
     for command, code in unchecked_endings(context):
         if cause := crash(code):
             raise Failed(f"{command[:200]} died of {cause}", kind="return_code")

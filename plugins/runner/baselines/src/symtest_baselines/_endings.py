@@ -27,10 +27,10 @@ def _bad_answers(context: Context) -> list[str]:
     return context.state(note_bad_answer, list)
 
 
-def mind_endings(context: Context) -> None:
+def judge_endings(context: Context) -> None:
     """For a test that proposes a baseline. Only at its end is it known which codes it checks."""
     if context.case.expected_failure is None:
-        context.state(mind_endings, lambda: context.defer(lambda: _judge_endings(context)))
+        context.state(judge_endings, lambda: context.defer(lambda: _judge_endings(context)))
 
 
 def unchecked_endings(context: Context) -> list[tuple[str, int]]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from symtest import Baseline, Context, Proposal
 
-from ._endings import mind_endings
+from ._endings import judge_endings
 
 
 def digest(path: str | Path, *, follow: bool = True) -> str | None:
@@ -27,7 +27,7 @@ def digest(path: str | Path, *, follow: bool = True) -> str | None:
 
 def propose(context: Context, baseline: Baseline, label: str, content: Path | bytes) -> Proposal:
     """Keep a copy of the new content, which a later test might overwrite."""
-    mind_endings(context)
+    judge_endings(context)
     kept = context.session.new_path()
     if isinstance(content, bytes):
         kept.write_bytes(content)
@@ -38,7 +38,7 @@ def propose(context: Context, baseline: Baseline, label: str, content: Path | by
 
 def propose_entry(context: Context, baseline: Path, label: str, actual: Path) -> Proposal:
     """For one entry of a tree, which may be a file, a link, a folder or gone."""
-    mind_endings(context)
+    judge_endings(context)
     kept = copy_entry(actual, context.session.new_path())
     content = str(kept) if kept else None
     return Proposal(Baseline(str(baseline)), label, content, digest(baseline, follow=False))

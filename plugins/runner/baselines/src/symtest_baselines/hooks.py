@@ -91,12 +91,12 @@ def symtest_settle(session: Session, result: Result) -> Generator[None, Result |
     if any(failure.proposals for failure in result.failures):
         result = _settled(result, sharers, session)
     elif result.case.trait(Embedded):
-        _mind_matches(result, sharers, session)
+        _undo_contradicted_updates(result, sharers, session)
     sharers.note(result)
     return result
 
 
-def _mind_matches(result: Result, sharers: Sharers, session: Session) -> None:
+def _undo_contradicted_updates(result: Result, sharers: Sharers, session: Session) -> None:
     try:
         sharers.objection_to_parts(result)
     except (SymtestError, OSError) as error:

@@ -232,7 +232,7 @@ class Footprint:
             else:
                 self.reached.add(each)
 
-    def _mind_namespaces(self, call: Syscall) -> None:
+    def _note_namespaces(self, call: Syscall) -> None:
         if "CLONE_NEW" in call.arguments or "CLONE_UNTRACED" in call.arguments:
             self.doubt = "it made a namespace or an untraced process, which hides what it reads"
 
@@ -259,5 +259,5 @@ _USES: dict[str, Callable[[Footprint, Syscall], None]] = {
     **dict.fromkeys(("unlink", "unlinkat", "rmdir"), Footprint._remove),
     **dict.fromkeys(("bind", "getsockname"), Footprint._bind),
     **dict.fromkeys(("connect", "sendto", "sendmsg", "sendmmsg"), Footprint._reach),
-    **dict.fromkeys(("clone", "clone3", "fork", "vfork", "getcwd"), Footprint._mind_namespaces),
+    **dict.fromkeys(("clone", "clone3", "fork", "vfork", "getcwd"), Footprint._note_namespaces),
 }

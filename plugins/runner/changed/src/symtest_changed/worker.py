@@ -40,9 +40,9 @@ class _Hooks:
 
     @hookimpl
     def symtest_begin(self, context: Context) -> None:
-        context.defer(lambda: self._mind_leftovers(context))
+        context.defer(lambda: self._note_leftovers(context))
 
-    def _mind_leftovers(self, context: Context) -> None:
+    def _note_leftovers(self, context: Context) -> None:
         """A process that is left running shows in the traces of later tests, and spoils them."""
         if context.case.leftovers == "run" and has_left_processes(context):
             self.has_leftovers = True

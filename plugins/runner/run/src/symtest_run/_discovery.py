@@ -43,7 +43,7 @@ def discover(
     search = Search(loaders, suite, format or _asked_format(session))
     specs = _specs(roots, search, suite)
     parts = {key: _load(spec, suite) for key, spec in specs.items()}
-    _mind_errors(specs, parts, suite)
+    _handle_faulty_specs(specs, parts, suite)
     for part in _not_imported(parts):
         suite.cases += map(overrides.apply, part.cases)
         suite.files += part.files
@@ -51,7 +51,7 @@ def discover(
         suite.warnings += part.warnings
     conceal(suite)
     protect_baselines(suite)
-    _mind_broken_links(search.broken_links, suite)
+    _warn_of_broken_links(search.broken_links, suite)
     suite.cases = told_apart(suite.cases)
     of_loaders = len(suite.warnings)
     check_dependencies(suite)
@@ -86,7 +86,9 @@ def _specs(roots: Sequence[Path], search: Search, suite: Suite) -> dict[str, Spe
     return sure or spare
 
 
-def _mind_errors(specs: Mapping[str, Spec], parts: Mapping[str, Suite], suite: Suite) -> None:
+def _handle_faulty_specs(
+    specs: Mapping[str, Spec], parts: Mapping[str, Suite], suite: Suite
+) -> None:
     if not (faulty := [key for key, part in parts.items() if part.errors]):
         return
     from ._unloaded import advise, as_erring_test
@@ -134,7 +136,7 @@ def _not_imported(parts: Mapping[str, Suite]) -> list[Suite]:
     return [part for key, part in parts.items() if key not in covered]
 
 
-def _mind_broken_links(links: Sequence[Path], suite: Suite) -> None:
+def _warn_of_broken_links(links: Sequence[Path], suite: Suite) -> None:
     """In a baseline, one is data."""
     calls = (call for case in (suite.cases if links else ()) for call in case.calls())
     baselines = {Path(baseline.path) for call in calls for baseline in call.baselines}

@@ -37,7 +37,7 @@ class Condition(NamedTuple):
     def __str__(self) -> str:
         return f"skip {self.mode} {self.kind} {self.name}".rstrip()
 
-    def heed(self, context: Context, reason: str = "") -> None:
+    def skip_if_due(self, context: Context, reason: str = "") -> None:
         """Raises Skipped if the test is not to go on."""
         if self._holds(context) == (self.mode == "if"):
             raise Skipped(reason or str(self))

@@ -72,7 +72,7 @@ def _defaults(session: Session, folder: Path) -> Table | None:
 
 def _read_defaults(session: Session, root: Path) -> Table | None:
     if not may_have(root, "defaults"):
-        _mind_hidden_defaults(session, root)
+        _warn_of_hidden_defaults(session, root)
         return None
     from symtest_project import find_project
 
@@ -88,7 +88,7 @@ def _read_defaults(session: Session, root: Path) -> Table | None:
     return defaults
 
 
-def _mind_hidden_defaults(session: Session, root: Path) -> None:
+def _warn_of_hidden_defaults(session: Session, root: Path) -> None:
     above = find_root(session, root.parent)
     if above and above != root and re.search(r"(?m)^defaults:", read_text(above / FILE)):
         session.warn(

@@ -37,7 +37,7 @@ def _set_up(start: Start, settings: Settings, context: Context) -> None:
 
     Surroundings.of(context).set_up()
     for condition in start.skips:
-        condition.heed(context)
+        condition.skip_if_due(context)
     if settings.strict:
         from ._doubts import fail_on_warnings
 

@@ -4,7 +4,7 @@ from typing import NamedTuple, Protocol
 
 from symtest import Call, Context, Location
 
-from ._latest import mind_latest
+from ._latest import check_the_latest_output
 
 
 class Code(Protocol):
@@ -26,7 +26,7 @@ class ExitCode(NamedTuple):
     name: str = "exit code"
 
     def read(self, context: Context) -> int | None:
-        mind_latest(context)
+        check_the_latest_output(context)
         return context.output.exit_code
 
     def explain(self, context: Context) -> None:

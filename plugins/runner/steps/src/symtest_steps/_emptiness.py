@@ -7,7 +7,7 @@ from ._checks import Check
 from .sides import Side
 
 
-def mind_empty_sides(check: Check, expected: Side, actual: Side, context: Context) -> None:
+def check_for_empty_sides(check: Check, expected: Side, actual: Side, context: Context) -> None:
     """For a check of text. Raises Failed where no suite can mean it, and else warns."""
     is_search = check.operator in ("contains", "matches")
     # A pattern is read before it is filtered, and then speaks for itself.

@@ -52,7 +52,7 @@ def note_silent_line(name: str, cure: str, context: Context) -> None:
     notes.silent_line = _SilentLine(name, cure, notes.latest(context))
 
 
-def mind_latest(context: Context, stream: str = "") -> None:
+def check_the_latest_output(context: Context, stream: str = "") -> None:
     """For a check of the latest exit code, or of that stream."""
     notes = _Notes.of(context)
     if (latest := notes.latest(context)) is None:

@@ -56,7 +56,7 @@ def _contains(check: Check, expected: Side, actual: Side, context: Context) -> V
             return Verdict(True)
         overlap = window[max(len(window) - len(needle) + 1, 0) :]
         recent = recent[-_RECENT_CHARACTERS:] + chunk[-_RECENT_CHARACTERS:]
-    _mind_the_encoding(check, needle, actual, context)
+    _warn_of_another_encoding(check, needle, actual, context)
     # There is no warning if the sought text itself holds a CR or a NUL.
     is_about_text = check.negated and not re.search(r"\0|\r(?!\n.)", needle)
     if is_about_text and _loosely(needle) in _loosely(actual.text()):
@@ -68,7 +68,7 @@ def _contains(check: Check, expected: Side, actual: Side, context: Context) -> V
     return Verdict(False, _nearest(needle, recent))
 
 
-def _mind_the_encoding(check: Check, sought: str, actual: Side, context: Context) -> None:
+def _warn_of_another_encoding(check: Check, sought: str, actual: Side, context: Context) -> None:
     """For text that was not found. If it is not ASCII, the reason may be how it was read."""
     if sought.isascii() or (actual.encoding == "utf-8" and not check.negated):
         return
@@ -121,7 +121,7 @@ def _matches(check: Check, expected: Side, actual: Side, context: Context) -> Ve
         pattern = Spelling().fill(pattern, {name: re.escape(each) for name, each in values.items()})
     found = _is_found(pattern, text, check, context)
     if not found:
-        _mind_the_encoding(check, pattern, actual, context)
+        _warn_of_another_encoding(check, pattern, actual, context)
     may_miss_a_line = check.negated and not found and re.search(r"(?<!\[)\^|\$", pattern)
     if may_miss_a_line and _is_found(f"(?m){pattern}", text, check, context):
         context.warn(

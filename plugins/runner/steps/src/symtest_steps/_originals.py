@@ -28,7 +28,7 @@ class Originals:
     def __contains__(self, path: str) -> bool:
         return path in self._snapshots
 
-    def mind_earlier_tests(self, signatures: Mapping[str, str]) -> None:
+    def warn_of_earlier_writes(self, signatures: Mapping[str, str]) -> None:
         for path, at_the_start in signatures.items():
             if path in self and self._snapshots[path].signature != at_the_start:
                 self._context.warn(

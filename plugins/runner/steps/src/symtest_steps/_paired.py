@@ -12,7 +12,7 @@ from symtest_comparing import TreeComparator
 
 from ._proposals import new_content
 from ._provenance import refuse_special
-from ._stand_ins import mind_spelling
+from ._stand_ins import refuse_a_misspelt_stream
 from ._subjects import File
 from .checking import Checking, normal
 from .pairing import Pairing
@@ -30,7 +30,7 @@ def judge_in_a_pair(checking: Checking, pairing: Pairing) -> None:
     if not check.takes_options:  # Those messages say "the file" before it.
         called = f"{name} from the reference run"
     checking.check = check._replace(expected=File(called), baseline_label=None)
-    mind_spelling(check.subject, checking.subject)
+    refuse_a_misspelt_stream(check.subject, checking.subject)
     if actual:
         pairing.require_written(name, actual, _entries(checking, actual))
     if pairing.is_reference:

@@ -12,7 +12,7 @@ from symtest_baselines import Embedded
 from ._checks import Check
 from ._snapshots import Stamp
 from ._subjects import File
-from .copied import changed_copy, mind_copies
+from .copied import changed_copy, warn_of_stale_copies
 from .watching import Watch
 
 _PLACEHOLDER = r"\$?\{[A-Za-z_][\w.-]*\}|(?<![^/])\$[A-Za-z_]\w*"
@@ -29,7 +29,7 @@ def require_own_files(
     if watch := Watch.of(context):
         watch.before_check(actual, baseline, ignores)
     if isinstance(check.subject, File) and check.baseline_label is not None:
-        mind_copies(check.subject.name, actual, context)
+        warn_of_stale_copies(check.subject.name, actual, context)
     if (embedded := context.case.trait(Embedded)) and not check.may_be_rewritten:
         _require_intact(embedded, actual, baseline, context)
     if changed := changed_copy(baseline, context):

@@ -16,7 +16,7 @@ from ._checks import Check
 from ._subjects import STAND_INS, File, Outputs, Subject, namesake_of
 
 
-def mind_spelling(subject: Subject, paths: Sequence[Path]) -> None:
+def refuse_a_misspelt_stream(subject: Subject, paths: Sequence[Path]) -> None:
     name = subject.name
     if not isinstance(subject, File) or not name.startswith("@") or os.path.lexists(paths[0]):
         return

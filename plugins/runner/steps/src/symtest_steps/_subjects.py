@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from symtest import NOTHING, Context, Failed, Location
 
-from ._latest import body_file, mind_latest, stream_file
+from ._latest import body_file, check_the_latest_output, stream_file
 
 
 class Subject(Protocol):
@@ -33,7 +33,7 @@ class Stream(NamedTuple):
     """If it stands for an actual file, as `@stdout` does: the file that is really called so."""
 
     def files(self, context: Context) -> tuple[Path, ...]:
-        mind_latest(context, self.name)
+        check_the_latest_output(context, self.name)
         if self.namesake:
             return (stream_file(self.name, context),)
         output = context.output

@@ -16,7 +16,7 @@ from symtest_comparing import Chain
 
 from . import _operators, _stand_ins
 from ._checks import Check
-from ._emptiness import mind_empty_sides
+from ._emptiness import check_for_empty_sides
 from ._subjects import File, Text, namesake_of
 from .sides import Side
 
@@ -114,7 +114,7 @@ class Checking:
 
     def judge_by_the_baseline(self) -> None:
         self._require_own_files()
-        _stand_ins.mind_spelling(self.check.subject, self.subject)
+        _stand_ins.refuse_a_misspelt_stream(self.check.subject, self.subject)
         try:
             with self.time_limit():
                 if self.check.takes_options:
@@ -210,7 +210,7 @@ class Checking:
                 f"{actual.name} {check.query}", result, check.reading, Chain(), self.context
             )
         expected = self.expected()
-        mind_empty_sides(check, expected, actual, self.context)
+        check_for_empty_sides(check, expected, actual, self.context)
         verdict = _operators.OF_TEXT[check.operator](check, expected, actual, self.context)
         if verdict.holds == check.negated:
             from ._messages import complaint

@@ -22,7 +22,7 @@ def note_copy(path: str, origin: str, context: Context) -> None:
         _copies(context)[os.path.normcase(os.path.normpath(path))] = _Copy(origin, stamp.of_content)
 
 
-def mind_copies(name: str, actual: Path, context: Context) -> None:
+def warn_of_stale_copies(name: str, actual: Path, context: Context) -> None:
     """For a file or folder that is about to be compared with a baseline."""
     if not (copies := _copies(context)) or not context.outputs:
         return
@@ -43,9 +43,9 @@ def changed_copy(expected: Path, context: Context) -> str | None:
     return None
 
 
-def mind_the_suites_file(name: str, context: Context) -> None:
+def warn_of_a_stale_workspace_file(name: str, context: Context) -> None:
     """For a file that an isolated test takes from the workspace, since its own folder lacks it."""
-    first: set[str] = context.state(mind_the_suites_file, set)
+    first: set[str] = context.state(warn_of_a_stale_workspace_file, set)
     if not context.outputs:
         first.add(name)
     elif name not in first:

@@ -10,7 +10,7 @@ from symtest_processes import Launch, Process, cannot_start, run
 
 from ._commands import NOT_FOUND, Command, Dialogue, Input, Invocation, Recording
 from ._subjects import Text
-from .shell import InShell, mind_the_shells_failure
+from .shell import InShell, refuse_the_shells_own_failure
 
 
 class Run(Action):
@@ -50,7 +50,7 @@ def run_command(
             context.outputs[-1] = context.output._replace(command=invocation.shown)
     decode_output(context)
     if isinstance(command.lookup, InShell):
-        mind_the_shells_failure(invocation.launch, context)
+        refuse_the_shells_own_failure(invocation.launch, context)
     return context.output
 
 
@@ -88,9 +88,9 @@ def _input(command: Command | Input, context: Context) -> Path:
     if not (path := Settings.of(context.case).find(given.path(Path()), context.folder)).is_file():
         raise Failed(f"there is no file {given.name} for stdin", fault=True)
     if not os.path.isabs(given.name) and not path.is_relative_to(context.folder):
-        from .copied import mind_the_suites_file
+        from .copied import warn_of_a_stale_workspace_file
 
-        mind_the_suites_file(given.name, context)
+        warn_of_a_stale_workspace_file(given.name, context)
     return path
 
 

@@ -44,7 +44,7 @@ class InShell(NamedTuple):
     def resolve(self, launch: Launch, context: Context) -> Invocation:
         (line,) = launch.argv
         if not programs.SHELL_IS_POSIX:
-            _mind_a_line_for_sh(line, context)
+            _warn_of_a_line_for_sh(line, context)
             return Invocation(launch._replace(argv=programs.in_shell(line), program=_SH), line)
         program = context.session.shared(__name__, lambda: _with_pipefail(context.session))
         if program is None:
@@ -53,7 +53,7 @@ class InShell(NamedTuple):
         return Invocation(launch._replace(argv=argv, program=program), line)
 
 
-def _mind_a_line_for_sh(line: str, context: Context) -> None:
+def _warn_of_a_line_for_sh(line: str, context: Context) -> None:
     for mark in filter(None, (match["other"] for match in _NOT_FOR_CMD.finditer(line))):
         doubt = f"in which {mark[0]} is plain text"
         if mark == "|":
@@ -62,7 +62,7 @@ def _mind_a_line_for_sh(line: str, context: Context) -> None:
         return
 
 
-def mind_the_shells_failure(launch: Launch, context: Context) -> None:
+def refuse_the_shells_own_failure(launch: Launch, context: Context) -> None:
     """A line that never ran its program must not pass for a program that failed."""
     output = context.output
     if output.exit_code in CANNOT_RUN and context.case.expected_failure is not None:

@@ -61,7 +61,7 @@ class Watch:
             stale = start.actual if context.case.needs.depends_on else settled_stamps(files.actual)
         self._leftovers = Leftovers(files.actual, stale, context)
         self._originals = Originals(files.expected, context)
-        self._originals.mind_earlier_tests(start.expected)
+        self._originals.warn_of_earlier_writes(start.expected)
         self._agreement = Agreement(context)
 
     @classmethod

@@ -85,14 +85,14 @@ class ShellSession:
             del context.outputs[known:]
         self._keep(self._held)
         if self.exit_code is not None and self.latest == len(self.parts) - 1:
-            self._mind_an_open_document(launch, timeout)
+            self._refuse_an_open_here_document(launch, timeout)
 
     def _has_its_shell(self) -> bool:
         search_path = programs.value_of("PATH", self._context.environment)
         found = programs.find(self._shell.argv[0], search_path, self._context.folder)
         return bool(found and programs.is_executable(found))
 
-    def _mind_an_open_document(self, launch: Launch, timeout: float) -> None:
+    def _refuse_an_open_here_document(self, launch: Launch, timeout: float) -> None:
         """The last marker is missing. Only a here-document can make `)` no syntax error."""
         if isinstance(command := self.parts[-1], str) and "<<" in command:
             self._script.write_bytes(encode(f"{command}\n)\n"))
