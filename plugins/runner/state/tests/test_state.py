@@ -108,3 +108,12 @@ def test_resume_starts_again_once_a_setting_has_changed(project):
     project.symtest("run", exits=1)
     project.write("test_cases.yaml", STEPS % ("false", "broken")), project.write("ready", "")
     assert "code is 3" in project.symtest("run", "--resume", exits=1).stdout
+
+
+def test_list_and_validate_look_at_the_suite_that_the_project_file_names(project):
+    project.write(".symtest/symtest.json", '{"run": {"config_file": "other.yaml"}}')
+    project.write("test_cases.yaml", SUITE % ("unused", "true"))
+    project.write("other.yaml", SUITE % ("meant", "true"))
+    assert project.symtest("list").stdout.split() == ["meant", "other.yaml:1"]
+    project.write("other.yaml", "test_cases: [{name: broken}]")
+    assert "other.yaml:1" in project.symtest("validate", exits=1).stdout

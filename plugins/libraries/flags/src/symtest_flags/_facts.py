@@ -19,6 +19,8 @@ class Facts:
     def __init__(self) -> None:
         self.loaded: Sequence[Case] = ()
         """The tests that were found, before any selector saw them."""
+        self.only_loads = False
+        """The command looks at the tests, and runs none."""
         self.picks_tests = False
         """A selector picked tests one by one, by name or by their last verdict."""
         self.chosen_by_tag = False

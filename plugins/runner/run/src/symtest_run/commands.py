@@ -10,7 +10,7 @@ import symtest_settings
 from symtest import Case, Command, Loader, Plugins, Session, Suite, SymtestError, unknown
 from symtest_documents import display
 from symtest_explain import inert, printable
-from symtest_flags import Flags, add_setting_flags
+from symtest_flags import Facts, Flags, add_setting_flags
 from symtest_secrets import shown
 
 from ._arguments import add_loading_arguments, add_running_arguments, add_selecting_arguments
@@ -25,6 +25,13 @@ def _choose(run: Run) -> list[Case]:
     finally:
         gc.freeze()
         gc.enable()
+
+
+def _without_running(session: Session) -> Run:
+    """It is configured as a real run is, so that it finds the same tests."""
+    Facts.of(session).only_loads = True
+    (run := Run(session)).configure()
+    return run
 
 
 class RunTests(Command):
@@ -65,7 +72,7 @@ class List(Command):
         add_setting_flags(parser)
 
     def run(self, session: Session) -> int:
-        cases = shown(_choose(Run(session)), session)
+        cases = shown(_choose(_without_running(session)), session)
         if session.options.output_format == "json":
             fields = ("name", "id", "format", "description", "tags")
             rows = [
@@ -98,7 +105,7 @@ class Validate(Command):
         add_setting_flags(parser)
 
     def run(self, session: Session) -> int:
-        suite = Run(session).discover(thorough=True)
+        suite = _without_running(session).discover(thorough=True)
         if not suite.cases and not suite.errors:
             suite.error(f"no tests found in {', '.join(Flags.of(session).paths or '.')}")
         _promote_doubts(suite)
