@@ -33,3 +33,10 @@ def test_a_tag_may_hold_punctuation_or_quoted_spaces():
 def test_a_malformed_expression_is_an_error(text):
     with pytest.raises(SymtestError, match="tag expression"):
         parse_tags(text)
+
+
+def test_an_unknown_name_beside_a_known_one_stops_only_a_strict_run(project):
+    project.write("a.txtar", "exec true\n")
+    assert "unknown test 'gone'" in project.symtest("run", "-ta.txtar", "-tgone").stderr
+    said = project.symtest("run", "-ta.txtar", "-tgone", "--strict", exits=2).stderr
+    assert "error: unknown test 'gone'" in said

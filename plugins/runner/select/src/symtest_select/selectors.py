@@ -4,8 +4,8 @@ import shlex
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
-from symtest import Case, Selector, Session, Suite, unknown
-from symtest_flags import Facts, Variant
+from symtest import Case, Selector, Session, Suite, SymtestError, unknown
+from symtest_flags import Facts, Flags, Variant
 
 from ._expressions import parse_tags
 
@@ -14,6 +14,13 @@ def names_asked(session: Session) -> Sequence[str]:
     """What `-t` was given."""
     names: Sequence[str] = session.option("test_case", ())
     return names
+
+
+def _doubt(message: str, session: Session) -> None:
+    """A test that was renamed must not drop out of a strict run."""
+    if Flags.of(session).strict_tests:
+        raise SymtestError(message)
+    session.warn(message)
 
 
 class ByName(Selector):
@@ -41,7 +48,7 @@ class ByName(Selector):
 
         known = {name for case in suite.cases for name in names(case)}
         for name in sorted(wanted - known):
-            session.warn(unknown("test", name, {case.name for case in suite.cases}))
+            _doubt(unknown("test", name, {case.name for case in suite.cases}), session)
         return [case for case in cases if wanted.intersection(names(case))]
 
     def describe(self, session: Session) -> str:
