@@ -83,3 +83,23 @@ def test_a_btest(project):
     assert "def.yaml:4: a.btest: the filters hide everything" in said
     assert "reference/transcript.gone:1: no test uses" in said
     assert not list((project / "a.btest/result").glob("*.diff"))
+
+
+def test_a_comparators_doubler_is_still_asked(project):
+    source = """
+        from symtest import Comparator, Comparison, Difference
+
+        class Level(Comparator):
+            compares_lines = False
+
+            def compare(self, baseline, actual, context):
+                old, new = (path.read_bytes() for path in (baseline, actual))
+                is_near = len(old) == len(new) and abs(old[0] - new[0]) < 50
+                return Comparison(() if is_near else (Difference("level"),))
+
+        def double(path):
+            path.write_bytes(bytes(2 * byte for byte in path.read_bytes()))
+    """
+    project.install("level", source, {"comparator:level": "Level", "doubler:level": "double"})
+    project.write("t.txtar", "compare a b type=level\n-- a --\n0\n-- b --\n0\n")
+    assert "every number is doubled" in project.symtest("audit", exits=1).stdout

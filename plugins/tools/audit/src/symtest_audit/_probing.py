@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+import shutil
 from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import Any
 
 from symtest import Action, Call, Case, Context, Failed, Problem, SymtestError, hookimpl, remove
 from symtest_comparing import PatternComparator, Request
-from symtest_comparing.noise import double_numbers, names_a_tolerance
+from symtest_comparing.noise import DOUBLED, double_numbers, names_a_tolerance
 from symtest_steps import Check
 from symtest_steps.checking import Checking
 from symtest_steps.compare import Masked, check_of
@@ -166,6 +167,11 @@ def _exaggerate(check: Check, request: Request, target: Path, context: Context) 
     change = request.exaggerate(target, context)
     if change is not None:
         return change
+    # The entry points `symtest.doublers` are an older way to say it, which changes a file in place.
+    if double := context.session.plugins.load("doubler", request.type):
+        shutil.copyfile(request.actual, target)
+        double(target)
+        return DOUBLED
     # It does not say, but its tolerance may be spelt as it is for all of ours.
     if names_a_tolerance(check.options) and comparator.compares_lines and request.actual.is_file():
         return double_numbers(request.actual, target)
