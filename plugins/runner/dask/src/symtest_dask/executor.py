@@ -22,6 +22,7 @@ from symtest_schedule import Capacity, schedule
 
 from . import remote
 from ._cluster import Cluster, Worker
+from ._forking import start_method
 
 _DEATHS = 3
 """A test ends as an error once so many workers have died under it."""
@@ -66,8 +67,11 @@ def _client(session: Session, cases: Sequence[Case]) -> Iterator[Any]:
     with contextlib.ExitStack() as opened:
         opened.enter_context(warnings.catch_warnings(action="ignore"))
         if not (address := session.option("scheduler")):
-            # Dask's profiler would only watch threads wait.
-            opened.enter_context(dask.config.set({"distributed.worker.profile.enabled": False}))
+            settings = {
+                "distributed.worker.multiprocessing-method": start_method(session),
+                "distributed.worker.profile.enabled": False,  # It would only watch threads wait.
+            }
+            opened.enter_context(dask.config.set(settings))
             slots = Capacity.local(session, cases).slots
             processes = (
                 2

@@ -3,7 +3,7 @@ from __future__ import annotations
 from argparse import ArgumentParser
 
 from symtest import Session, SymtestError, hookimpl
-from symtest_flags import Flags
+from symtest_flags import Facts, Flags
 
 
 @hookimpl
@@ -19,5 +19,10 @@ def symtest_add_arguments(parser: ArgumentParser) -> None:
 
 @hookimpl
 def symtest_configure(session: Session) -> None:
-    if session.option("scheduler") and Flags.of(session).execution_mode != "dask":
+    uses_dask = Flags.of(session).execution_mode == "dask"
+    if session.option("scheduler") and not uses_dask:
         raise SymtestError("--scheduler needs --execution-mode dask")
+    if uses_dask and not session.option("scheduler") and not Facts.of(session).only_loads:
+        from ._forking import start_method
+
+        start_method(session)
