@@ -188,7 +188,9 @@ def test_a_killed_worker_loses_no_test(project):
 
 
 def test_a_test_that_keeps_killing_workers_is_an_error(project, dask):
-    ours = f"ps -o ppid= -p $worker | xargs ps -o ppid= -p | grep -qw {os.getpid()}"
+    # Above a worker are the fork server, the runner, and then this test.
+    up = " | xargs ps -o ppid= -p"
+    ours = f"echo $worker{up * 3} | grep -qw {os.getpid()}"
     script = f"{FIND_WORKER}; {ours} && kill -9 $worker; sleep 9"
     project.write("killer.txtar", f"exec sh kill.sh\n-- kill.sh --\n{script}\n")
     for n in range(6):
