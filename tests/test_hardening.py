@@ -52,6 +52,7 @@ def marked(marker):
     [("run", "-j2", "--update-baseline", "-y", "--history-dir=h"), ("accept", "--all")],
     ids=lambda args: args[0],
 )
+@pytest.mark.slow
 def test_a_kill_at_any_moment_leaves_each_baseline_old_or_new(project, args):
     project.environment["MARKER"] = marker = str(project.folder)
     project.environment["TMPDIR"] = str(project.write(".tmp/x", "").parent)

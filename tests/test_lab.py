@@ -4,6 +4,10 @@ import runpy
 import shutil
 from pathlib import Path
 
+import pytest
+
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parent.parent
 
 # These tests share the fixtures of the qemu package's tests, and so their guests.

@@ -13,6 +13,8 @@ import pytest
 
 from symtest.testing import need_program
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parent.parent
 MEMBERS = [ROOT / "core", *sorted(ROOT.glob("plugins/*/*/"))]
 SUITE = '{"test_cases": [{"name": "a", "command": "echo hi", "expected": {"return_code": %d}}]}'

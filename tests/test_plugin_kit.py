@@ -9,7 +9,11 @@ import sys
 import threading
 from pathlib import Path
 
+import pytest
+
 from symtest.testing import need_program
+
+pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parent.parent
 USES = {

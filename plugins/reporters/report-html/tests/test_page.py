@@ -14,6 +14,8 @@ from symtest import Case, Failure, Location, Report, Result, Status
 from symtest_report_html import HtmlReport
 from symtest_testing import Project
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = "</pre></script><script>document.title='owned'</script><img src=x onerror=document.title='owned'>\"'&amp;"
 LONG = "a very long name, " * 5 + "and_one_word_that_is_wider_than_a_small_screen_is_wide"
 FAMILY = "👨‍👩‍👧 🫨"

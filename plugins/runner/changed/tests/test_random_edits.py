@@ -9,8 +9,12 @@ import random
 import shutil
 import subprocess
 
+import pytest
+
 from symtest.testing import need_program, run_suite
 from symtest_flags import is_unchanged
+
+pytestmark = pytest.mark.slow
 
 EDITS_IN_A_ROUND = 4
 LINES = {

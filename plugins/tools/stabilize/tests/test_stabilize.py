@@ -102,6 +102,7 @@ def suite(project, kind, program):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("noise", NOISY)
 def test_noise_is_cured_and_a_real_change_still_fails(project, noise):
     spec = suite(project, *NOISY[noise])
