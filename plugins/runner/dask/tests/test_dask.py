@@ -199,6 +199,16 @@ def test_a_test_that_keeps_killing_workers_is_an_error(project, dask):
     assert "3 workers died" in said and "6 passed, 1 in error" in said
 
 
+def test_a_local_cluster_takes_no_module_from_the_suite(project):
+    for library in ("yaml", "random"):
+        project.write(f"{library}.py", "raise SystemExit(3)\n")
+    project.write("t.txtar", "exec printenv PYTHONSAFEPATH\nreturn code == 1\n")
+    project.environment.pop("PYTHONSAFEPATH", None)
+    # Not `python -P`, which would pass its flag on.
+    command = ["symtest", "run", "--execution-mode=dask", "--workers=2"]
+    subprocess.run(command, cwd=project.folder, env=project.environment, check=True, timeout=120)
+
+
 def test_a_secret_that_a_worker_learns_is_masked_and_kept_out_of_baselines(project, dask):
     script = "with secrets: [TOKEN]\nexec expr 7719000 + 2468\ncapture_re t .+\nsetenv TOKEN k$t\n"
     script += "exec printenv TOKEN\noutput equals file want\n-- want --\nold\n"

@@ -22,7 +22,7 @@ from symtest_schedule import Capacity, schedule
 
 from . import remote
 from ._cluster import Cluster, Worker
-from ._forking import start_method
+from ._forking import safe_path, start_method
 
 _DEATHS = 3
 """A test ends as an error once so many workers have died under it."""
@@ -67,30 +67,7 @@ def _client(session: Session, cases: Sequence[Case]) -> Iterator[Any]:
     with contextlib.ExitStack() as opened:
         opened.enter_context(warnings.catch_warnings(action="ignore"))
         if not (address := session.option("scheduler")):
-            settings = {
-                "distributed.worker.multiprocessing-method": start_method(session),
-                "distributed.worker.profile.enabled": False,  # It would only watch threads wait.
-            }
-            opened.enter_context(dask.config.set(settings))
-            slots = Capacity.local(session, cases).slots
-            processes = (
-                2
-                if slots % 2 == 0 and all((case.needs.cores or 1) <= slots // 2 for case in cases)
-                else 1
-            )
-            address = opened.enter_context(
-                library.LocalCluster(
-                    n_workers=processes,
-                    threads_per_worker=slots // processes,
-                    host=_LOOPBACK,
-                    dashboard_address=None,
-                    worker_dashboard_address=None,
-                    scheduler_kwargs={"dashboard_address": f"{_LOOPBACK}:0", "dashboard": False},
-                    memory_limit=0,
-                    local_directory=str(session.new_path()),
-                    silence_logs=logging.CRITICAL,
-                )
-            )
+            address = opened.enter_context(_local_cluster(session, cases))
         is_file = isinstance(address, str) and (session.workspace / address).is_file()
         where = (
             {"scheduler_file": str(session.workspace / address)}
@@ -103,6 +80,33 @@ def _client(session: Session, cases: Sequence[Case]) -> Iterator[Any]:
             raise SymtestError(f"cannot reach Dask's scheduler at {address}: {error!r}") from None
         client.scheduler_comm.interval = 0.001  # It batches for 10 ms, in which a slot is idle.
         yield client
+
+
+@contextlib.contextmanager
+def _local_cluster(session: Session, cases: Sequence[Case]) -> Iterator[Any]:
+    library: Any = distributed
+    settings = {
+        "distributed.worker.multiprocessing-method": start_method(session),
+        "distributed.worker.profile.enabled": False,  # It would only watch threads wait.
+    }
+    slots = Capacity.local(session, cases).slots
+    can_halve = slots % 2 == 0 and all((case.needs.cores or 1) <= slots // 2 for case in cases)
+    processes = 2 if can_halve else 1
+    with dask.config.set(settings):
+        with safe_path():
+            cluster = library.LocalCluster(
+                n_workers=processes,
+                threads_per_worker=slots // processes,
+                host=_LOOPBACK,
+                dashboard_address=None,
+                worker_dashboard_address=None,
+                scheduler_kwargs={"dashboard_address": f"{_LOOPBACK}:0", "dashboard": False},
+                memory_limit=0,
+                local_directory=str(session.new_path()),
+                silence_logs=logging.CRITICAL,
+            )
+        with cluster:
+            yield cluster
 
 
 @contextlib.contextmanager
