@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 SUITE = "test_cases: [{name: a, steps: [{action: greet}]}]"
 GREET = """
 import symtest

@@ -10,6 +10,8 @@ import pytest
 
 from symtest.testing import need_program
 
+pytestmark = pytest.mark.slow
+
 PASSED, FAILED = "passed", "failed"
 
 

@@ -14,6 +14,8 @@ from distributed import Client
 
 from symtest.testing import Project
 
+pytestmark = pytest.mark.slow
+
 LOOPBACK = ["--host=127.0.0.1", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
 # Above a command are its keeper, the keeper's guardian, and then the worker.
 FIND_WORKER = "worker=$(ps -o ppid= -p $(ps -o ppid= -p $PPID) | tr -d ' ')"
