@@ -4,26 +4,12 @@ import json
 import os
 import shutil
 import subprocess
-import sys
-from contextlib import contextmanager
 
-from harness import ROOT, target
+from harness import ROOT, busy_loops, target
 
 RUNS = 200
 ECHO = "term db start sqlite3\nterm db type -- needle\nterm db type .quit\nterm db expect needle\n"
 FLOOD = 'job j start sh -c "seq {}; echo done"\njob j within 5m expect ^done$\n'
-
-
-@contextmanager
-def busy_processors():
-    loop = [sys.executable, "-c", "while True: pass"]
-    loops = [subprocess.Popen(loop) for _ in range(2 * os.cpu_count())]
-    try:
-        yield
-    finally:
-        for each in loops:
-            each.kill()
-            each.wait()
 
 
 def count(bench, script, status):
@@ -42,7 +28,7 @@ def measure(bench):
     (echo := bench.folder / "echo.txtar").write_text(ECHO)
     wanted = dict.fromkeys(sorted(examples.glob("*.txtar")), "passed") | {echo: "failed"}
     print("\nDialogues, 8 at once, beside two busy loops for each core")
-    with busy_processors():
+    with busy_loops(2 * os.cpu_count()):
         for script, status in wanted.items():
             right = count(bench, script, status)
             verdict = "met" if right == RUNS else "MISSED"

@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 
-from harness import target
+from harness import busy_loops, target
 
 TRIALS = 100
 SECONDS = 0.2
@@ -28,9 +28,11 @@ def measure(bench):
     case = {"name": "spin", "command": "./spin {rounds}", "expected": {"return_code": 0}}
     (bench.folder / "test_cases.json").write_text(json.dumps({"test_cases": [case]}))
 
-    print(f"\n--max-slowdown 1.2, {TRIALS} trials each")
-    target("false alarms", alarms(bench, rounds, rounds), 1)
-    target("50% slowdowns missed", TRIALS - alarms(bench, rounds, rounds * 3 // 2), 5)
+    for loops in (0, os.cpu_count()):
+        print(f"\n--max-slowdown 1.2, {TRIALS} trials each, beside {loops} busy loops")
+        with busy_loops(loops):
+            target("false alarms", alarms(bench, rounds, rounds), 1)
+            target("50% slowdowns missed", TRIALS - alarms(bench, rounds, rounds * 3 // 2), 5)
 
 
 def alarms(bench, old, new):
@@ -41,9 +43,10 @@ def alarms(bench, old, new):
     kinds = [each["failure_kind"] for each in details]
     assert len(kinds) == TRIALS and set(kinds) <= {None, "slowdown"}, done.stderr
     seconds = sorted(each["duration"] for each in details)
+    doubted = sum("can hide a slowdown" in str(each["warnings"]) for each in details)
     print(
         f"  {new / old:.1f} times the work: {seconds[0]:.2f} to {seconds[-1]:.2f} s a run,"
-        f" load average {os.getloadavg()[0]:.1f}",
+        f" {doubted} passed with a warning",
         flush=True,
     )
     return kinds.count("slowdown")

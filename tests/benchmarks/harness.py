@@ -5,6 +5,7 @@ import statistics
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -70,6 +71,17 @@ class Bench:
             figures[name] = Figure(seconds, max(run.mebibytes for run in warm))
             print(f"  {name:<26}{seconds:8.3f} s {figures[name].mebibytes:7.0f} MiB", flush=True)
         return figures
+
+
+@contextmanager
+def busy_loops(count):
+    loops = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(count)]
+    try:
+        yield
+    finally:
+        for each in loops:
+            each.kill()
+            each.wait()
 
 
 def target(label, value, most):

@@ -8,7 +8,12 @@ import pytest
 from symtest import Status, SymtestError
 from symtest.testing import run_suite
 from symtest_against._model import Timing, Timings
-from symtest_against._verdicts import MOST_PAIRS, against_history, against_reference
+from symtest_against._verdicts import (
+    MOST_PAIRS,
+    against_history,
+    against_reference,
+    load_could_hide,
+)
 from symtest_flags import Usage
 
 
@@ -44,6 +49,15 @@ def test_a_slowdown_fails_until_the_history_accepts_it(project):
     assert one(project, *flags, "--update-history").status is Status.PASSED
     assert one(project, *flags).status is Status.PASSED
     assert len(history(project)["recent_durations"]) == 2
+
+
+def test_a_pass_that_rests_on_the_references_waiting_is_doubted(project):
+    project.write("work.py", "import time\nwhile time.process_time() < 0.08: pass\n")
+    write(project, "sh -c '{script}'")
+    working, waiting = f"script={sys.executable} work.py", "script=sleep 0.5"
+    result = one(project, f"--var={working}", f"--against={waiting}", "--max-slowdown=1.01")
+    assert result.status is Status.PASSED
+    assert "a busy machine can hide a slowdown" in result.warnings[-1].message
 
 
 def test_a_failure_while_measuring_again_is_not_lost(project):
@@ -111,6 +125,20 @@ def test_verdicts_against_a_reference():
 def test_cpu_time_raises_a_suspicion_but_fails_nothing():
     assert verdict([(1.6, 1.5), (1, 1.5)], cpu=(1, 1.5)) == (True, 3)
     assert verdict([(1, 0.5)], cpu=(1, 2)) == (False, 4)
+
+
+@pytest.mark.parametrize(
+    ("reference", "new", "is_doubted"),
+    [
+        pytest.param((0.23, 0.18), (0.27, 0.27), True, id="the reference waited for a core"),
+        pytest.param((0.23, 0.18), (0.18, 0.18), False, id="the same work"),
+        pytest.param((1, 1), (0.5, 2), False, id="more cores"),
+        pytest.param((1, 0.1), (1, 0.2), False, id="both mostly wait"),
+        pytest.param((0.05, 0.01), (0.03, 0.03), False, id="too brief to tell"),
+    ],
+)
+def test_which_passes_load_could_explain(reference, new, is_doubted):
+    assert load_could_hide([Timings(Timing(*reference), Timing(*new))], 1.2) is is_doubted
 
 
 def test_verdicts_against_a_history():

@@ -1,6 +1,6 @@
 """`--max-slowdown`: measuring a suspect again until it is cleared, or fails."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import median
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from symtest import Failure, Problem, Result, Session, Status, run_case
 from symtest_flags import Flags, Usage, fact_of
 
 from ._model import Timings, Usual
-from ._verdicts import against_history, against_reference
+from ._verdicts import against_history, against_reference, load_could_hide
 
 _OUTLIER, _OUTLIER_SECONDS = 4, 0.5
 """More than a busy machine explains."""
@@ -32,12 +32,9 @@ def judged(result: Result, session: Session) -> Result:
         if runs[-1].status is not Status.PASSED:
             return _unmeasured(replace(runs[-1], case=case))
     best = min(runs, key=lambda each: each.duration)
-    if not is_slow and result.duration > _OUTLIER * limit * best.duration + _OUTLIER_SECONDS:
-        doubt = (
-            f"its first run took {result.duration:.3g} s, and only a repeat was as quick as"
-            f" {best.duration:.3g} s; it may have used what the first had left"
-        )
-        result = replace(result, warnings=(*result.warnings, Problem(doubt, case.location)))
+    if not is_slow:
+        doubts = (Problem(doubt, case.location) for doubt in _doubts(runs, usual, limit))
+        result = replace(result, warnings=(*result.warnings, *doubts))
     result = replace(result, duration=best.duration, facts=(*result.facts, Usage.of(best)))
     if not is_slow:
         return result
@@ -54,6 +51,23 @@ def _verdict(runs: Sequence[Result], usual: Usual | None, limit: float) -> bool 
     if usual:
         return against_history(usual.seconds, [each.duration for each in runs], limit)
     return against_reference(_pairs(runs), limit)
+
+
+def _doubts(runs: Sequence[Result], usual: Usual | None, limit: float) -> Iterator[str]:
+    """Why a test that was cleared may be slow after all."""
+    first, best = runs[0].duration, min(each.duration for each in runs)
+    if first > _OUTLIER * limit * best + _OUTLIER_SECONDS:
+        yield (
+            f"its first run took {first:.3g} s, and only a repeat was as quick as"
+            f" {best:.3g} s; it may have used what the first had left"
+        )
+    if not usual and load_could_hide(pairs := _pairs(runs), limit):
+        new = min(each.new.cpu_seconds for each in pairs)
+        old = min(each.reference.cpu_seconds for each in pairs)
+        yield (
+            f"it used {new:.3g} s of CPU time against the reference's {old:.3g} s, and passed only"
+            " because the reference waited longer; a busy machine can hide a slowdown in that way"
+        )
 
 
 def _unmeasured(result: Result) -> Result:

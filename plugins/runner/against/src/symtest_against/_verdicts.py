@@ -50,6 +50,19 @@ def against_reference(pairs: Sequence[Timings], limit: float) -> bool | None:
     return True if is_clear and all(is_slower(limit)) else None
 
 
+def load_could_hide(pairs: Sequence[Timings], limit: float) -> bool:
+    """Whether the new run would be too slow, had the reference waited no longer than it did.
+
+    A scheduler can make the same side wait for a core in every pair. That wait cannot be told
+    from one of the program's own, so this is a doubt and no verdict.
+    """
+    old, new = [each.reference for each in pairs], [each.new for each in pairs]
+    old_cpu, new_cpu = (min(each.cpu_seconds for each in side) for side in (old, new))
+    best = min(each.seconds for each in new)
+    waited = max(best - new_cpu, 0)
+    return _exceeds(new_cpu, old_cpu, limit) and _exceeds(best, old_cpu + waited, limit)
+
+
 def against_history(usual: Sequence[float], new: Sequence[float], limit: float) -> bool | None:
     if not _exceeds(min(new), median(usual), limit):
         return False
