@@ -115,6 +115,14 @@ def test_a_value_that_a_test_sets_is_secret_too(suite, mode):
     assert "2 failed" in said(suite, "run", *flags, exits=1, but=["given"])
 
 
+@pytest.mark.parametrize("source", ["variables: {TOKEN: %s}", "matrix: {TOKEN: [%s]}"])
+def test_a_variable_of_a_case_is_secret_too(suite, source):
+    del suite.environment["TOKEN"]
+    case = f"name: a, {source % TOKEN}, command: 'echo {{TOKEN}}', expected: {{return_code: 1}}"
+    suite.write("test_cases.yaml", f"test_cases: [{{{case}}}]")
+    assert "***" in said(suite, "run", *REPORTS, exits=1, but=["test_cases.yaml"])
+
+
 def test_the_runner_learns_a_value_while_its_test_still_runs(suite):
     del suite.environment["TOKEN"]
     given, log = suite.write("given", TOKEN), suite / "log"

@@ -7,7 +7,7 @@ from collections.abc import Generator, Iterator, Mapping, Sequence
 from typing import Any
 
 from symtest import Call, Case, Context, Result, Session, Spelling, SymtestError, hookimpl
-from symtest_flags import Flags, Overrides, assigned
+from symtest_flags import Flags, Overrides, OwnVariables, assigned
 from symtest_masking import Secrets
 
 from ._captures import try_capture, try_missed_captures
@@ -28,6 +28,8 @@ def learn_before_running(cases: Sequence[Case], session: Session) -> None:
 
 def _given(case: Case) -> Iterator[Mapping[str, Any]]:
     yield from (case.default_environment, case.environment, case.constants)
+    if own := case.trait(OwnVariables):
+        yield own.values
     # Such as the environment of a service.
     for spec in case.fixtures:
         yield from (each for each in spec.config.values() if isinstance(each, Mapping))
