@@ -44,6 +44,7 @@ def start_shared(session: "Session", case: Case, index: int) -> Resource:
         except (Exception, SystemExit) as error:
             return session.plugins.blame("fixture", spec.type, error)
         finally:
+            session.defer(lambda: _pass_on_warnings(context))
             session.defer(context.close)
 
     key = repr(spec)  # It is another fixture if one whose values it uses is another.
@@ -52,6 +53,12 @@ def start_shared(session: "Session", case: Case, index: int) -> Resource:
     if isinstance(started := session.shared(key, start), SymtestError):
         raise SymtestError(str(started))
     return started
+
+
+def _pass_on_warnings(context: Context) -> None:
+    """A run-scoped fixture has no result of its own to show them."""
+    for warning in context.warnings:
+        context.session.warn(*warning)
 
 
 def _start(context: Context, spec: FixtureSpec) -> Resource:
