@@ -45,6 +45,22 @@ def test_in_a_script(project, results, script, complaint):
     assert result.status.fails_run and complaint in result.message
 
 
+def test_a_link_to_a_program_that_was_not_built(project, results):
+    (project / "bin/true").symlink_to("../build/true")
+    (project / "bin/sort").unlink()
+    project.write("t.txtar", "with path: bin\nexec true\n")
+    (result,) = results()
+    assert result.status.fails_run
+    assert "bin/true is passed over, since it is a broken link" in result.message
+
+
+def test_a_script_whose_interpreter_is_missing_is_not_called_missing(project, results):
+    project.write("app", "#!/no/such/shell\n").chmod(0o755)
+    project.write("t.txtar", "exec ${root}/app\n")
+    (result,) = results()
+    assert "the interpreter or loader that" in result.message
+
+
 @pytest.mark.parametrize(
     ("keys", "complaint"),
     [

@@ -1,5 +1,7 @@
 """A command that a keeper has been told to start, as the runner sees it."""
 
+import errno
+import os
 import threading
 import time
 from collections.abc import Callable
@@ -258,8 +260,10 @@ class Process:
             self._on_output = None
             self._order("end", 0)
 
-    def _explain(self, _errno: int | None, cause: str, path: str | None) -> Failed:
-        if path and not path.endswith(self._name):
+    def _explain(self, number: int | None, cause: str, path: str | None) -> Failed:
+        if number == errno.ENOENT and path and os.path.isfile(path):
+            cause = f"the interpreter or loader that {path} names is missing"
+        elif path and not path.endswith(self._name):
             cause += f": {path}"
         if not self.pid:
             return cannot_start(self._name, cause)

@@ -95,9 +95,10 @@ class Surroundings:
                 continue
             for name in sorted(os.listdir(folder)):
                 path = os.path.join(folder, name)
-                is_unusable = not os.access(path, os.X_OK) and os.path.isfile(path)
+                is_unusable = not os.access(path, os.X_OK) and not os.path.isdir(path)
                 if is_unusable and programs.find(name, search_path, context.folder):
-                    context.warn(f"{display(path)} is passed over, since it is not executable")
+                    cause = "not executable" if os.path.exists(path) else "a broken link"
+                    context.warn(f"{display(path)} is passed over, since it is {cause}")
 
     def with_path(self, search_path: str) -> str:
         return self._path + search_path.removeprefix(self._path)
