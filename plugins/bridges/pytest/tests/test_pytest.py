@@ -192,3 +192,20 @@ def test_an_update_that_is_undone_after_its_item_passed_fails_the_run(project):
     assert "t.txtar[n=new] fails after all" in said
     assert "t.txtar::t.txtar[n=old] PASSED" in said
     assert (project / "t.txtar").read_text() == script
+
+
+UPDATING = "-p", "symtest_pytest", "--symtest-args=--update-baseline -y"
+
+
+def test_an_update_that_does_not_hold_is_warned_of(project):
+    project.write("t.txtar", "exec date +%N\noutput equals file w\n-- w --\nold\n")
+    assert "still fails after its update" in run(project, *UPDATING)
+
+
+def test_an_update_names_a_deselected_test_that_shares_the_baseline(project):
+    project.write("w", "old\n")
+    for name in ("first", "second"):
+        project.write(f"{name}.txtar", f"exec echo {name}\ncompare @stdout ${{root}}/w\n")
+    project.write("symtest.yaml", "{}")
+    said = run(project, "-k", "first", *UPDATING)
+    assert "'second.txtar' uses" in said and "is not in this run" in said

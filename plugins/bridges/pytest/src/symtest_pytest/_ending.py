@@ -6,6 +6,7 @@ from typing import Any, TypedDict
 
 import pytest
 
+from symtest import Executor
 from symtest_explain import explain_text
 from symtest_secrets import shown
 
@@ -28,9 +29,13 @@ class _Ending(TypedDict):
 
 def pytest_sessionfinish(session: pytest.Session) -> None:
     config = session.config
+    output, run = getattr(config, "workeroutput", None), config.stash[RUN]
+    # In a worker of xdist, a repeat would run beside tests whose locks it does not take.
+    if output is None and session.exitstatus != pytest.ExitCode.INTERRUPTED:
+        run.confirm_updates(run.session.plugins.get(Executor, "serial"))
     ending = _finish(config)
-    # A worker of xdist has no terminal, and its exit status is not that of the run.
-    if (output := getattr(config, "workeroutput", None)) is not None:
+    # Such a worker has no terminal, and its exit status is not that of the run.
+    if output is not None:
         if config.stash[UPDATED]:
             ending["warnings"].append(_UPDATED_IN_A_WORKER)
         output[_OUTPUT_KEY] = ending

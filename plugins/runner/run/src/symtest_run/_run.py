@@ -138,11 +138,7 @@ class Run:
         self.start(planned, reporters)
         try:
             executor.execute(self.session, planned, self)
-            if self.session.accepts_baselines:
-                from ._confirming import confirm_updates
-
-                self._report_the_provisional()
-                confirm_updates(self._results, executor, self.session)
+            self.confirm_updates(executor)
         except (KeyboardInterrupt, SymtestError, BrokenPipeError) as stop:
             self.finish(stop)
             raise
@@ -181,6 +177,14 @@ class Run:
         with self._lock:
             while self._provisional:
                 self._report(Sharers.of(self.session).final(self._provisional.pop(0)))
+
+    def confirm_updates(self, executor: Executor) -> None:
+        """After the last test: run the updated ones again, and warn of those that still fail."""
+        if self.session.accepts_baselines:
+            from ._confirming import confirm_updates
+
+            self._report_the_provisional()
+            confirm_updates(self._results, executor, self.session)
 
     def finish(self, stop: BaseException | None = None) -> Report:
         """Tear the run down and report. `stop` is what ended it early."""

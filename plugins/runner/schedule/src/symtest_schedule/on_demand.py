@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from symtest import Case, Result, run_case
 from symtest_documents import locked, state_folder
+from symtest_flags import Facts
 from symtest_run import Run, dependencies
 
 from ._scheduler import schedule_here
@@ -33,6 +34,7 @@ class OnDemand:
 
     def plan(self, cases: Sequence[Case]) -> list[Case]:
         """Say which will be asked for. Returns those that the plugins leave in the plan."""
+        Facts.of(self._run.session).loaded = [*self._cases.values()]
         planned = self._run.plan(cases)
         self._cases.update((self._key(case), case) for case in planned)
         return planned
