@@ -32,6 +32,10 @@ def start_shared(session: "Session", case: Case, index: int) -> Resource:
     """Start a run-scoped fixture once. If that fails, every test that uses it hears why."""
     spec = case.fixtures[index]
 
+    def pass_on_warnings(context: Context) -> None:
+        for warning in context.warnings:  # It has no result of its own to show them.
+            session.warn(*warning)
+
     def start() -> Resource | SymtestError:
         context = Context(session, Case(spec.name, spec.location, (), fixtures=(spec,)))
         try:
@@ -44,7 +48,7 @@ def start_shared(session: "Session", case: Case, index: int) -> Resource:
         except (Exception, SystemExit) as error:
             return session.plugins.blame("fixture", spec.type, error)
         finally:
-            session.defer(lambda: _pass_on_warnings(context))
+            session.defer(lambda: pass_on_warnings(context))
             session.defer(context.close)
 
     key = repr(spec)  # It is another fixture if one whose values it uses is another.
@@ -53,12 +57,6 @@ def start_shared(session: "Session", case: Case, index: int) -> Resource:
     if isinstance(started := session.shared(key, start), SymtestError):
         raise SymtestError(str(started))
     return started
-
-
-def _pass_on_warnings(context: Context) -> None:
-    """A run-scoped fixture has no result of its own to show them."""
-    for warning in context.warnings:
-        context.session.warn(*warning)
 
 
 def _start(context: Context, spec: FixtureSpec) -> Resource:
