@@ -9,7 +9,7 @@ from symtest import Failure, Problem, Result, Session, Status, run_case
 from symtest_flags import Flags, Usage, fact_of
 
 from ._model import Timings, Usual
-from ._verdicts import against_history, against_reference, load_could_hide
+from ._verdicts import against_history, against_reference, least_cpu, load_could_hide
 
 _OUTLIER, _OUTLIER_SECONDS = 4, 0.5
 """More than a busy machine explains."""
@@ -62,8 +62,7 @@ def _doubts(runs: Sequence[Result], usual: Usual | None, limit: float) -> Iterat
             f" {best:.3g} s; it may have used what the first had left"
         )
     if not usual and load_could_hide(pairs := _pairs(runs), limit):
-        new = min(each.new.cpu_seconds for each in pairs)
-        old = min(each.reference.cpu_seconds for each in pairs)
+        old, new = least_cpu(pairs)
         yield (
             f"it used {new:.3g} s of CPU time against the reference's {old:.3g} s, and passed only"
             " because the reference waited longer; a busy machine can hide a slowdown in that way"

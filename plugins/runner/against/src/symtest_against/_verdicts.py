@@ -33,8 +33,8 @@ def against_reference(pairs: Sequence[Timings], limit: float) -> bool | None:
         excess = median(one - factor * other for other, one in zip(old, new, strict=True))
         return _exceeds(min(new), min(old), factor), excess > 0
 
-    old_cpu = min(each.reference.cpu_seconds for each in pairs)
-    works_more = _exceeds(min(each.new.cpu_seconds for each in pairs), old_cpu, suspicious)
+    old_cpu, new_cpu = least_cpu(pairs)
+    works_more = _exceeds(new_cpu, old_cpu, suspicious)
     if len(pairs) >= MOST_PAIRS:
         return all(is_slower(limit))
     if len(pairs) <= FEWEST_RUNS:
@@ -56,11 +56,17 @@ def load_could_hide(pairs: Sequence[Timings], limit: float) -> bool:
     A scheduler can make the same side wait for a core in every pair. That wait cannot be told
     from one of the program's own, so this is a doubt and no verdict.
     """
-    old, new = [each.reference for each in pairs], [each.new for each in pairs]
-    old_cpu, new_cpu = (min(each.cpu_seconds for each in side) for side in (old, new))
-    best = min(each.seconds for each in new)
+    old_cpu, new_cpu = least_cpu(pairs)
+    best = min(each.new.seconds for each in pairs)
     waited = max(best - new_cpu, 0)
     return _exceeds(new_cpu, old_cpu, limit) and _exceeds(best, old_cpu + waited, limit)
+
+
+def least_cpu(pairs: Sequence[Timings]) -> tuple[float, float]:
+    """The reference's least CPU time, and the new run's."""
+    old = min(each.reference.cpu_seconds for each in pairs)
+    new = min(each.new.cpu_seconds for each in pairs)
+    return old, new
 
 
 def against_history(usual: Sequence[float], new: Sequence[float], limit: float) -> bool | None:
