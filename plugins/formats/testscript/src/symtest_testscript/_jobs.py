@@ -18,7 +18,6 @@ from ._state import Job, Script
 
 _SIGNALS = ("KILL", "INT")
 _SETTLE_SECONDS = 0.5
-_POLL_SECONDS = 0.01
 _INTERRUPT_SECONDS = 2
 
 
@@ -64,8 +63,7 @@ def finish(script: Script) -> None:
     deadline = time.monotonic() + _SETTLE_SECONDS
     for job in jobs:
         # One that is still starting may be about to fail.
-        while job.process.probe().busy and time.monotonic() < deadline:
-            job.process.wait(_POLL_SECONDS)
+        job.process.settle(deadline - time.monotonic())
     running = [job for job in jobs if not job.process.wait(0)]
     for job in running:
         job.process.signal(signal.SIGINT)

@@ -22,6 +22,7 @@ GRACE_SECONDS = 1.0
 LATE_SECONDS = 2
 """For output that comes after its command has exited."""
 _POLL_SECONDS = 0.05
+_PROBING_SECONDS = 0.005
 _HERMETIC_UMASK = 0o022
 
 OnOutput = Callable[[int, bytes, float], object]
@@ -133,6 +134,12 @@ class Process:
             self._order("probe", None)
             self._news.wait_for(lambda: self._idle or self._activity, STALL_SECONDS)
             return self._activity or Activity(busy=not self._idle)
+
+    def settle(self, timeout: float, *, stopping: bool = False) -> None:
+        """Wait while it or a descendant is at work, as one is that is about to fail."""
+        deadline = time.monotonic() + timeout
+        while self.probe().busy and time.monotonic() < deadline:
+            self.wait(_PROBING_SECONDS, stopping=stopping)
 
     @sheltered
     def await_streams(self) -> None:
